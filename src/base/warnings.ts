@@ -1,0 +1,38 @@
+/** Portability warnings: mini-druid did what was meant, where a real Druid would refuse, misread or approximate. */
+import { DruidError } from './errors.js';
+
+/** Every warning, with what Druid does instead. The docs print this list. */
+export const WARNINGS = {
+  'select-query': 'Druid removed the select query in 0.17 and refuses it.',
+  'approximate-top-n': 'Druid ranks only the best 1,000 values of each segment, so its answer may differ.',
+  'misspelled-field': 'Druid ignores a field that it does not know, and this one is close to a real field.',
+  'minutes-for-months': 'In a Joda pattern `mm` is the minute, so Druid would put every row in January.',
+  'byte-order-mark': 'Druid takes a byte order mark as part of the first value of the file.',
+  'json-array-file': 'Druid reads one JSON object per line, and cannot parse a file that is one array.',
+  'indented-json': 'Druid reads one JSON object per line, and cannot parse objects that span lines.',
+  'quoted-line-break': 'Druid ends a CSV row at every line break, even one inside quotes.',
+  'hadoop-header-row': 'Druid reads a header row in native tasks only, and refuses it in a Hadoop task.',
+  'standalone-indexer-field': "Druid's task API refuses the fields of its command-line indexer.",
+} as const;
+
+export type WarningCode = keyof typeof WARNINGS;
+
+export interface PortabilityWarning {
+  code: WarningCode;
+  /** What was found, and how to make the request portable. */
+  message: string;
+}
+
+/** Raises a warning. In strict mode it throws, so call it before anything is stored or sent. */
+export type Warn = (code: WarningCode, message: string) => void;
+
+/** A `Warn` that passes each distinct warning to `listener` once, or refuses the request when `strict`. */
+export function createWarn(strict: boolean, listener: (warning: PortabilityWarning) => void): Warn {
+  const seen = new Set<string>();
+  return (code, message) => {
+    if (strict) throw new DruidError('INVALID_INPUT', `${message} (${code}, refused in strict mode)`, 'notPortable');
+    if (seen.has(message)) return;
+    seen.add(message);
+    listener({ code, message });
+  };
+}
