@@ -17,9 +17,9 @@ export interface Period {
 }
 
 const part = (letter: string) => String.raw`(?:([+-]?\d+)${letter})?`;
-const SECONDS = String.raw`(?:([+-]?\d+)(?:[.,](\d*))?S)?`;
+const SECONDS = String.raw`(?:([+-]?\d+|(?=[.,]\d))(?:[.,](\d*))?S)?`;
 const PERIOD = new RegExp(
-  `^P(?!$)${part('Y')}${part('M')}${part('W')}${part('D')}(?:T(?!$)${part('H')}${part('M')}${SECONDS})?$`,
+  `^P${part('Y')}${part('M')}${part('W')}${part('D')}(?:T(?!$)${part('H')}${part('M')}${SECONDS})?$`,
   'i',
 );
 

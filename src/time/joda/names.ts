@@ -29,7 +29,7 @@ function translate(field: NamedField, width: Width, locale: string, index: numbe
     case 'era':
       return nameAt(dayOfDate(index, 1, 1) * DAY, { era: 'short' });
     case 'weekday':
-      return nameAt((mondayOf(0) + index) * DAY, { weekday: width });
+      return nameAt((mondayOf(0) + index) * DAY, { weekday: width, day: 'numeric', month: 'long' });
     case 'dayPeriod':
       return nameAt(index * 12 * HOUR, { hour: 'numeric', hour12: true });
     case 'month': {

@@ -1,6 +1,6 @@
 /** Reads text by a Joda pattern. Each token takes as much as it can and never gives any back, so time is linear. */
 import { invalidInput } from '../../base/errors.js';
-import { dayOf, floorMod, SECOND, yearOf } from '../calendar.js';
+import { dayOf, floorMod, SECOND, weekYearOf, yearOf } from '../calendar.js';
 import { digitOf, fractionToMillis } from '../digits.js';
 import { OFFSET_SYNTAX, parseOffset } from '../offset.js';
 import { findZone, resolveLocal, UTC } from '../zone.js';
@@ -128,8 +128,9 @@ function signed(part: Part, mostDigits: number): Reader {
 }
 
 /** Two digits name a year from 80 years ago to 19 years ahead. Any other number is the year itself. */
-function twoDigitYear(part: Part, digitsFollow: boolean): Reader {
-  const earliest = yearOf(dayOf(Date.now())) - 80;
+function twoDigitYear(part: 'year' | 'weekYear', digitsFollow: boolean): Reader {
+  const today = dayOf(Date.now());
+  const earliest = (part === 'year' ? yearOf(today) : weekYearOf(today)) - 80;
   return matching(digitsFollow ? '\\d\\d' : '[+-]?\\d+', part, (found) =>
     /^\d\d$/.test(found) ? earliest + floorMod(Number(found) - earliest, 100) : Number(found),
   );
