@@ -4,7 +4,7 @@
  * body is 1024 pairs of registers, the even bucket in the high half of each byte. A sparse body has an entry for each
  * non-zero pair, its position in the dense form (2 bytes) and the pair, and is padded to one entry per register.
  */
-import { invalidInput } from '../../base/errors.js';
+import { corruptSketch } from '../serialized.js';
 import { BUCKETS, bucketOf, HIGHEST_RANK, observationOf, rankOf } from './observation.js';
 import { addObservation, countZeroRegisters, HIGHEST_REGISTER, type HyperUnique, toDense } from './sketch.js';
 
@@ -120,5 +120,5 @@ function writeUint16(bytes: Uint8Array, at: number, value: number): void {
 }
 
 function corrupt(reason: string): Error {
-  return invalidInput('', `not a serialized hyperUnique sketch: ${reason}`);
+  return corruptSketch('hyperUnique', reason);
 }
