@@ -194,7 +194,7 @@ export function byType<V extends Variants, Key extends string = 'type', Default 
     const problem = tag === undefined ? `the ${noun} needs a "${key}"` : `there is no ${noun} ${show(tag)}`;
     return refuse(`${problem}; ${suggest(typeof tag === 'string' ? tag : '', Object.keys(variants))}`);
   };
-  return v.pipe(v.unknown(), nest(1), v.lazy(choose), nest(-1)) as v.GenericSchema<never, never>;
+  return v.pipe(v.unknown(), nest(1), v.lazy(choose), nest(-1)) as v.GenericSchema as v.GenericSchema<never, never>;
 }
 
 /** Counts how deep the parse is, so that a request cannot overflow the stack here or in the engine. */

@@ -1,0 +1,183 @@
+/**
+ * A pack is the file of one commit: the columns of all its segments, which are ranges of its rows. The segments share
+ * one dictionary for each column, so a query across them compares codes and merges nothing.
+ *
+ * The file is a run of blocks, each an array as it lies in memory (little-endian), and then a JSON directory.
+ */
+import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import { DruidError } from '../base/errors.js';
+import { type Json, stringifyJson } from '../base/json.js';
+import {
+  ARRAY_KINDS,
+  type ArrayKind,
+  type ArrayKindName,
+  bytesOf,
+  kindNameOf,
+  type Scope,
+  type TypedArray,
+} from '../base/memory.js';
+import { parseJson } from '../base/parse-json.js';
+import type { ColumnType, NumericType } from '../base/types.js';
+import { narrowNumbers } from './build-vector.js';
+import { ByteDictionary } from './dictionary.js';
+import { compactVector } from './recode.js';
+import { lazyColumn, type Table } from './table.js';
+import type { CodeArray, NumberArray, Range, Vector } from './vector.js';
+
+/** Where some bytes are in a pack, and their CRC-32. */
+export interface Extent {
+  readonly offset: number;
+  readonly length: number;
+  readonly checksum: number;
+}
+
+interface Block extends Extent {
+  readonly encoding: ArrayKindName;
+}
+
+export interface PackColumn {
+  readonly name: string;
+  readonly type: ColumnType;
+  readonly range?: Range;
+  /** The numbers, or the codes. */
+  readonly values: Block;
+  readonly nulls?: Block;
+  readonly listOffsets?: Block;
+  readonly dictionary?: { readonly offsets: Block; readonly bytes: Block };
+}
+
+/** How the rows were ingested, in the forms that a segmentMetadata query reports. */
+export interface Provenance {
+  readonly dimensions: readonly string[];
+  /** The combining aggregator of each metric column. */
+  readonly metrics: readonly { readonly name: string; readonly aggregator: Json }[];
+  readonly timestampSpec: Json;
+  readonly queryGranularity: Json;
+  readonly rollup: boolean;
+}
+
+interface Directory {
+  readonly rowCount: number;
+  readonly columns: readonly PackColumn[];
+  readonly provenance: Provenance;
+}
+
+/** What the catalog keeps about a pack. */
+export interface PackRef {
+  readonly file: string;
+  readonly directory: Extent;
+}
+
+export interface EncodedPack {
+  readonly ref: PackRef;
+  readonly chunks: readonly Uint8Array[];
+}
+
+export const PACK_FILE_NAME = /^[0-9a-f-]{36}\.pack$/;
+
+export function encodePack(table: Table, provenance: Provenance, scope: Scope): EncodedPack {
+  const chunks: Uint8Array[] = [];
+  let offset = 0;
+  const append = (bytes: Uint8Array): Extent => {
+    const extent = { offset, length: bytes.length, checksum: crc32(bytes) };
+    chunks.push(bytes);
+    offset += bytes.length;
+    return extent;
+  };
+  const block = (array: TypedArray): Block => ({ ...append(bytesOf(array)), encoding: kindNameOf(array) });
+
+  const encodeColumn = (name: string, vector: Vector): PackColumn => {
+    const { type } = vector;
+    if (vector.kind === 'numbers') {
+      const { values, nulls, range } = narrowNumbers(vector.type, vector.values, vector.nulls, scope);
+      return { name, type, range, values: block(values), nulls: nulls && block(nulls) };
+    }
+    const { codes, dictionary } = compactVector(vector, scope);
+    return {
+      name,
+      type,
+      values: block(codes),
+      listOffsets: vector.kind === 'lists' ? block(vector.offsets) : undefined,
+      dictionary: { offsets: block(dictionary.offsets), bytes: block(dictionary.bytes) },
+    };
+  };
+  const columns = [...table.columns].map(([name, column]) => encodeColumn(name, column.vector()));
+  const directory: Directory = { rowCount: table.rowCount, columns, provenance };
+  return { ref: { file: `${randomUUID()}.pack`, directory: append(Buffer.from(stringifyJson(directory))) }, chunks };
+}
+
+export interface FileReader {
+  /** Fills `target` from `position` on, and returns how many bytes the file had to give. */
+  read(file: string, position: number, target: Uint8Array): number;
+  /** The file's name in a message. */
+  describe(file: string): string;
+}
+
+export class Pack {
+  readonly rowCount: number;
+  readonly columns: readonly PackColumn[];
+  readonly provenance: Provenance;
+
+  constructor(
+    private readonly ref: PackRef,
+    private readonly files: FileReader,
+  ) {
+    const text = Buffer.alloc(ref.directory.length);
+    this.readChecked(ref.directory, text);
+    const directory = parseJson(text.toString()) as unknown as Directory;
+    this.rowCount = directory.rowCount;
+    this.columns = directory.columns;
+    this.provenance = directory.provenance;
+  }
+
+  /** All the rows. A column is read on first use, and stays in the cache at least until `scope` closes. */
+  table(scope: Scope): Table {
+    const columns = this.columns.map((column) => [column.name, lazyColumn(() => this.load(column, scope))] as const);
+    return { rowCount: this.rowCount, columns: new Map(columns) };
+  }
+
+  private load(column: PackColumn, scope: Scope): Vector {
+    const cached = <T extends TypedArray>(block: Block) =>
+      scope.cached(this.cacheKeyOf(block), (owner) => this.readBlock<T>(block, owner));
+    const { type, range, nulls, listOffsets } = column;
+    if (!column.dictionary) {
+      const values = cached<NumberArray>(column.values);
+      return { kind: 'numbers', type: type as NumericType, values, nulls: nulls && cached<Uint8Array>(nulls), range };
+    }
+    const { offsets, bytes } = column.dictionary;
+    const cacheKey = this.cacheKeyOf(offsets);
+    const dictionary = scope.root.cached(cacheKey, (owner) => {
+      const entries = {
+        offsets: this.readBlock<Int32Array>(offsets, owner),
+        bytes: this.readBlock<Uint8Array>(bytes, owner),
+      };
+      return new ByteDictionary(type, entries, cacheKey);
+    });
+    const codes = cached<CodeArray>(column.values);
+    if (!listOffsets) return { kind: 'coded', type, codes, dictionary };
+    return { kind: 'lists', type: 'STRING', offsets: cached<Int32Array>(listOffsets), codes, dictionary };
+  }
+
+  private cacheKeyOf({ offset, length }: Extent): string {
+    return `${this.ref.file} ${offset}+${length}`;
+  }
+
+  private readBlock<T extends TypedArray>(block: Block, owner: Scope): T {
+    const kind: ArrayKind = ARRAY_KINDS[block.encoding];
+    const array = owner.allocate(kind, block.length / kind.BYTES_PER_ELEMENT);
+    this.readChecked(block, bytesOf(array));
+    return array as T;
+  }
+
+  private readChecked({ offset, length, checksum }: Extent, target: Uint8Array): void {
+    const { file } = this.ref;
+    if (this.files.read(file, offset, target) === length && crc32(target) === checksum) return;
+    throw damagedFile(this.files.describe(file));
+  }
+}
+
+export function damagedFile(name: string): DruidError {
+  const message = `The stored file ${name} is damaged or missing; restore it from a backup, or load its data again`;
+  return new DruidError('RUNTIME_FAILURE', message, 'damagedFile');
+}

@@ -1,0 +1,49 @@
+/** Picks rows of a vector by number. */
+import { kindNameOf, kindOf, type Scope, type TypedArray } from '../base/memory.js';
+import type { ListVector, Vector } from './vector.js';
+
+type Gather = (source: TypedArray, indexes: TypedArray, target: TypedArray) => void;
+const gathers = new Map<string, Gather>();
+
+/** `target[i] = source[indexes[i]]`. A loop that has seen several kinds of array slows down, so each mix gets its own. */
+export function gatherInto<T extends TypedArray>(source: TypedArray, indexes: TypedArray, target: T): T {
+  const kinds = `${kindNameOf(source)} ${kindNameOf(indexes)} ${kindNameOf(target)}`;
+  let loop = gathers.get(kinds);
+  if (!loop) {
+    const body = `for (let i = 0; i < indexes.length; i++) target[i] = source[indexes[i]]; // ${kinds}`;
+    loop = new Function('source', 'indexes', 'target', body) as Gather;
+    gathers.set(kinds, loop);
+  }
+  loop(source, indexes, target);
+  return target;
+}
+
+export function gather<T extends TypedArray>(source: T, indexes: TypedArray, scope: Scope): T {
+  return gatherInto(source, indexes, scope.allocate(kindOf(source), indexes.length));
+}
+
+export function takeVector(vector: Vector, rows: Int32Array, scope: Scope): Vector {
+  switch (vector.kind) {
+    case 'numbers': {
+      const nulls = vector.nulls && gather(vector.nulls, rows, scope);
+      return { ...vector, values: gather(vector.values, rows, scope), nulls };
+    }
+    case 'coded':
+      return { ...vector, codes: gather(vector.codes, rows, scope) };
+    case 'lists':
+      return takeLists(vector, rows, scope);
+  }
+}
+
+function takeLists(vector: ListVector, rows: Int32Array, scope: Scope): ListVector {
+  const offsets = scope.zeros(Int32Array, rows.length + 1);
+  for (let i = 0; i < rows.length; i++) {
+    offsets[i + 1] = offsets[i] + vector.offsets[rows[i] + 1] - vector.offsets[rows[i]];
+  }
+  const codes = scope.allocate(kindOf(vector.codes), offsets[rows.length]);
+  for (let i = 0; i < rows.length; i++) {
+    let from = vector.offsets[rows[i]];
+    for (let at = offsets[i]; at < offsets[i + 1]; at++) codes[at] = vector.codes[from++];
+  }
+  return { ...vector, offsets, codes };
+}

@@ -1,0 +1,114 @@
+/** The narrow interface that all stored data goes through: one flat folder of files that are written once. */
+import { closeSync, openSync, readSync } from 'node:fs';
+import { open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { FileReader } from '../segment/pack.js';
+
+export interface Storage extends FileReader {
+  list(): Promise<string[]>;
+  readAll(file: string): Promise<Buffer>;
+  /** The contents are on disk when this resolves. The file's name is only after `syncNames`. */
+  write(file: string, chunks: readonly Uint8Array[]): Promise<void>;
+  /** Replaces `to` in one step. */
+  rename(from: string, to: string): Promise<void>;
+  remove(file: string): Promise<void>;
+  syncNames(): Promise<void>;
+}
+
+export class DiskStorage implements Storage {
+  constructor(private readonly folder: string) {}
+
+  describe(file: string): string {
+    return join(this.folder, file);
+  }
+
+  list(): Promise<string[]> {
+    return readdir(this.folder);
+  }
+
+  read(file: string, position: number, target: Uint8Array): number {
+    const descriptor = openSync(this.describe(file), 'r');
+    try {
+      let filled = 0;
+      while (filled < target.length) {
+        const count = readSync(descriptor, target, filled, target.length - filled, position + filled);
+        if (count === 0) break;
+        filled += count;
+      }
+      return filled;
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  readAll(file: string): Promise<Buffer> {
+    return readFile(this.describe(file));
+  }
+
+  async write(file: string, chunks: readonly Uint8Array[]): Promise<void> {
+    const handle = await open(this.describe(file), 'w');
+    try {
+      // Unlike `write`, `writeFile` goes on after a short write, and each call starts where the last one ended.
+      for (const chunk of chunks) await handle.writeFile(chunk);
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+  }
+
+  rename(from: string, to: string): Promise<void> {
+    return rename(this.describe(from), this.describe(to));
+  }
+
+  remove(file: string): Promise<void> {
+    return rm(this.describe(file), { force: true });
+  }
+
+  async syncNames(): Promise<void> {
+    // Windows cannot sync a folder. Its file system journals names.
+    if (process.platform === 'win32') return;
+    const handle = await open(this.folder, 'r');
+    await handle.sync().finally(() => handle.close());
+  }
+}
+
+export class MemoryStorage implements Storage {
+  private readonly files = new Map<string, Buffer>();
+
+  describe(file: string): string {
+    return file;
+  }
+
+  async list(): Promise<string[]> {
+    return [...this.files.keys()];
+  }
+
+  read(file: string, position: number, target: Uint8Array): number {
+    return this.contentsOf(file).copy(target, 0, position, position + target.length);
+  }
+
+  async readAll(file: string): Promise<Buffer> {
+    return this.contentsOf(file);
+  }
+
+  async write(file: string, chunks: readonly Uint8Array[]): Promise<void> {
+    this.files.set(file, Buffer.concat(chunks));
+  }
+
+  async rename(from: string, to: string): Promise<void> {
+    this.files.set(to, this.contentsOf(from));
+    this.files.delete(from);
+  }
+
+  async remove(file: string): Promise<void> {
+    this.files.delete(file);
+  }
+
+  async syncNames(): Promise<void> {}
+
+  private contentsOf(file: string): Buffer {
+    const contents = this.files.get(file);
+    if (!contents) throw new Error(`There is no file ${file}`);
+    return contents;
+  }
+}
