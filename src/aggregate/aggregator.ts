@@ -1,0 +1,18 @@
+/** An aggregator, once its JSON has been checked. Queries and rollup both use this form. */
+import type { JsonObject } from '../base/json.js';
+import type { ColumnType } from '../base/types.js';
+import type { Expr } from '../expression/expr.js';
+import type { Fold } from './fold.js';
+
+export interface Aggregator {
+  readonly name: string;
+  /** The type of `state`, and so of the column that rollup stores. */
+  readonly type: ColumnType;
+  readonly folds: readonly Fold[];
+  /** What rollup stores and a post-aggregator reads, from the results of the folds. */
+  state(results: readonly Expr[]): Expr;
+  /** What a query reports, such as the estimate of a sketch. */
+  finalize(state: Expr): Expr;
+  /** The JSON of the aggregator that adds up the stored column: a `count` is combined by a `longSum`. */
+  readonly combining: JsonObject;
+}

@@ -1,0 +1,37 @@
+/**
+ * The few ways in which the engine folds rows into one value for each group. Every aggregator is some folds and an
+ * expression of their results: a mean is a sum and a count. Each fold can also fold its own partial results.
+ */
+import type { ColumnType, NumericType, Value } from '../base/types.js';
+import type { Argument } from '../expression/definition.js';
+import type { Expr } from '../expression/expr.js';
+
+/** Rows that fail `filter` are left out. */
+export type Fold = { readonly filter?: Expr } & (
+  | { readonly kind: 'count' }
+  /** Skips nulls, and is null when there is nothing else. `input` is converted to `type`. */
+  | { readonly kind: 'sum' | 'min' | 'max'; readonly type: NumericType; readonly input: Expr }
+  /** `input` at the row where `by` is least or greatest. Of tied rows, `first` takes the first and `last` the last. */
+  | { readonly kind: 'first' | 'last'; readonly input: Expr; readonly by: Expr }
+  /** Runs the reducer of that name. `options` is plain data. */
+  | { readonly kind: 'reduce'; readonly reducer: string; readonly inputs: readonly Expr[]; readonly options?: unknown }
+);
+
+export type FoldOf<Kind extends Fold['kind']> = Fold & { kind: Kind };
+
+/** A fold whose state is a JavaScript value, such as a sketch. States are plain data, so a worker can return them. */
+export interface Reducer<State extends Value = Value> {
+  /** The type of the state. */
+  readonly type: ColumnType;
+  create(): State;
+  /** Takes one row's inputs, nulls included. It may change `state`, and must not change or keep what `inputs` hold. */
+  add(state: State, ...inputs: never[]): State;
+  /** It may change `state`, and must not change or keep what `other` holds. */
+  merge(state: State, other: State): State;
+}
+
+export interface ReducerDefinition<Options = never> {
+  readonly name: string;
+  /** Runs once for each table, and again on each worker. A multi-value input arrives as an array or null. */
+  implement(inputs: readonly Argument[], options: Options): Reducer;
+}

@@ -1,0 +1,80 @@
+/**
+ * The one plan. Every query, and the rollup of every load, lowers to these nodes. A topN, for example, is:
+ *
+ *   limit(10) <- sort(edits descending, page) <- aggregate(by page; edits = sum(count)) <- filter <- scan
+ */
+import type { Fold } from '../aggregate/fold.js';
+import type { Expr } from '../expression/expr.js';
+import type { StringOrder } from '../expression/string-order.js';
+import type { Table } from '../segment/table.js';
+import type { Slice } from '../store/timeline.js';
+
+export interface NamedExpr {
+  readonly name: string;
+  readonly expr: Expr;
+}
+
+export interface NamedFold {
+  readonly name: string;
+  readonly fold: Fold;
+}
+
+export interface SortKey {
+  readonly expr: Expr;
+  /** Null comes first in ascending order, and last in descending order. */
+  readonly descending?: boolean;
+  /** Compares the values as text, in this order. Without it they are in their type's natural order. */
+  readonly order?: StringOrder;
+}
+
+export type Plan =
+  /** Stored rows. Unless `inOrder`, the slices may be read in any order. */
+  | { readonly kind: 'scan'; readonly slices: readonly Slice[]; readonly inOrder?: boolean }
+  /** Rows that are in memory already, in a scope that outlives the plan's execution. */
+  | { readonly kind: 'table'; readonly table: Table }
+  | { readonly kind: 'filter'; readonly input: Plan; readonly condition: Expr }
+  /** Computes columns from those of the input. With `keepsInput`, input columns of other names stay. */
+  | {
+      readonly kind: 'project';
+      readonly input: Plan;
+      readonly columns: readonly NamedExpr[];
+      readonly keepsInput?: boolean;
+    }
+  /**
+   * Repeats a row for each value of a multi-value string, and adds the value as a column. `grouping` keeps a row that
+   * has no values, with null, and leaves arrays whole. Otherwise such a row is dropped, and arrays are split too.
+   */
+  | { readonly kind: 'unnest'; readonly input: Plan; readonly column: NamedExpr; readonly grouping?: boolean }
+  /** A row for each combination of keys, in no set order. With no keys there is exactly one row. */
+  | {
+      readonly kind: 'aggregate';
+      readonly input: Plan;
+      readonly keys: readonly NamedExpr[];
+      readonly folds: readonly NamedFold[];
+    }
+  /** Stable. */
+  | { readonly kind: 'sort'; readonly input: Plan; readonly keys: readonly SortKey[] }
+  /** With `per`, the input is sorted by that expression first, and the limit applies to each of its values. */
+  | {
+      readonly kind: 'limit';
+      readonly input: Plan;
+      readonly count: number;
+      readonly offset?: number;
+      readonly per?: Expr;
+    }
+  /** The rows of each input in turn. Columns are matched by name. */
+  | { readonly kind: 'union'; readonly inputs: readonly Plan[] };
+
+export type PlanOf<Kind extends Plan['kind']> = Extract<Plan, { kind: Kind }>;
+
+export function filtered(input: Plan, condition: Expr | null | undefined): Plan {
+  return condition ? { kind: 'filter', input, condition } : input;
+}
+
+/** Adds columns one after another, so that each can use those before it. */
+export function extended(input: Plan, columns: readonly NamedExpr[]): Plan {
+  return columns.reduce(
+    (plan: Plan, added) => ({ kind: 'project', input: plan, columns: [added], keepsInput: true }),
+    input,
+  );
+}

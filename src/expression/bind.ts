@@ -1,0 +1,172 @@
+/** Gives an expression its types, for the columns of one table. */
+import { getOrCreate } from '../base/collections.js';
+import { atField, invalidInput } from '../base/errors.js';
+import { type ColumnType, isNumeric, type Value } from '../base/types.js';
+import type { Table } from '../segment/table.js';
+import { type Bound, type BoundOf, describe, type InputKey, inputsOf } from './bound.js';
+import { CONDITION, type Implementation, type Primitive } from './definition.js';
+import type { Expr } from './expr.js';
+import { checkArity, functionNamed } from './functions/index.js';
+import { evaluateConstant } from './generate.js';
+
+type ExprOf<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
+
+/** What the expressions at one place in the tree can refer to. */
+interface Context {
+  readonly variables: ReadonlyMap<string, Bound>;
+  /** The multi-value strings that the nearest `each` runs over, with the variable for each. */
+  readonly lists: Map<unknown, { readonly list: Bound; readonly variable: BoundOf<'variable'> }>;
+  readonly done: Map<Expr, Bound>;
+}
+
+const MOST_LAMBDA_ROUNDS = 4;
+
+/** A column that the table lacks is null, as in Druid. */
+export function bind(expr: Expr, table: Table): Bound {
+  return new Binder(table).bindEach({ kind: 'each', result: 'list', body: expr }, new Map());
+}
+
+/** Binds a filter. The result is a number, which is above zero for a row that passes. */
+export function bindCondition(expr: Expr, table: Table): Bound {
+  return new Binder(table).bindEach({ kind: 'each', result: 'any', body: expr }, new Map());
+}
+
+export function boundLiteral(type: ColumnType, constant: Value, isMultiValue?: boolean): Bound {
+  const number = constant ?? 0;
+  const range = type === 'LONG' && typeof number === 'number' ? { min: number, max: number } : undefined;
+  return { kind: 'literal', type, constant, range, isMultiValue };
+}
+
+class Binder {
+  private variableCount = 0;
+  private readonly inputs = new Map<Bound, Set<InputKey>>();
+
+  constructor(private readonly table: Table) {}
+
+  bindEach({ result, body: expr }: ExprOf<'each'>, variables: Context['variables']): Bound {
+    const context: Context = { variables, lists: new Map(), done: new Map() };
+    const whole = this.bind(expr, context);
+    const body = result === 'any' ? this.convert(this.oneValueOf(whole, context), 'CONDITION') : whole;
+    if (context.lists.size === 0) return body;
+    const each = {
+      kind: 'each',
+      result,
+      body: result === 'any' ? body : this.convert(this.oneValueOf(body, context), 'STRING'),
+      lists: [...context.lists.values()].map(({ list }) => list),
+      parameters: [...context.lists.values()].map(({ variable }) => variable.id),
+    } as const;
+    return this.fold(result === 'any' ? { ...each, ...CONDITION } : { ...each, type: 'STRING', isMultiValue: true });
+  }
+
+  private bind(expr: Expr, context: Context): Bound {
+    return getOrCreate(context.done, expr, () => {
+      switch (expr.kind) {
+        case 'literal':
+          return boundLiteral(expr.type, expr.value);
+        case 'column':
+          return this.bindColumn(expr.name);
+        case 'variable':
+          return context.variables.get(expr.name) as Bound;
+        case 'each':
+          return this.bindEach(expr, context.variables);
+        case 'call':
+          return this.bindCall(expr, context);
+        case 'lambda':
+          throw invalidInput('', 'a lambda can only be the first argument of a function such as map or filter');
+      }
+    });
+  }
+
+  private bindColumn(name: string): Bound {
+    const vector = this.table.columns.get(name)?.vector();
+    if (!vector) return boundLiteral('STRING', null);
+    const range = vector.kind === 'numbers' ? vector.range : undefined;
+    return { kind: 'column', name, type: vector.type, range, isMultiValue: vector.kind === 'lists' };
+  }
+
+  private bindCall({ name, args, options }: ExprOf<'call'>, context: Context): Bound {
+    const definition = functionNamed(name);
+    checkArity(definition, args.length);
+    if ('expand' in definition) {
+      const describeArgument = (arg: Expr) => describe(this.bind(arg, context));
+      return this.bind(definition.expand(args, describeArgument, options as never), context);
+    }
+    const bound = args.map((arg, index) => {
+      if (arg.kind === 'lambda' && definition.lambdaParameters) return undefined;
+      const value = this.bind(arg, context);
+      return definition.takesArray?.(index) ? asArray(value) : this.oneValueOf(value, context);
+    });
+    args.forEach((arg, index) => {
+      if (arg.kind === 'lambda') this.bindLambda(arg, index, definition, bound, context);
+    });
+    return this.apply(definition, bound as Bound[], options);
+  }
+
+  /** A lambda's result may feed its own parameter, as in `fold`, so it is bound again until the types settle. */
+  private bindLambda(
+    lambda: ExprOf<'lambda'>,
+    index: number,
+    definition: Primitive,
+    args: (Bound | undefined)[],
+    context: Context,
+  ): void {
+    let previous = '';
+    for (let round = 0; round < MOST_LAMBDA_ROUNDS; round++) {
+      const types = atField(definition.name, () => definition.lambdaParameters?.(args) ?? []);
+      if (round > 0 && types.join() === previous) return;
+      previous = types.join();
+      if (types.length !== lambda.parameters.length) {
+        throw invalidInput(definition.name, `the lambda needs ${types.length} parameters`);
+      }
+      const parameters = types.map((type) => this.newVariable(type));
+      const named = lambda.parameters.map((name, at) => [name, parameters[at]] as const);
+      const inner = { lists: context.lists, variables: new Map([...context.variables, ...named]), done: new Map() };
+      const body = this.oneValueOf(this.bind(lambda.body, inner), inner);
+      args[index] = { kind: 'lambda', type: body.type, parameters: parameters.map(({ id }) => id), body };
+    }
+    throw invalidInput(definition.name, 'the type of the lambda changes at each step; cast its result');
+  }
+
+  private apply(definition: Primitive, given: readonly Bound[], options: unknown): Bound {
+    const site = { name: definition.name, args: given.map(describe), options };
+    const code = atField(definition.name, () => definition.implement(site.args, options as never));
+    const { type, range, isMultiValue, argTypes = [] } = code;
+    const args = given.map((arg, index) => this.convert(arg, argTypes[Math.min(index, argTypes.length - 1)]));
+    if (passesNullOn(code) && args.some((arg) => arg.constant === null)) return boundLiteral(type, null);
+    return this.fold({ kind: 'call', type, range, isMultiValue, site, code, args });
+  }
+
+  private convert(value: Bound, type: ColumnType | 'CONDITION' | undefined): Bound {
+    if (type === undefined || type === value.type || (type === 'CONDITION' && isNumeric(value.type))) return value;
+    if (value.kind === 'lambda') {
+      const body = this.convert(value.body, type);
+      return { ...value, type: body.type, body };
+    }
+    if (type === 'CONDITION') return this.apply(functionNamed('truthy') as Primitive, [value], undefined);
+    return this.apply(functionNamed('convert') as Primitive, [value], type);
+  }
+
+  private fold(bound: Bound): Bound {
+    if (inputsOf(bound, this.inputs).size > 0) return bound;
+    return boundLiteral(bound.type, evaluateConstant(bound), bound.isMultiValue);
+  }
+
+  /** A multi-value string that is used as a single value becomes a variable of the nearest `each`. */
+  private oneValueOf(value: Bound, { lists }: Context): Bound {
+    if (!value.isMultiValue) return value;
+    const key = value.kind === 'column' ? value.name : value;
+    return getOrCreate(lists, key, () => ({ list: value, variable: this.newVariable('STRING') })).variable;
+  }
+
+  private newVariable(type: ColumnType): BoundOf<'variable'> {
+    return { kind: 'variable', type, id: this.variableCount++ };
+  }
+}
+
+function asArray(value: Bound): Bound {
+  return value.isMultiValue ? { ...value, type: 'ARRAY<STRING>', isMultiValue: false } : value;
+}
+
+function passesNullOn(code: Implementation): boolean {
+  return 'inline' in code || ('run' in code && !code.acceptsNull);
+}

@@ -1,0 +1,96 @@
+/** The arithmetic operators. Two longs give a long, which wraps as Java's does; any other pair gives a double. */
+import { addLongs, divideLongs, multiplyLongs, remainderOfLongs, subtractLongs } from '../../base/long.js';
+import type { Long } from '../../base/types.js';
+import { type Range, safeRange } from '../../segment/vector.js';
+import { type Argument, commonTypeOf, type FunctionDefinition, type Implementation } from '../definition.js';
+
+interface Operator {
+  readonly symbol: '+' | '-' | '*' | '/' | '%';
+  readonly summary: string;
+  readonly onLongs: (a: Long, b: Long) => Long;
+  /** Bounds on the result. */
+  range(a: Range, b: Range): Range | undefined;
+  /** The same on two longs whose result is a safe number. Adding 0 turns -0 into 0. */
+  inline(a: string, b: string): string;
+}
+
+const magnitudeOf = ({ min, max }: Range) => Math.max(-min, max);
+const eitherSign = (magnitude: number) => safeRange(-magnitude, magnitude);
+
+const OPERATORS: readonly Operator[] = [
+  {
+    symbol: '+',
+    summary: 'Adds two numbers, or joins two strings.',
+    onLongs: addLongs,
+    range: (a, b) => safeRange(a.min + b.min, a.max + b.max),
+    inline: (a, b) => `${a} + ${b}`,
+  },
+  {
+    symbol: '-',
+    summary: 'Subtracts.',
+    onLongs: subtractLongs,
+    range: (a, b) => safeRange(a.min - b.max, a.max - b.min),
+    inline: (a, b) => `${a} - ${b}`,
+  },
+  {
+    symbol: '*',
+    summary: 'Multiplies.',
+    onLongs: multiplyLongs,
+    range: (a, b) => {
+      const corners = [a.min * b.min, a.min * b.max, a.max * b.min, a.max * b.max];
+      return safeRange(Math.min(...corners) + 0, Math.max(...corners) + 0);
+    },
+    inline: (a, b) => `${a} * ${b} + 0`,
+  },
+  {
+    symbol: '/',
+    summary: 'Divides. Two longs give a long, rounded toward zero.',
+    onLongs: divideLongs,
+    range: (a, b) => eitherSign(Math.floor(magnitudeOf(a) / Math.max(1, b.min))),
+    inline: (a, b) => `Math.trunc(${a} / ${b}) + 0`,
+  },
+  {
+    symbol: '%',
+    summary: 'The remainder, with the sign of the left side.',
+    onLongs: remainderOfLongs,
+    range: (_, b) => eitherSign(magnitudeOf(b)),
+    inline: (a, b) => `${a} % ${b} + 0`,
+  },
+];
+
+function implement(operator: Operator, [left, right]: readonly Argument[]): Implementation {
+  const type = commonTypeOf([left, right]);
+  if (operator.symbol === '+' && type === 'STRING' && left.type === right.type) {
+    return { type, run: (a: string, b: string) => a + b };
+  }
+  if (type !== 'LONG') {
+    return { type: 'DOUBLE', argTypes: ['DOUBLE'], inline: (a, b) => `${a} ${operator.symbol} ${b}` };
+  }
+  const range = left.range && right.range && operator.range(left.range, right.range);
+  const isDivision = operator.symbol === '/' || operator.symbol === '%';
+  const mayThrow = isDivision && (!right.range || (right.range.min <= 0 && right.range.max >= 0));
+  if (range && !mayThrow) return { type, range, argTypes: [type], inline: operator.inline };
+  return { type, range, argTypes: [type], run: operator.onLongs };
+}
+
+const NEGATE: FunctionDefinition = {
+  name: 'negate',
+  arity: [1, 1],
+  implement: ([{ type, range }]) => {
+    if (type !== 'LONG') return { type: 'DOUBLE', argTypes: ['DOUBLE'], inline: (value) => `-${value}` };
+    if (!range) return { type, run: (value: Long) => subtractLongs(0, value) };
+    return { type, range: { min: 0 - range.max, max: 0 - range.min }, inline: (value) => `0 - ${value}` };
+  },
+};
+
+export const ARITHMETIC: readonly FunctionDefinition[] = [
+  ...OPERATORS.map(
+    (operator): FunctionDefinition => ({
+      name: operator.symbol,
+      arity: [2, 2],
+      doc: { usage: `a ${operator.symbol} b`, summary: operator.summary },
+      implement: (args) => implement(operator, args),
+    }),
+  ),
+  NEGATE,
+];

@@ -1,0 +1,77 @@
+/** The comparison operators. A string beside a number is compared as a double. */
+import { compareScalars, naturalOrder } from '../../base/compare.js';
+import { compareDoubles } from '../../base/double.js';
+import { firstIndex } from '../../base/search.js';
+import type { ColumnType, Value } from '../../base/types.js';
+import { type ByteDictionary, NULL_CODE } from '../../segment/dictionary.js';
+import { type Argument, CONDITION, commonTypeOf, type FunctionDefinition, type Implementation } from '../definition.js';
+import { call, not } from '../expr.js';
+
+interface Comparison {
+  readonly symbol: '==' | '<' | '<=' | '>' | '>=';
+  readonly summary: string;
+  holds(order: number): boolean;
+  /** Written so that a NaN on the left is greater than any number, as in Java's order of doubles. */
+  inline(a: string, b: string): string;
+}
+
+const OPERATORS: readonly Comparison[] = [
+  { symbol: '==', summary: 'Equal.', holds: (order) => order === 0, inline: (a, b) => `${a} === ${b}` },
+  { symbol: '<', summary: 'Less.', holds: (order) => order < 0, inline: (a, b) => `${a} < ${b}` },
+  { symbol: '<=', summary: 'Less or equal.', holds: (order) => order <= 0, inline: (a, b) => `${a} <= ${b}` },
+  { symbol: '>', summary: 'Greater.', holds: (order) => order > 0, inline: (a, b) => `!(${a} <= ${b})` },
+  { symbol: '>=', summary: 'Greater or equal.', holds: (order) => order >= 0, inline: (a, b) => `!(${a} < ${b})` },
+];
+
+function comparedAs(args: readonly Argument[]): ColumnType {
+  const type = commonTypeOf(args);
+  const isMixed = type === 'STRING' && args.some((arg) => arg.type !== type);
+  return isMixed || type === 'FLOAT' ? 'DOUBLE' : type;
+}
+
+function implement({ symbol, holds, inline }: Comparison, args: readonly Argument[]): Implementation {
+  const type = comparedAs(args);
+  const signature = { ...CONDITION, argTypes: [type] };
+  const { constant } = args[1];
+  // Against any other constant, NaN and -0.0 fall on the same side in JavaScript's order as in Java's.
+  const isOrdinaryBound = typeof constant === 'number' && constant !== 0 && !Number.isNaN(constant);
+  if (type === 'LONG' || (type === 'DOUBLE' && (symbol === '==' || isOrdinaryBound))) {
+    return { ...signature, isTest: true, inline };
+  }
+  if (type === 'DOUBLE') return { ...signature, run: (a: number, b: number) => Number(holds(compareDoubles(a, b))) };
+  const compare = naturalOrder(type);
+  const run = (a: Value, b: Value) => Number(holds(compare(a, b)));
+  if (typeof constant !== 'string' || type !== 'STRING') return { ...signature, run };
+  return { ...signature, run, overDictionary: (dictionary) => codesWhere(holds, dictionary, constant) };
+}
+
+function codesWhere(holds: Comparison['holds'], dictionary: ByteDictionary, bound: string) {
+  const { from, to } = codesEqualTo(dictionary, bound);
+  const first = holds(0) ? from : to;
+  const last = holds(0) ? to : from;
+  return { from: holds(-1) ? NULL_CODE : first, to: holds(1) ? dictionary.size : last };
+}
+
+/** The code of `text` as a range of one or, when the dictionary lacks it, the empty range where it would be. */
+export function codesEqualTo(dictionary: ByteDictionary, text: string): { from: number; to: number } {
+  const isReached = (code: number) => compareScalars(dictionary.get(code) as string, text) >= 0;
+  const from = firstIndex(NULL_CODE + 1, dictionary.size, isReached);
+  return { from, to: from < dictionary.size && dictionary.get(from) === text ? from + 1 : from };
+}
+
+export const COMPARISONS: readonly FunctionDefinition[] = [
+  ...OPERATORS.map(
+    (operator): FunctionDefinition => ({
+      name: operator.symbol,
+      arity: [2, 2],
+      doc: { usage: `a ${operator.symbol} b`, summary: operator.summary },
+      implement: (args) => implement(operator, args),
+    }),
+  ),
+  {
+    name: '!=',
+    arity: [2, 2],
+    doc: { usage: 'a != b', summary: 'Not equal.' },
+    expand: (args) => not(call('==', args)),
+  },
+];

@@ -1,0 +1,44 @@
+/** Every function, by name. */
+import { invalidInput, suggest } from '../../base/errors.js';
+import type { FunctionDefinition } from '../definition.js';
+import { ARITHMETIC } from './arithmetic.js';
+import { COMPARISONS } from './comparison.js';
+import { CONVERSIONS } from './conversion.js';
+import { LOGIC } from './logic.js';
+import { TIME_BUCKET } from './time-bucket.js';
+
+/** By the heading that the reference lists them under. */
+export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinition[]>> = {
+  Operators: [...ARITHMETIC, ...COMPARISONS],
+  General: [...LOGIC, ...CONVERSIONS],
+  Time: [TIME_BUCKET],
+};
+
+const FUNCTIONS = new Map(
+  Object.values(FUNCTION_GROUPS)
+    .flat()
+    .map((definition) => [definition.name, definition]),
+);
+
+/** Any function, internal ones included. */
+export function functionNamed(name: string): FunctionDefinition {
+  const definition = FUNCTIONS.get(name);
+  if (!definition) throw new Error(`There is no function "${name}"`);
+  return definition;
+}
+
+/** A function as a user names it, in any case. */
+export function publicFunctionNamed(name: string): FunctionDefinition {
+  const definition = FUNCTIONS.get(name.toLowerCase());
+  if (definition?.doc) return definition;
+  const known = [...FUNCTIONS.values()].filter(({ doc }) => doc).map((candidate) => candidate.name);
+  throw invalidInput('', `function '${name}' is not defined; ${suggest(name, known)}`);
+}
+
+export function checkArity({ name, arity: [least, most] }: FunctionDefinition, count: number): void {
+  if (count >= least && count <= most) return;
+  let expected = `${least} to ${most}`;
+  if (least === most) expected = `${least}`;
+  else if (!Number.isFinite(most)) expected = `at least ${least}`;
+  throw invalidInput(name, `needs ${expected} argument${most === 1 ? '' : 's'} but got ${count}`);
+}
