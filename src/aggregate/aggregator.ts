@@ -8,6 +8,8 @@ export interface Aggregator {
   readonly name: string;
   /** The type of `state`, and so of the column that rollup stores. */
   readonly type: ColumnType;
+  /** The column that it reads, and the type that rollup reads that field of the input as, unless any type will do. */
+  readonly field?: { readonly name: string; readonly type?: ColumnType };
   readonly folds: readonly Fold[];
   /** What rollup stores and a post-aggregator reads, from the results of the folds. */
   state(results: readonly Expr[]): Expr;

@@ -19,6 +19,22 @@ export type Fold = { readonly filter?: Expr } & (
 
 export type FoldOf<Kind extends Fold['kind']> = Fold & { kind: Kind };
 
+/** The same fold with each of its expressions replaced. */
+export function mapFold(fold: Fold, map: (expr: Expr) => Expr): Fold {
+  const filter = fold.filter && map(fold.filter);
+  switch (fold.kind) {
+    case 'count':
+      return { ...fold, filter };
+    case 'reduce':
+      return { ...fold, filter, inputs: fold.inputs.map(map) };
+    case 'first':
+    case 'last':
+      return { ...fold, filter, input: map(fold.input), by: map(fold.by) };
+    default:
+      return { ...fold, filter, input: map(fold.input) };
+  }
+}
+
 /** A fold whose state is a JavaScript value, such as a sketch. States are plain data, so a worker can return them. */
 export interface Reducer<State extends Value = Value> {
   /** The type of the state. */

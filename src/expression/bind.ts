@@ -4,7 +4,7 @@ import { atField, invalidInput } from '../base/errors.js';
 import { type ColumnType, isNumeric, type Value } from '../base/types.js';
 import type { Table } from '../segment/table.js';
 import { type Bound, type BoundOf, describe, type InputKey, inputsOf } from './bound.js';
-import { CONDITION, type Implementation, type Primitive } from './definition.js';
+import { CONDITION, type Implementation, type Lookups, type Primitive } from './definition.js';
 import type { Expr } from './expr.js';
 import { checkArity, functionNamed } from './functions/index.js';
 import { evaluateConstant } from './generate.js';
@@ -22,13 +22,13 @@ interface Context {
 const MOST_LAMBDA_ROUNDS = 4;
 
 /** A column that the table lacks is null, as in Druid. */
-export function bind(expr: Expr, table: Table): Bound {
-  return new Binder(table).bindEach({ kind: 'each', result: 'list', body: expr }, new Map());
+export function bind(expr: Expr, table: Table, lookups: Lookups): Bound {
+  return new Binder(table, lookups).bindEach({ kind: 'each', result: 'list', body: expr }, new Map());
 }
 
 /** Binds a filter. The result is a number, which is above zero for a row that passes. */
-export function bindCondition(expr: Expr, table: Table): Bound {
-  return new Binder(table).bindEach({ kind: 'each', result: 'any', body: expr }, new Map());
+export function bindCondition(expr: Expr, table: Table, lookups: Lookups): Bound {
+  return new Binder(table, lookups).bindEach({ kind: 'each', result: 'any', body: expr }, new Map());
 }
 
 export function boundLiteral(type: ColumnType, constant: Value, isMultiValue?: boolean): Bound {
@@ -41,7 +41,10 @@ class Binder {
   private variableCount = 0;
   private readonly inputs = new Map<Bound, Set<InputKey>>();
 
-  constructor(private readonly table: Table) {}
+  constructor(
+    private readonly table: Table,
+    private readonly lookups: Lookups,
+  ) {}
 
   bindEach({ result, body: expr }: ExprOf<'each'>, variables: Context['variables']): Bound {
     const context: Context = { variables, lists: new Map(), done: new Map() };
@@ -88,8 +91,8 @@ class Binder {
     const definition = functionNamed(name);
     checkArity(definition, args.length);
     if ('expand' in definition) {
-      const describeArgument = (arg: Expr) => describe(this.bind(arg, context));
-      return this.bind(definition.expand(args, describeArgument, options as never), context);
+      const macroContext = { lookups: this.lookups, describe: (arg: Expr) => describe(this.bind(arg, context)) };
+      return this.bind(definition.expand(args, macroContext, options as never), context);
     }
     const bound = args.map((arg, index) => {
       if (arg.kind === 'lambda' && definition.lambdaParameters) return undefined;

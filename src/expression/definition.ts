@@ -76,9 +76,17 @@ export interface Primitive<Options = never> extends Named {
   implement(args: readonly Argument[], options: Options): Implementation;
 }
 
+/** The lookups that a query can name. */
+export type Lookups = ReadonlyMap<string, ReadonlyMap<string, string | null>>;
+
+export interface MacroContext {
+  describe(expr: Expr): Argument;
+  readonly lookups: Lookups;
+}
+
 /** A function written in terms of others. */
 export interface Macro<Options = never> extends Named {
-  expand(args: readonly Expr[], describe: (expr: Expr) => Argument, options: Options): Expr;
+  expand(args: readonly Expr[], context: MacroContext, options: Options): Expr;
 }
 
 export type FunctionDefinition = Primitive | Macro;

@@ -1,0 +1,23 @@
+/** The limits that a user can raise. The docs print this table. */
+import { type DruidError, limitExceeded } from './errors.js';
+
+export const LIMITS = {
+  maxBodyBytes: { value: 64 * 2 ** 20, summary: 'The size of an HTTP request body, after decompression.' },
+  maxLineBytes: { value: 64 * 2 ** 20, summary: 'The size of one row of an input file.' },
+  maxBuckets: { value: 1_000_000, summary: 'The time buckets of a timeseries or topN result, empty ones included.' },
+  maxResultRows: { value: 10_000_000, summary: 'The rows of a result that is not streamed.' },
+  maxIntermediateRows: { value: 200_000_000, summary: 'The rows that a join or a multi-value grouping makes at once.' },
+  queryTimeoutMillis: { value: 300_000, summary: 'The time for a query whose context has no `timeout`.' },
+} as const;
+
+export type LimitName = keyof typeof LIMITS;
+export type Limits = Readonly<Record<LimitName, number>>;
+
+export const DEFAULT_LIMITS = Object.fromEntries(
+  Object.entries(LIMITS).map(([name, { value }]) => [name, value]),
+) as Limits;
+
+/** `problem` says what passed the limit and, where there is one, a better cure than raising it. */
+export function overLimit(limits: Limits, name: LimitName, problem: string): DruidError {
+  return limitExceeded(`${problem} (the limit ${name} is ${limits[name]}; raise it with --limit ${name}=N)`);
+}

@@ -1,0 +1,27 @@
+/** What one query or task runs with. */
+import type { Limits } from '../base/limits.js';
+import type { Memory, Scope } from '../base/memory.js';
+import type { Warn } from '../base/warnings.js';
+import type { Lookups } from '../expression/definition.js';
+import type { Snapshot } from '../store/store.js';
+
+export interface Environment {
+  readonly snapshot: Snapshot;
+  readonly lookups: Lookups;
+  readonly memory: Memory;
+  /** Counts the calling thread. */
+  readonly threads: number;
+  readonly limits: Limits;
+  readonly warn: Warn;
+  /** Stops the work, which then throws the signal's reason. */
+  readonly signal: AbortSignal;
+}
+
+export interface Execution extends Environment {
+  /** Owns what is allocated. Whoever opens it closes it. */
+  readonly scope: Scope;
+}
+
+export function withScope(execution: Execution, scope: Scope): Execution {
+  return { ...execution, scope };
+}
