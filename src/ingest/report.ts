@@ -1,0 +1,60 @@
+/** What a load says about itself: where every row went, and what it changed. */
+import { DruidError } from '../base/errors.js';
+
+export interface BadRow {
+  /** The file's path, or `inline data`. */
+  readonly file: string;
+  /** Counts from 1. In a Parquet file, a JSON array or indented JSON, it is the number of the record. */
+  readonly line: number;
+  readonly reason: string;
+  /** Whether the row was kept, with null for the value that could not be read. */
+  readonly kept: boolean;
+}
+
+/** `read` is the sum of `stored`, `rolledUp`, `filtered`, `outsideIntervals` and `unparseable`. */
+export interface RowAccount {
+  readonly read: number;
+  readonly stored: number;
+  /** Merged into a stored row with the same time and dimensions. */
+  readonly rolledUp: number;
+  /** Dropped by the filter of the `transformSpec`. */
+  readonly filtered: number;
+  readonly outsideIntervals: number;
+  readonly unparseable: number;
+  /** Of the rows that were stored or rolled up, those with a value that could not be read. */
+  readonly processedWithError: number;
+}
+
+export interface ReplacedData {
+  readonly segment: string;
+  /** The part of the segment that queries no longer see. */
+  readonly interval: string;
+}
+
+export interface IngestReport {
+  readonly dataSource: string;
+  readonly rows: RowAccount;
+  /** The first of the rows that were unparseable or processed with an error. */
+  readonly badRows: readonly BadRow[];
+  /** The size of the input, as it lies on disk. */
+  readonly bytesRead: number;
+  /** The ids of the new segments. */
+  readonly segments: readonly string[];
+  readonly replaced: readonly ReplacedData[];
+}
+
+export interface IngestProgress {
+  readonly bytesRead: number;
+  readonly totalBytes: number;
+  readonly rowsRead: number;
+}
+
+/** A load that read its input and then stored nothing, because too many rows would have been lost. */
+export class IngestError extends DruidError {
+  constructor(
+    message: string,
+    readonly report: IngestReport,
+  ) {
+    super('INVALID_INPUT', message, 'rowsLost');
+  }
+}
