@@ -29,7 +29,7 @@ function nonNullOrder(type: ColumnType): Comparator<never> {
   return compareScalars;
 }
 
-function arrayOrder(compareElements: Comparator): Comparator<Value[]> {
+export function arrayOrder(compareElements: Comparator): Comparator<Value[]> {
   return (a, b) => {
     const shared = Math.min(a.length, b.length);
     for (let i = 0; i < shared; i++) {

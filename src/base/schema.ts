@@ -167,6 +167,18 @@ type InputOf<Key extends string, V extends Variants, Default> = {
   [Tag in keyof V]: Tagged<Key, Tag, Default> & v.InferInput<V[Tag]>;
 }[keyof V];
 
+/** What a user writes for one of `V`, for a recursive type that cannot be inferred whole. */
+export type VariantInput<V extends Variants> = InputOf<'type', V, never>;
+
+/** One variant for `byType`: its entry in the reference, its fields, and what they lower to. */
+export function variant<const Entries extends v.ObjectEntries, Output>(
+  description: string,
+  entries: Entries,
+  lower: (fields: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => Output,
+) {
+  return v.pipe(object(entries), converted(lower), v.description(description));
+}
+
 export interface VariantOptions<Key extends string, Default> {
   /** What a message calls one of these, such as `filter`. */
   noun: string;

@@ -91,7 +91,11 @@ class Binder {
     const definition = functionNamed(name);
     checkArity(definition, args.length);
     if ('expand' in definition) {
-      const macroContext = { lookups: this.lookups, describe: (arg: Expr) => describe(this.bind(arg, context)) };
+      const macroContext = {
+        table: this.table,
+        lookups: this.lookups,
+        describe: (arg: Expr) => describe(this.bind(arg, context)),
+      };
       return this.bind(definition.expand(args, macroContext, options as never), context);
     }
     const bound = args.map((arg, index) => {

@@ -4,6 +4,7 @@ import { invalidInput } from '../base/errors.js';
 import type { Scope } from '../base/memory.js';
 import type { ColumnType, Value } from '../base/types.js';
 import type { ByteDictionary } from '../segment/dictionary.js';
+import type { Table } from '../segment/table.js';
 import type { Range } from '../segment/vector.js';
 import type { Code } from './code.js';
 import type { Expr } from './expr.js';
@@ -81,6 +82,7 @@ export type Lookups = ReadonlyMap<string, ReadonlyMap<string, string | null>>;
 
 export interface MacroContext {
   describe(expr: Expr): Argument;
+  readonly table: Table;
   readonly lookups: Lookups;
 }
 

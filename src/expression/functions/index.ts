@@ -1,10 +1,14 @@
 /** Every function, by name. */
 import { invalidInput, suggest } from '../../base/errors.js';
 import type { FunctionDefinition } from '../definition.js';
+import { EXTRACTION_FUNCTIONS } from '../extraction/functions.js';
+import { FILTER_FUNCTIONS } from '../filter/functions.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { COMPARISONS } from './comparison.js';
 import { CONVERSIONS } from './conversion.js';
 import { LOGIC } from './logic.js';
+import { LOOKUPS } from './lookup.js';
+import { MATCHING } from './matching.js';
 import { TIME_BUCKET } from './time-bucket.js';
 
 /** By the heading that the reference lists them under. */
@@ -12,6 +16,8 @@ export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinitio
   Operators: [...ARITHMETIC, ...COMPARISONS],
   General: [...LOGIC, ...CONVERSIONS],
   Time: [TIME_BUCKET],
+  Matching: [...MATCHING, ...FILTER_FUNCTIONS],
+  Lookups: [...LOOKUPS, ...EXTRACTION_FUNCTIONS],
 };
 
 const FUNCTIONS = new Map(

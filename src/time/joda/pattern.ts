@@ -12,8 +12,8 @@ const LETTERS = [
 export type Letter = (typeof LETTERS)[number];
 
 /** A run of one letter, such as `yyyy`, that starts at `index` in the pattern. */
-export interface Field {
-  letter: Letter;
+export interface Field<L = Letter> {
+  letter: L;
   count: number;
   index: number;
 }
@@ -25,12 +25,17 @@ export type Token = Field | string;
 const TOKEN = /([A-Za-z])\1*|(?:'[^']*'?|[^A-Za-z'])+/g;
 
 export function tokenize(pattern: string): Token[] {
+  return tokenizeWith(pattern, LETTERS);
+}
+
+/** ICU's patterns are written as Joda's are, with other letters. */
+export function tokenizeWith<L extends string>(pattern: string, letters: readonly L[]): (Field<L> | string)[] {
   if (pattern === '') throw invalidInput('', 'the time pattern is empty; write one such as yyyy-MM-dd');
   return Array.from(pattern.matchAll(TOKEN), ({ 0: text, 1: repeated, index }) => {
     if (repeated === undefined) return text.replace(/''?/g, (quotes) => quotes.slice(1));
-    const letter = LETTERS.find((candidate) => candidate === repeated);
+    const letter = letters.find((candidate) => candidate === repeated);
     if (letter) return { letter, count: text.length, index };
-    const cure = `use the letters ${LETTERS.join('')}, and put any other text in single quotes: '${text}'`;
+    const cure = `use the letters ${letters.join('')}, and put any other text in single quotes: '${text}'`;
     throw invalidInput('', `"${text}" means nothing in the time pattern "${pattern}"; ${cure}`);
   });
 }

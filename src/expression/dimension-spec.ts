@@ -1,0 +1,143 @@
+/** Dimension specs: what a query groups by, and under which name. */
+import * as v from 'valibot';
+import { invalidInput } from '../base/errors.js';
+import {
+  byType,
+  columnType,
+  flag,
+  shortOrFull,
+  text,
+  textOrScalar,
+  type VariantInput,
+  variant,
+} from '../base/schema.js';
+import type { ColumnType } from '../base/types.js';
+import { cast, column, type Expr, not } from './expr.js';
+import {
+  type Extraction,
+  keptWhere,
+  lookupExtraction,
+  MISSING_VALUE_FIELDS,
+  REQUIRED_EXTRACTION_FIELDS,
+  requiredExtraction,
+} from './extraction/index.js';
+import { inlineLookupSchema } from './extraction/lookup-spec.js';
+import { inList } from './filter/equality.js';
+import { asOutputType, ifString } from './filter/functions.js';
+import { isTrue } from './filter/outcomes.js';
+import { patternSchema } from './filter/search-query.js';
+import { matchesRegex, startsWith } from './functions/matching.js';
+import { keepValues } from './virtual-column.js';
+
+export interface Dimension {
+  readonly column: string;
+  readonly outputName: string;
+  readonly outputType: ColumnType;
+  /** The column, still multi-value, without the values that the spec filters out. */
+  readonly values: Expr;
+  /** One of `values` after the extraction function. */
+  extract(value: Expr): Expr;
+  /** One of `values` after the extraction function, in the output type. */
+  key(value: Expr): Expr;
+}
+
+interface Names {
+  readonly dimension: string;
+  readonly outputName?: string | null;
+  readonly outputType?: ColumnType | null;
+}
+
+function dimensionOf({ dimension, outputName, outputType }: Names, extract: Extraction, values = column(dimension)) {
+  const type = outputType ?? 'STRING';
+  const key = (value: Expr) => asOutputType(extract(value), type);
+  return { column: dimension, outputName: outputName ?? dimension, outputType: type, values, extract, key };
+}
+
+const unchanged: Extraction = (value) => value;
+
+/** A dimension that is the column as it is, as a string. */
+export function dimensionNamed(name: string): Dimension {
+  return dimensionOf({ dimension: name }, unchanged);
+}
+
+/** Keeps the values that pass `test` once they are extracted. A row with none left is null, whatever the extraction. */
+function filtered(delegate: Dimension, test: (text: Expr) => Expr): Dimension {
+  const textOf = (value: Expr) => cast(delegate.extract(value), 'STRING');
+  const kept = keepValues(delegate.values, (value) => test(textOf(value)));
+  // A number has to reach the extraction as a number, and `extract` drops it just as well.
+  const values = ifString(delegate.values, kept);
+  const extract: Extraction = (value) => keptWhere(test)(textOf(value));
+  return dimensionOf({ ...delegate, dimension: delegate.column }, extract, values);
+}
+
+const NAMES = { dimension: text, outputName: v.nullish(text), outputType: v.nullish(columnType) };
+
+const PLAIN_SPECS = {
+  default: variant(
+    'A column, under another name or in another type.',
+    NAMES,
+    (names): Dimension => dimensionOf(names, unchanged),
+  ),
+  extraction: variant(
+    'A column after an extraction function.',
+    { ...NAMES, ...REQUIRED_EXTRACTION_FIELDS },
+    (fields): Dimension => dimensionOf(fields, requiredExtraction(fields)),
+  ),
+  lookup: variant(
+    'A column through a lookup, which is given as a map or by name.',
+    {
+      dimension: text,
+      outputName: text,
+      lookup: v.nullish(inlineLookupSchema),
+      name: v.nullish(text),
+      ...MISSING_VALUE_FIELDS,
+    },
+    (fields): Dimension => {
+      const lookup = fields.lookup ?? fields.name;
+      if (!lookup || (fields.lookup && fields.name)) throw invalidInput('', 'give exactly one of name and lookup');
+      return dimensionOf(fields, lookupExtraction(lookup, fields));
+    },
+  ),
+};
+
+export type DimensionSpec =
+  | string
+  | v.InferInput<typeof PLAIN_SPECS.default>
+  | VariantInput<typeof PLAIN_SPECS>
+  | { type: 'listFiltered'; delegate: DimensionSpec; values: (string | null)[]; isWhitelist?: boolean | null }
+  | { type: 'regexFiltered'; delegate: DimensionSpec; pattern: string }
+  | { type: 'prefixFiltered'; delegate: DimensionSpec; prefix: string };
+
+const delegate: v.GenericSchema<DimensionSpec, Dimension> = v.lazy(() => dimensionSpecSchema);
+
+export const DIMENSION_SPECS = {
+  ...PLAIN_SPECS,
+  listFiltered: variant(
+    'Only the values of a dimension that are in a list, or that are not.',
+    {
+      delegate,
+      values: v.pipe(v.array(v.nullable(textOrScalar)), v.minLength(1, 'list at least one value')),
+      isWhitelist: v.nullish(flag, true),
+    },
+    ({ delegate, values, isWhitelist }) =>
+      filtered(delegate, (value) => {
+        const isListed = isTrue(inList.of(value, { type: 'STRING', values }));
+        return isWhitelist ? isListed : not(isListed);
+      }),
+  ),
+  regexFiltered: variant(
+    'Only the values of a dimension that a regular expression matches whole.',
+    { delegate, pattern: patternSchema },
+    ({ delegate, pattern }) => filtered(delegate, (value) => matchesRegex(value, pattern, 'whole')),
+  ),
+  prefixFiltered: variant(
+    'Only the values of a dimension that start with a prefix.',
+    { delegate, prefix: text },
+    ({ delegate, prefix }) => filtered(delegate, (value) => startsWith(value, prefix)),
+  ),
+};
+
+export const dimensionSpecSchema = shortOrFull(
+  v.pipe(text, v.transform(dimensionNamed)),
+  byType({ noun: 'dimension spec', defaultType: 'default' }, DIMENSION_SPECS),
+) as v.GenericSchema<DimensionSpec, Dimension>;

@@ -1,0 +1,102 @@
+/** The internal functions that filters and dimension specs lower to. */
+import { type ColumnType, elementOf, isArray, isComplex, isNumeric, type Value } from '../../base/types.js';
+import { CONDITION, type FunctionDefinition } from '../definition.js';
+import { and, call, cast, type Expr, eachValue, isNull, NULL, or } from '../expr.js';
+import { asDimensionValue, EQUALITY_FUNCTIONS } from './equality.js';
+import { isTrue, unknownIfNull } from './outcomes.js';
+import { RANGE_FUNCTIONS } from './range.js';
+import { scalarOf, subjectOf } from './subject.js';
+
+/** The value, refused if it is an array. */
+export const scalarValue = (value: Expr): Expr => call('filter_scalar', [value]);
+
+/** An expression that gives an array passes when any element is true. */
+export const passes = (value: Expr): Expr => call('filter_expression', [value]);
+
+/** Some filters give up on a null number before they apply their extraction function to it. */
+export const unknownIfNullNumber = (value: Expr, condition: Expr): Expr =>
+  call('filter_null_number', [value, condition]);
+
+/** Whether two values, as strings, are the same or have an element in common. Null is a value like any other. */
+export const overlap = (a: Expr, b: Expr): Expr => call('filter_overlap', [eachValue(a), eachValue(b)]);
+
+const OVERLAP: FunctionDefinition = {
+  name: 'filter_overlap',
+  arity: [2, 2],
+  expand: (args, context) => {
+    const subjects = args.map((arg) => subjectOf(arg, context));
+    const values = subjects.map(({ type, value }) => (isComplex(type) ? NULL : value));
+    if (subjects.some(({ type, isMultiValue }) => isMultiValue || isArray(type))) return call('share_element', values);
+    const compared = subjects.every(({ type }) => type === 'LONG') ? values : values.map((one) => cast(one, 'STRING'));
+    return or([isTrue(call('==', compared)), and(values.map(isNull))]);
+  },
+};
+
+function shareElement(a: Value[] | null, b: Value[] | null): number {
+  const left = a ?? [null];
+  const right = b ?? [null];
+  return Number(left.length + right.length === 0 || left.some((element) => right.includes(element)));
+}
+
+function anyElementTrue(elements: Value[]): number | null {
+  const holds = (one: Value) => (typeof one === 'string' ? one.toLowerCase() === 'true' : (one as number) > 0);
+  if (elements.some(holds)) return 1;
+  return elements.includes(null) ? null : 0;
+}
+
+/** A dimension's value in its `outputType`. */
+export const asOutputType = (value: Expr, type: ColumnType): Expr => call('dimension_output', [value], type);
+
+/** `replacement` where the value is a string, and otherwise the value. */
+export const ifString = (value: Expr, replacement: Expr): Expr => call('if_string', [value, replacement]);
+
+const OUTPUT: FunctionDefinition = {
+  name: 'dimension_output',
+  arity: [1, 1],
+  expand: ([given], context, to: ColumnType) => {
+    if (context.describe(given).type === to) return given;
+    const { type, value } = subjectOf(given, context);
+    const isCast = !(isArray(type) && to === 'STRING') && !(elementOf(type) === 'STRING' && isNumeric(elementOf(to)));
+    return isCast || isArray(to) ? cast(value, to) : call('dimension_value', [value], to);
+  },
+};
+
+export const FILTER_FUNCTIONS: readonly FunctionDefinition[] = [
+  ...EQUALITY_FUNCTIONS,
+  ...RANGE_FUNCTIONS,
+  { name: 'filter_scalar', arity: [1, 1], expand: ([value], context) => scalarOf(subjectOf(value, context)).value },
+  {
+    name: 'filter_expression',
+    arity: [1, 1],
+    expand: ([value], { describe }) => (isArray(describe(value).type) ? call('any_element_true', [value]) : value),
+  },
+  OVERLAP,
+  OUTPUT,
+  {
+    name: 'if_string',
+    arity: [2, 2],
+    expand: ([value, replacement], { describe }) => (describe(value).type === 'STRING' ? replacement : value),
+  },
+  {
+    name: 'dimension_value',
+    arity: [1, 1],
+    implement: ([{ type }], to: ColumnType) => {
+      if (!isArray(type) || to !== 'STRING')
+        return { type: to, run: (value: Value) => asDimensionValue(value, type, to) };
+      return { type: to, argTypes: ['ARRAY<STRING>'], run: (array: Value[]) => `[${array.map(String).join(', ')}]` };
+    },
+  },
+  {
+    name: 'filter_null_number',
+    arity: [2, 2],
+    expand: ([value, condition], { describe }) =>
+      isNumeric(describe(value).type) ? unknownIfNull(value, condition) : condition,
+  },
+  {
+    name: 'share_element',
+    arity: [2, 2],
+    takesArray: () => true,
+    implement: () => ({ ...CONDITION, argTypes: ['ARRAY<STRING>'], acceptsNull: true, run: shareElement }),
+  },
+  { name: 'any_element_true', arity: [1, 1], implement: () => ({ ...CONDITION, run: anyElementTrue }) },
+];
