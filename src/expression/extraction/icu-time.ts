@@ -137,10 +137,9 @@ export function icuParser(pattern: string): (text: string) => number | undefined
   };
 }
 
-/** Between numbers, any of the usual separators will do. */
 function literalReader(text: string): Reader {
   const escaped = text.trim().replace(/[^\w\s]/g, '\\$&');
-  return { syntax: /^[-./]$/.test(text) ? '[-./]' : escaped, read: () => {} };
+  return { syntax: escaped, read: () => {} };
 }
 
 function readerOf({ letter, count }: IcuField, touchesNext: boolean): Reader {

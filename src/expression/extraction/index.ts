@@ -157,7 +157,7 @@ export const EXTRACTIONS = {
   ),
 };
 
-export const extractionSchema: v.GenericSchema<ExtractionFn, Extraction> = byType(
+export const extractionSchema: v.GenericSchema<ExtractionFn, Extraction> = byType<typeof EXTRACTIONS>(
   { noun: 'extraction function', hasJavaScript: true },
   EXTRACTIONS,
 );

@@ -32,7 +32,7 @@ export const FILTERS = {
   isfalse: variant('The filter is false. Unknown becomes false.', { field }, (fields) => isTrue(not(fields.field))),
 };
 
-export const filterSchema: v.GenericSchema<Filter, Expr> = byType(
+export const filterSchema: v.GenericSchema<Filter, Expr> = byType<typeof FILTERS>(
   { noun: 'filter', unsupported: ['spatial', 'bloom'], hasJavaScript: true },
   FILTERS,
 );

@@ -12,24 +12,25 @@ export function compareAlphanumerically(a: string, b: string): number {
   const left = a.match(RUN) ?? [];
   const right = b.match(RUN) ?? [];
   for (let i = 0; i < left.length && i < right.length; i++) {
-    const order = left[i] === right[i] ? 0 : compareRuns(left[i], right[i]);
+    const order = compareRuns(left[i], i === left.length - 1, right[i], i === right.length - 1);
     if (order !== 0) return order;
   }
   return a.length - b.length;
 }
 
 /** Numbers come before words, and of two equal numbers the one with fewer leading zeros comes first. */
-function compareRuns(a: string, b: string): number {
+function compareRuns(a: string, aIsLast: boolean, b: string, bIsLast: boolean): number {
   const isNumber = STARTS_WITH_DIGIT.test(a);
   if (isNumber !== STARTS_WITH_DIGIT.test(b)) return isNumber ? -1 : 1;
   if (!isNumber) return compareScalars(foldCase(a), foldCase(b));
-  const left = significantDigits(a);
-  const right = significantDigits(b);
+  const left = significantDigits(a, aIsLast);
+  const right = significantDigits(b, bIsLast);
   return left.length - right.length || compareScalars(left, right) || a.length - b.length;
 }
 
-function significantDigits(run: string): string {
-  return run.replace(/\D/g, asciiDigit).replace(/^0+/, '');
+/** A quirk of Druid's: a zero that ends the text counts as a digit, so `0a` comes before `0`. */
+function significantDigits(run: string, endsText: boolean): string {
+  return run.replace(/\D/g, asciiDigit).replace(endsText ? /^0+(?=.)/ : /^0+/, '');
 }
 
 function asciiDigit(digit: string): string {
