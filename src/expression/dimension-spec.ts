@@ -1,10 +1,12 @@
 /** Dimension specs: what a query groups by, and under which name. */
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
+import type { JsonObject } from '../base/json.js';
 import {
   byType,
   columnType,
   flag,
+  object,
   shortOrFull,
   text,
   textOrScalar,
@@ -23,7 +25,7 @@ import {
 } from './extraction/index.js';
 import { inlineLookupSchema } from './extraction/lookup-spec.js';
 import { inList } from './filter/equality.js';
-import { asOutputType, ifString } from './filter/functions.js';
+import { asOutputType, ifString, scalarValue } from './filter/functions.js';
 import { isTrue } from './filter/outcomes.js';
 import { patternSchema } from './filter/search-query.js';
 import { matchesRegex, startsWith } from './functions/matching.js';
@@ -60,6 +62,10 @@ export function dimensionNamed(name: string): Dimension {
   return dimensionOf({ dimension: name }, unchanged);
 }
 
+function extractedDimension(names: Names, extract: Extraction): Dimension {
+  return dimensionOf(names, (value) => extract(scalarValue(value)));
+}
+
 /** Keeps the values that pass `test` once they are extracted. A row with none left is null, whatever the extraction. */
 function filtered(delegate: Dimension, test: (text: Expr) => Expr): Dimension {
   const textOf = (value: Expr) => cast(delegate.extract(value), 'STRING');
@@ -70,6 +76,7 @@ function filtered(delegate: Dimension, test: (text: Expr) => Expr): Dimension {
   return dimensionOf({ ...delegate, dimension: delegate.column }, extract, values);
 }
 
+const listedValues = v.pipe(v.array(v.nullable(textOrScalar)), v.minLength(1, 'list at least one value'));
 const NAMES = { dimension: text, outputName: v.nullish(text), outputType: v.nullish(columnType) };
 
 const PLAIN_SPECS = {
@@ -81,7 +88,7 @@ const PLAIN_SPECS = {
   extraction: variant(
     'A column after an extraction function.',
     { ...NAMES, ...REQUIRED_EXTRACTION_FIELDS },
-    (fields): Dimension => dimensionOf(fields, requiredExtraction(fields)),
+    (fields): Dimension => extractedDimension(fields, requiredExtraction(fields)),
   ),
   lookup: variant(
     'A column through a lookup, which is given as a map or by name.',
@@ -95,16 +102,21 @@ const PLAIN_SPECS = {
     (fields): Dimension => {
       const lookup = fields.lookup ?? fields.name;
       if (!lookup || (fields.lookup && fields.name)) throw invalidInput('', 'give exactly one of name and lookup');
-      return dimensionOf(fields, lookupExtraction(lookup, fields));
+      return extractedDimension(fields, lookupExtraction(lookup, fields));
     },
   ),
 };
 
 export type DimensionSpec =
   | string
-  | v.InferInput<typeof PLAIN_SPECS.default>
+  | { dimension: string; outputName?: string | null }
   | VariantInput<typeof PLAIN_SPECS>
-  | { type: 'listFiltered'; delegate: DimensionSpec; values: (string | null)[]; isWhitelist?: boolean | null }
+  | {
+      type: 'listFiltered';
+      delegate: DimensionSpec;
+      values: v.InferInput<typeof listedValues>;
+      isWhitelist?: boolean | null;
+    }
   | { type: 'regexFiltered'; delegate: DimensionSpec; pattern: string }
   | { type: 'prefixFiltered'; delegate: DimensionSpec; prefix: string };
 
@@ -116,7 +128,7 @@ export const DIMENSION_SPECS = {
     'Only the values of a dimension that are in a list, or that are not.',
     {
       delegate,
-      values: v.pipe(v.array(v.nullable(textOrScalar)), v.minLength(1, 'list at least one value')),
+      values: listedValues,
       isWhitelist: v.nullish(flag, true),
     },
     ({ delegate, values, isWhitelist }) =>
@@ -137,7 +149,15 @@ export const DIMENSION_SPECS = {
   ),
 };
 
-export const dimensionSpecSchema = shortOrFull(
-  v.pipe(text, v.transform(dimensionNamed)),
-  byType({ noun: 'dimension spec', defaultType: 'default' }, DIMENSION_SPECS),
-) as v.GenericSchema<DimensionSpec, Dimension>;
+const nameForm = v.pipe(text, v.transform(dimensionNamed));
+/** Without a `type`, Druid reads these two fields and no others. */
+const untypedForm = v.pipe(
+  object({ dimension: NAMES.dimension, outputName: NAMES.outputName }),
+  v.transform((names) => dimensionOf(names, unchanged)),
+);
+const typedForm = byType({ noun: 'dimension spec' }, DIMENSION_SPECS);
+
+export const dimensionSpecSchema: v.GenericSchema<DimensionSpec, Dimension> = shortOrFull(
+  nameForm,
+  v.lazy((input) => ((input as JsonObject).type ? typedForm : untypedForm)),
+);

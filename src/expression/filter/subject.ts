@@ -57,8 +57,11 @@ export function scalarOf(subject: Subject): Subject {
   const { type, value } = subject;
   if (isArray(type)) {
     const name = value.kind === 'column' ? `"${value.name}"` : 'the column';
-    const cure = 'use an equals, range, arrayContainsElement or expression filter';
-    throw invalidInput('', `this filter does not support ARRAY types, and ${name} is ${type}; ${cure}`);
+    const cure = 'use an expression, or an equals, range or arrayContainsElement filter';
+    throw invalidInput(
+      '',
+      `${name} is ${type}, and this kind of filter or extraction does not support ARRAY types; ${cure}`,
+    );
   }
   if (!isComplex(type)) return subject;
   return { type: 'STRING', value: isSketch(type) ? NULL : cast(value, 'STRING') };

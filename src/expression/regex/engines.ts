@@ -1,9 +1,9 @@
 /** The two ways to run a pattern: RE2, in linear time, and `RegExp`, which can do more but has to be stoppable. */
-import { createRequire } from 'node:module';
 import { createContext, Script } from 'node:vm';
 import { limitExceeded, messageOf } from '../../base/errors.js';
 import { show } from '../../base/schema.js';
 import { once } from '../../segment/table.js';
+import loadRe2 from './load-re2.cjs';
 import { badPattern } from './parse.js';
 import { groupName } from './write.js';
 
@@ -19,12 +19,9 @@ export interface Engine {
   matches(text: string, most: number): Match[];
 }
 
-/** Loading it would take a tenth of start-up, and most programs never need it. */
-const re2js = once(() => createRequire(import.meta.url)('re2js') as typeof import('re2js'));
-
 /** Gives nothing for a pattern that RE2 refuses, such as one that counts past 1,000. */
 export function linearEngine(source: string, groupCount: number): Engine | undefined {
-  const { RE2JS, RE2JSException } = re2js();
+  const { RE2JS, RE2JSException } = loadRe2();
   try {
     const compiled = RE2JS.compile(source);
     return {
