@@ -1,0 +1,18 @@
+/** Opens the engine in its argument, and answers its parent's questions until the parent disconnects. */
+/** @import { Engine, Question, Settings } from './protocol.js' */
+
+/** @type {Settings} */
+const settings = JSON.parse(process.argv[2]);
+const { open } = await import(`./${settings.engine}.mjs`);
+/** @type {Engine} */
+const engine = await open(settings);
+
+process.on('message', async (/** @type {Question} */ question) => {
+  try {
+    process.send?.({ value: await engine.ask(question) });
+  } catch (error) {
+    process.send?.({ error: String(error) });
+  }
+});
+process.on('disconnect', () => engine.close());
+process.send?.('ready');

@@ -1,0 +1,65 @@
+/** Whole processes, from start to exit, with their files in the page cache. */
+import { TOP_CHANNELS } from '../cases/core.js';
+import { tutorial } from '../cases/tutorial.js';
+import { storeDatabase } from '../databases.js';
+import { runJob } from '../engines/processes.js';
+import type { EngineName, Load, Question } from '../engines/protocol.js';
+import { dataPath, emptyFolder, inputFile } from '../files.js';
+import { failure, measure } from '../measure.js';
+import type { Options } from '../options.js';
+import { formatCount, type Measurement, type Series } from '../report.js';
+import { EDITS } from '../tables.js';
+import { LARGE_ROWS } from './warm.js';
+
+/** As many as Druid's tutorial file has. */
+const TUTORIAL_ROWS = 39_244;
+
+/** What each process does. */
+interface Script {
+  load?: Load;
+  question: Question;
+  folder?(engine: EngineName): string;
+}
+
+export function coldSection(options: Options): Series[] {
+  return [{ title: 'Whole processes', measurements: measureScripts(options) }];
+}
+
+async function* measureScripts(options: Options): AsyncGenerator<Measurement> {
+  const input = options.wikiticker ? 'wikiticker' : `${formatCount(TUTORIAL_ROWS)} rows`;
+  const storedRows = options.rows ?? LARGE_ROWS;
+  const scripts: { name: string; prepare(): Promise<Script> }[] = [
+    {
+      name: `Load ${input} to disk, then a topN`,
+      async prepare() {
+        return { ...(await tutorialScript(options)), folder: (engine) => emptyFolder(dataPath('scratch', engine)) };
+      },
+    },
+    { name: `Load ${input} in memory, then a topN`, prepare: () => tutorialScript(options) },
+    {
+      name: `Open ${formatCount(storedRows)} stored rows, then a topN`,
+      async prepare() {
+        const folders = await storeDatabase('edits', storedRows, options);
+        return { question: TOP_CHANNELS, folder: (engine) => folders[engine] };
+      },
+    },
+  ];
+  for (const { name, prepare } of scripts.filter(options.isSelected)) {
+    yield { name, outcome: await prepare().then((script) => measureScript(script, options), failure) };
+  }
+}
+
+async function tutorialScript({ wikiticker }: Options): Promise<Script> {
+  if (wikiticker) return tutorial(wikiticker, '2015-09-12/2015-09-13');
+  return tutorial(await inputFile(EDITS, { rows: TUTORIAL_ROWS, days: 1 }, 'json.gz'), '2025-01-01/2025-01-02');
+}
+
+function measureScript({ load, question, folder }: Script, { rounds, threads }: Options) {
+  return measure({ warmUp: 1, timed: rounds ?? 11 }, () => ({
+    question,
+    run(engine) {
+      const { processMillis, body } = runJob({ engine, threads, folder: folder?.(engine), load, question });
+      return { millis: processMillis, body };
+    },
+  }));
+}
