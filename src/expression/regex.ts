@@ -50,7 +50,7 @@ function anchored(parsed: ParsedRegex): ParsedRegex {
 
 function engineChooser(parsed: ParsedRegex, pattern: string): (text: string) => Engine {
   const { source, needsBacktracking, misreadByRe2 } = writeRegex(parsed, 'javascript');
-  const backtracking = backtrackingEngine(source, parsed.groupCount, pattern);
+  const backtracking = backtrackingEngine(source, parsed, pattern);
   if (needsBacktracking) return () => backtracking;
   const preferred = once(() => linearEngine(writeRegex(parsed, 're2').source, parsed.groupCount) ?? backtracking);
   return (text) => (misreadByRe2?.test(text) ? backtracking : preferred());

@@ -72,6 +72,8 @@ function inValues(subject: Subject, { type, values }: ValueList): Expr {
   }
   const converted = values.map((value) => asDimensionValue(value, type, subject.type));
   const members = converted.filter((value) => value !== null);
+  // Druid takes a selector's value for null when it is no number of the column's type.
+  if (values.length === 1 && members.length === 0) return isNull(subject.value);
   return inSet(subject.value, subject.type, members);
 }
 

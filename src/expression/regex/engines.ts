@@ -3,8 +3,10 @@ import { createContext, Script } from 'node:vm';
 import { limitExceeded, messageOf } from '../../base/errors.js';
 import { show } from '../../base/schema.js';
 import { once } from '../../segment/table.js';
+import { quickTextLimit } from './cost.js';
 import loadRe2 from './load-re2.cjs';
 import { badPattern } from './parse.js';
+import type { ParsedRegex, RegexNode } from './tree.js';
 import { groupName } from './write.js';
 
 export interface Match {
@@ -42,9 +44,9 @@ export function linearEngine(source: string, groupCount: number): Engine | undef
   }
 }
 
-export function backtrackingEngine(source: string, groupCount: number, pattern: string): Engine {
+export function backtrackingEngine(source: string, { root, groupCount }: ParsedRegex, pattern: string): Engine {
   const compiled = nativeRegex(source, pattern);
-  const withinBudget = timeBudget(pattern);
+  const withinBudget = timeBudget(root, pattern);
   const matches = (text: string, most: number) => {
     const found: Match[] = [];
     for (const { index, 0: whole, groups } of text.matchAll(compiled)) {
@@ -85,24 +87,32 @@ const stoppable = once(() => ({ script: new Script('work()'), context: createCon
  * Each text earns the pattern a little time, and it can save up a second. So any amount of ordinary work is allowed,
  * while one runaway match, or many slow ones, are stopped.
  */
-function timeBudget(pattern: string): <T>(text: string, work: () => T) => T {
+function timeBudget(root: RegexNode, pattern: string): <T>(text: string, work: () => T) => T {
   let savedMillis = MOST_MILLIS;
+  const quickLimit = once(() => quickTextLimit(root));
   const tooSlow = () =>
     limitExceeded(`The regular expression ${show(pattern)} backtracks too much; avoid a repeat inside a repeat`);
   return (text, work) => {
     if (savedMillis < 0) throw tooSlow();
     const earned = MILLIS_PER_TEXT + text.length * MILLIS_PER_CHARACTER;
-    const { script, context } = stoppable();
-    context.work = () => {
+    const timedWork = () => {
       const start = performance.now();
       const result = work();
       savedMillis = Math.min(MOST_MILLIS, savedMillis + earned - (performance.now() - start));
       return result;
     };
     try {
-      return script.runInContext(context, { timeout: Math.ceil(MOST_MILLIS + earned) });
+      // A timeout starts a thread, which costs far more than most matches do.
+      return text.length < quickLimit() ? timedWork() : runWithTimeout(timedWork, MOST_MILLIS + earned);
     } catch {
+      // Either the time or V8's room for the pattern ran out.
       throw tooSlow();
     }
   };
+}
+
+function runWithTimeout<T>(work: () => T, millis: number): T {
+  const { script, context } = stoppable();
+  context.work = work;
+  return script.runInContext(context, { timeout: Math.ceil(millis) });
 }
