@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stringifyJson } from '../../src/base/json.js';
 import { DEFAULT_PORT, HOST } from './services.js';
 
-export const REFERENCE_URL = `http://${HOST}:${DEFAULT_PORT}`;
+export const REFERENCE_URL = process.env.DRUID_URL ?? `http://${HOST}:${DEFAULT_PORT}`;
 
 const ETERNITY = '-146136543-09-08T08:23:32.096Z/146140482-04-24T15:36:27.903Z';
 
@@ -54,9 +54,13 @@ export class DruidClient {
     return this.send('POST', '/druid/v2/sql', { query, ...options });
   }
 
-  /** Runs a task to its end, and returns its datasource. Throws if it fails. */
-  async runTask(spec: unknown): Promise<string> {
-    const { task } = await this.json('POST', '/druid/indexer/v1/task', spec);
+  /** Returns the task's id. */
+  async submit(spec: unknown): Promise<string> {
+    return (await this.json('POST', '/druid/indexer/v1/task', spec)).task;
+  }
+
+  /** Returns the task's datasource. Throws if the task fails. */
+  async untilSucceeded(task: string): Promise<string> {
     const outcome = await waitUntil(`task ${task}`, async () => {
       const { status } = await this.json('GET', `/druid/indexer/v1/task/${encodeURIComponent(task)}/status`);
       return status.status !== 'RUNNING' && status;
@@ -67,7 +71,7 @@ export class DruidClient {
 
   /** Runs a task on a real Druid, and waits until native and SQL queries see its data. */
   async ingest(spec: unknown): Promise<void> {
-    await this.untilQueryable(await this.runTask(spec));
+    await this.untilQueryable(await this.untilSucceeded(await this.submit(spec)));
   }
 
   /** Waits until the broker serves just the datasource's current segments, and knows their columns. */

@@ -11,7 +11,7 @@ import { startProxy } from './proxy.js';
 
 const runner = fileURLToPath(new URL('../../../shared/conformance/run.mjs', import.meta.url));
 
-const proxy = await startProxy(new DruidClient(process.env.DRUID_URL ?? REFERENCE_URL));
+const proxy = await startProxy(new DruidClient(REFERENCE_URL));
 const { address, port } = proxy.address() as AddressInfo;
 const options = ['--url', `http://${address}:${port}`, ...process.argv.slice(2)];
 const [exitCode] = await once(spawn(process.execPath, [runner, ...options], { stdio: 'inherit' }), 'exit');

@@ -11,6 +11,19 @@
     <druid.version>33.0.0</druid.version>
   </properties>
 
+  <!-- Gives Druid's libraries the versions that its own release has. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.druid</groupId>
+        <artifactId>druid</artifactId>
+        <version>${druid.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <!-- Sigar is not on Maven Central, and only Druid's system monitors use it. -->
   <dependencies>
     <dependency>

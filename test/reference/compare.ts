@@ -1,0 +1,132 @@
+/** `npm run compare`: asks mini-druid and the Druid of `npm run druid` the same generated queries. */
+import { parseArgs } from 'node:util';
+import { type Difference, findDifference, refusalKind } from './difference.js';
+import { FEATURE_NAMES, selectFeatures } from './generate/features/index.js';
+import { makeQuery } from './generate/query.js';
+import { requestText } from './generate/request.js';
+import { makeTable, type Table, taskText } from './generate/table.js';
+import { shrink, smallerQueries, smallerTables } from './shrink.js';
+import { fixtureOf, miniDruid, realDruid } from './system.js';
+import { isDetermined } from './undetermined.js';
+
+const USAGE = `npm run compare -- [OPTION...]
+  --seed TEXT       decides every table and query (1)
+  --queries N       how many queries to ask (1000)
+  --features A,B    groups to use besides the core (all): ${FEATURE_NAMES.join(', ')}
+  --examples N      how many queries to shrink and print for each kind of difference (2)
+  --only N          ask query N alone, and shrink its table too
+  --refusals        list the reasons for which Druid refused queries
+  --against URL     compare with another real Druid, not with mini-druid`;
+
+const QUERIES_PER_TABLE = 125;
+const QUERY_TRIES = 300;
+const TABLE_TRIES = 30;
+
+interface Finding {
+  index: number;
+  table: Table;
+  query: object;
+  difference: Difference;
+}
+
+const { values: options } = parseArgs({
+  options: {
+    seed: { type: 'string', default: '1' },
+    queries: { type: 'string', default: '1000' },
+    features: { type: 'string', default: FEATURE_NAMES.join() },
+    examples: { type: 'string', default: '2' },
+    only: { type: 'string' },
+    refusals: { type: 'boolean' },
+    against: { type: 'string' },
+    help: { type: 'boolean' },
+  },
+});
+if (options.help) {
+  console.log(USAGE);
+  process.exit(0);
+}
+
+const features = selectFeatures(options.features.split(','));
+const reference = realDruid();
+const subject = options.against ? realDruid(options.against) : await miniDruid();
+
+/** Loads the table into both systems, and returns a function that puts a query to both. */
+async function loadBoth(table: Table) {
+  const fixture = fixtureOf(table, features);
+  const askReference = await reference.load(fixture);
+  const askSubject = await subject.load(fixture).catch((error) => async () => ({
+    status: 500,
+    text: `the table did not load: ${error.message}`,
+  }));
+  return async (query: object) => {
+    const text = requestText(query);
+    const [expected, actual] = await Promise.all([askReference(text), askSubject(text)]);
+    return { expected, difference: findDifference(text, expected, actual) };
+  };
+}
+
+async function shrinkQuery(finding: Finding): Promise<Finding> {
+  const askBoth = await loadBoth(finding.table);
+  const stillFails = async (query: object) =>
+    isDetermined(query, finding.table) && (await askBoth(query)).difference?.kind === finding.difference.kind;
+  const query = await shrink(finding.query, smallerQueries, stillFails, QUERY_TRIES);
+  return { ...finding, query, difference: (await askBoth(query)).difference ?? finding.difference };
+}
+
+async function shrinkTable(finding: Finding): Promise<Finding> {
+  const stillFails = async (table: Table) => {
+    const askBoth = await loadBoth(table);
+    return (await askBoth(finding.query)).difference?.kind === finding.difference.kind;
+  };
+  return shrinkQuery({ ...finding, table: await shrink(finding.table, smallerTables, stillFails, TABLE_TRIES) });
+}
+
+async function printExample(original: Finding): Promise<void> {
+  const withSmallQuery = await shrinkQuery(original);
+  const { index, table, query, difference } = options.only ? await shrinkTable(withSmallQuery) : withSmallQuery;
+  const width = options.only ? Number.POSITIVE_INFINITY : 400;
+  if (options.only) for (const load of table.loads) console.log(`  task: ${taskText(load)}`);
+  console.log(`  query ${index}: ${requestText(query)}`);
+  console.log(`    at ${difference.path}`);
+  console.log(`    expected ${difference.expected.slice(0, width)}`);
+  console.log(`    actual   ${difference.actual.slice(0, width)}`);
+}
+
+/** The commonest key comes first. */
+function groupBy<T>(items: T[], keyOf: (item: T) => string): [string, T[]][] {
+  const keys = [...new Set(items.map(keyOf))];
+  const groups = keys.map((key): [string, T[]] => [key, items.filter((item) => keyOf(item) === key)]);
+  return groups.sort(([, a], [, b]) => b.length - a.length);
+}
+
+const indexes = options.only ? [Number(options.only)] : [...Array(Number(options.queries)).keys()];
+const findings: Finding[] = [];
+const refusals: { index: number; kind: string }[] = [];
+const tableSeed = (index: number) => `${options.seed}/table ${Math.floor(index / QUERIES_PER_TABLE)}`;
+
+for (const [seed, tableIndexes] of groupBy(indexes, tableSeed)) {
+  const table = makeTable(seed, features);
+  const askBoth = await loadBoth(table);
+  for (const index of tableIndexes) {
+    const query = makeQuery(`${options.seed}/query ${index}`, table, features);
+    const { expected, difference } = await askBoth(query);
+    if (expected.status !== 200) refusals.push({ index, kind: refusalKind(expected) });
+    if (difference) findings.push({ index, table, query, difference });
+  }
+  if (process.stderr.isTTY) console.error(`${tableIndexes.at(-1) + 1} queries, ${findings.length} differences`);
+}
+
+const kinds = groupBy(findings, (finding) => finding.difference.kind);
+for (const [kind, alike] of kinds) {
+  console.log(`\n${alike.length} × ${kind}`);
+  for (const finding of alike.slice(0, Number(options.examples))) await printExample(finding);
+}
+for (const [kind, alike] of options.refusals ? groupBy(refusals, (refusal) => refusal.kind) : []) {
+  console.log(`Druid refused ${alike.length}, such as query ${alike[0].index}: ${kind}`);
+}
+console.log(
+  `\nSeed ${options.seed} on Druid ${await reference.client.version()}: ${indexes.length} queries, of which Druid ` +
+    `refused ${refusals.length}. ${findings.length} differ, in ${kinds.length} kinds.`,
+);
+await subject.close?.();
+process.exitCode = findings.length === 0 ? 0 : 1;

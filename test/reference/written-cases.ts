@@ -1,0 +1,79 @@
+/** Queries chosen for a quirk that the generator seldom meets. `npm run record` adds Druid's answers. */
+import { ALL_TIME, TABLE } from './generate/request.js';
+import type { Load } from './generate/table.js';
+
+export const WRITTEN_LOAD: Load = {
+  spec: {
+    dataSchema: {
+      dataSource: TABLE,
+      timestampSpec: { column: 'time' },
+      dimensionsSpec: { dimensions: ['city', 'tags', { type: 'long', name: 'id' }] },
+      metricsSpec: [
+        { type: 'doubleSum', name: 'amount', fieldName: 'amount' },
+        { type: 'hyperUnique', name: 'cities', fieldName: 'city' },
+      ],
+      granularitySpec: { segmentGranularity: 'day', rollup: false },
+    },
+    ioConfig: { type: 'index_parallel', inputFormat: { type: 'json' } },
+  },
+  rows: [
+    { time: '1969-12-31T23:59:59.999Z', city: 'Oslo', tags: ['b', 'a'], id: 2n ** 53n + 1n, amount: 1 },
+    { time: '1970-01-01T00:00Z', city: '', tags: [], id: 2n ** 53n, amount: 0.5 },
+    { time: '1970-01-01T03:00Z', tags: ['a', 'a'], id: -1 },
+    { time: '1970-01-04T12:00Z', city: 'ｚ', tags: [null], amount: '1,000' },
+    { time: '1970-01-04T13:00Z', city: '😀', tags: 'c', id: '7', amount: 1e7 },
+  ],
+};
+
+const rows = { type: 'count', name: 'rows' };
+const amount = { type: 'doubleSum', name: 'amount', fieldName: 'amount' };
+const cities = { type: 'hyperUnique', name: 'cities', fieldName: 'cities' };
+const isCity = (value: string | null) => ({ type: 'selector', dimension: 'city', value });
+const query = (queryType: string, fields: object) => ({
+  queryType,
+  dataSource: TABLE,
+  intervals: [ALL_TIME],
+  ...fields,
+});
+const aggregating = (queryType: string) => (fields: object) =>
+  query(queryType, { granularity: 'all', aggregations: [rows, amount], ...fields });
+const [timeseries, groupBy, topN] = ['timeseries', 'groupBy', 'topN'].map(aggregating);
+
+export const WRITTEN_QUERIES = [
+  // Empty buckets appear inside a segment, but not between segments.
+  timeseries({ granularity: 'hour' }),
+  timeseries({ granularity: 'day', filter: isCity('nowhere') }),
+  timeseries({ intervals: ['2000/2001'] }),
+  timeseries({ intervals: [] }),
+  timeseries({ dataSource: 'no_such_table' }),
+  topN({ dimension: 'city', metric: 'rows', threshold: 2, granularity: 'day', filter: isCity('Oslo') }),
+  // Null is not the empty string, and `not` does not match it.
+  timeseries({ filter: isCity(null) }),
+  timeseries({ filter: isCity('') }),
+  timeseries({ filter: { type: 'not', field: isCity('Oslo') } }),
+  // The empty string hashes to zero, which only a sketch's overflow slot can hold.
+  timeseries({ aggregations: [cities], filter: isCity('') }),
+  timeseries({ aggregations: [cities] }),
+  groupBy({ dimensions: ['city'], aggregations: [{ type: 'cardinality', name: 'cities', fields: ['city'] }] }),
+  // Strings sort by UTF-16 code unit, and a value that a cell repeats counts twice.
+  groupBy({ dimensions: ['city'] }),
+  groupBy({ dimensions: ['tags'], filter: { type: 'selector', dimension: 'tags', value: 'a' } }),
+  topN({ dimension: 'city', metric: { type: 'inverted', metric: 'rows' }, threshold: 3 }),
+  // Longs that one double would stand for.
+  groupBy({ dimensions: [{ type: 'default', dimension: 'id', outputType: 'LONG' }] }),
+  timeseries({ filter: { type: 'selector', dimension: 'id', value: '9007199254740993' } }),
+  // Names that JavaScript objects treat specially.
+  timeseries({ aggregations: ['b', '10', '2', '__proto__', 'constructor'].map((name) => ({ ...rows, name })) }),
+  query('scan', {}),
+  query('timeBoundary', { bound: 'maxTime' }),
+  query('segmentMetadata', { merge: true }),
+  query('search', { query: { type: 'insensitive_contains', value: '' } }),
+  // Mistakes.
+  timeseries({ aggregations: [rows, rows] }),
+  timeseries({ granularity: 'fortnight' }),
+  timeseries({ intervals: ['2001/2000'] }),
+  timeseries({ filter: { type: 'regex', dimension: 'city', pattern: '(' } }),
+  timeseries({ postAggregations: [{ type: 'fieldAccess', name: 'copy', fieldName: 'nothing' }] }),
+  topN({ dimension: 'city', metric: 'nothing', threshold: 1 }),
+  topN({ dimension: 'city', metric: 'rows', threshold: 0 }),
+];
