@@ -1,7 +1,7 @@
 /** Druid's conversions between types, for one value at a time. */
 import { formatDouble, formatFloat, parseDouble, shortestFloat } from './double.js';
 import { invalidInput } from './errors.js';
-import { isJsonLong, type Json, jsonDouble, WholeDouble } from './json.js';
+import { isJsonLong, isJsonObject, type Json, jsonDouble, WholeDouble } from './json.js';
 import { doubleToLong, parseLong } from './long.js';
 import {
   arrayOf,
@@ -17,6 +17,11 @@ import {
 } from './types.js';
 
 export type Converter = (value: Value) => Value;
+
+const BOOLEAN_WORDS = new Map([
+  ['false', 0],
+  ['true', 1],
+]);
 
 /** The narrowest type that holds both: any string makes a string, and any array an array. */
 export function commonType(a: ColumnType, b: ColumnType): ColumnType {
@@ -45,6 +50,14 @@ export function converter(from: ColumnType, to: ColumnType): Converter {
   return (value) => (value === null ? null : convert(value));
 }
 
+/** The casts of expressions. They differ in that "true" and "false" are 1 and 0, and that a float counts as a double. */
+export function coercer(from: ColumnType, to: ColumnType): Converter {
+  const convert = converter(from === 'FLOAT' && to !== 'FLOAT' ? 'DOUBLE' : from, to);
+  if (from !== 'STRING' || !isNumeric(to)) return convert;
+  return (text) =>
+    text === null ? null : (convert(text) ?? BOOLEAN_WORDS.get((text as string).toLowerCase()) ?? null);
+}
+
 export function castValue(value: Value, from: ColumnType, to: ColumnType): Value {
   return converter(from, to)(value);
 }
@@ -52,18 +65,18 @@ export function castValue(value: Value, from: ColumnType, to: ColumnType): Value
 function nonNullConverter(from: ColumnType, to: ColumnType): Converter {
   if (from === JSON_TYPE) return (json) => fromJson(json as Json, to);
   if (isArray(from) && (isArray(to) || to === JSON_TYPE)) {
-    const convertElement = converter(elementOf(from), elementOf(to));
+    const convertElement = coercer(elementOf(from), elementOf(to));
     return (array) => (array as Value[]).map(convertElement);
   }
   if (to === JSON_TYPE) return toJsonConverter(from);
   if (isComplex(from) || isComplex(to)) return () => refuseCast(from, to);
   if (isArray(to)) {
-    const convertElement = converter(from, elementOf(to));
+    const convertElement = coercer(from, elementOf(to));
     return (value) => [convertElement(value)];
   }
   if (isArray(from)) {
-    const convertElement = converter(elementOf(from), to);
-    return (array) => ((array as Value[]).length === 1 ? convertElement((array as Value[])[0]) : refuseCast(from, to));
+    const convertElement = coercer(elementOf(from), to);
+    return (array) => ((array as Value[]).length === 1 ? convertElement((array as Value[])[0]) : null);
   }
   if (isNumeric(to)) return toNumberConverter(from, to);
   if (from === 'LONG') return String;
@@ -95,12 +108,13 @@ export function textToNumber(text: string): Long | null {
 
 function fromJson(json: Json, to: ColumnType): Value {
   if (json === null || to === JSON_TYPE) return json;
+  if (isJsonObject(json)) return null;
   if (isArray(to)) return (Array.isArray(json) ? json : [json]).map((element) => fromJson(element, elementOf(to)));
   if (Array.isArray(json)) return json.length === 1 ? fromJson(json[0], to) : null;
   if (typeof json === 'boolean') return to === 'STRING' ? String(json) : Number(json);
   const type = typeOfJson(json) as ColumnType;
-  if (type === JSON_TYPE) return null;
-  return castValue(json instanceof WholeDouble ? json.value : json, type, to);
+  const value = json instanceof WholeDouble ? json.value : json;
+  return type === to ? value : coercer(type, to)(value);
 }
 
 function refuseCast(from: ColumnType, to: ColumnType): never {

@@ -1,7 +1,7 @@
 /** Gives an expression its types, for the columns of one table. */
 import { getOrCreate } from '../base/collections.js';
 import { atField, invalidInput } from '../base/errors.js';
-import { type ColumnType, isNumeric, type Value } from '../base/types.js';
+import { type ColumnType, isArray, isNumeric, type Value } from '../base/types.js';
 import type { Table } from '../segment/table.js';
 import { type Bound, type BoundOf, describe, type InputKey, inputsOf } from './bound.js';
 import { CONDITION, type Implementation, type Lookups, type Primitive } from './definition.js';
@@ -18,8 +18,6 @@ interface Context {
   readonly lists: Map<unknown, { readonly list: Bound; readonly variable: BoundOf<'variable'> }>;
   readonly done: Map<Expr, Bound>;
 }
-
-const MOST_LAMBDA_ROUNDS = 4;
 
 /** A column that the table lacks is null, as in Druid. */
 export function bind(expr: Expr, table: Table, lookups: Lookups): Bound {
@@ -51,10 +49,11 @@ class Binder {
     const whole = this.bind(expr, context);
     const body = result === 'any' ? this.convert(this.oneValueOf(whole, context), 'CONDITION') : whole;
     if (context.lists.size === 0) return body;
+    const listed = isArray(body.type) ? 'ARRAY<STRING>' : 'STRING';
     const each = {
       kind: 'each',
       result,
-      body: result === 'any' ? body : this.convert(this.oneValueOf(body, context), 'STRING'),
+      body: result === 'any' ? body : this.convert(this.oneValueOf(body, context), listed),
       lists: [...context.lists.values()].map(({ list }) => list),
       parameters: [...context.lists.values()].map(({ variable }) => variable.id),
     } as const;
@@ -98,40 +97,28 @@ class Binder {
       };
       return this.bind(definition.expand(args, macroContext, options as never), context);
     }
-    const bound = args.map((arg, index) => {
-      if (arg.kind === 'lambda' && definition.lambdaParameters) return undefined;
-      const value = this.bind(arg, context);
-      return definition.takesArray?.(index) ? asArray(value) : this.oneValueOf(value, context);
+    const lambda = definition.lambdaParameters && args[0].kind === 'lambda' ? args[0] : undefined;
+    const values = args.flatMap((arg, index) => {
+      if (arg === lambda) return [];
+      if (!definition.takesArray?.(index)) return this.oneValueOf(this.bind(arg, context), context);
+      // The values of `concat(tags, '!')` are gathered first, and then passed on as one array.
+      return asArray(this.bindEach({ kind: 'each', result: 'list', body: arg }, context.variables));
     });
-    args.forEach((arg, index) => {
-      if (arg.kind === 'lambda') this.bindLambda(arg, index, definition, bound, context);
-    });
-    return this.apply(definition, bound as Bound[], options);
+    if (lambda) values.unshift(this.bindLambda(lambda, definition, values, context));
+    return this.apply(definition, values, options);
   }
 
-  /** A lambda's result may feed its own parameter, as in `fold`, so it is bound again until the types settle. */
-  private bindLambda(
-    lambda: ExprOf<'lambda'>,
-    index: number,
-    definition: Primitive,
-    args: (Bound | undefined)[],
-    context: Context,
-  ): void {
-    let previous = '';
-    for (let round = 0; round < MOST_LAMBDA_ROUNDS; round++) {
-      const types = atField(definition.name, () => definition.lambdaParameters?.(args) ?? []);
-      if (round > 0 && types.join() === previous) return;
-      previous = types.join();
-      if (types.length !== lambda.parameters.length) {
-        throw invalidInput(definition.name, `the lambda needs ${types.length} parameters`);
-      }
-      const parameters = types.map((type) => this.newVariable(type));
-      const named = lambda.parameters.map((name, at) => [name, parameters[at]] as const);
-      const inner = { lists: context.lists, variables: new Map([...context.variables, ...named]), done: new Map() };
-      const body = this.oneValueOf(this.bind(lambda.body, inner), inner);
-      args[index] = { kind: 'lambda', type: body.type, parameters: parameters.map(({ id }) => id), body };
+  private bindLambda(lambda: ExprOf<'lambda'>, definition: Primitive, rest: readonly Bound[], context: Context): Bound {
+    const types = definition.lambdaParameters?.(rest) ?? [];
+    if (types.length !== lambda.parameters.length) {
+      const problem = `the lambda has ${lambda.parameters.length} parameters; give it ${types.length}`;
+      throw invalidInput(definition.name, problem);
     }
-    throw invalidInput(definition.name, 'the type of the lambda changes at each step; cast its result');
+    const parameters = types.map((type) => this.newVariable(type));
+    const named = lambda.parameters.map((name, at) => [name, parameters[at]] as const);
+    const inner = { lists: context.lists, variables: new Map([...context.variables, ...named]), done: new Map() };
+    const body = this.oneValueOf(this.bind(lambda.body, inner), inner);
+    return { kind: 'lambda', type: body.type, parameters: parameters.map(({ id }) => id), body };
   }
 
   private apply(definition: Primitive, given: readonly Bound[], options: unknown): Bound {
@@ -150,7 +137,7 @@ class Binder {
       return { ...value, type: body.type, body };
     }
     if (type === 'CONDITION') return this.apply(functionNamed('truthy') as Primitive, [value], undefined);
-    return this.apply(functionNamed('convert') as Primitive, [value], type);
+    return this.apply(functionNamed('implicit') as Primitive, [value], type);
   }
 
   private fold(bound: Bound): Bound {

@@ -66,13 +66,15 @@ interface Named {
   readonly arity: readonly [number, number];
   /** For the reference. A function without it is internal, and users cannot call it by name. */
   readonly doc?: { readonly usage: string; readonly summary: string };
+  /** Refuses arguments by how they are written. It is asked when text is parsed. */
+  checkSyntax?(args: readonly Expr[]): void;
 }
 
 export interface Primitive<Options = never> extends Named {
   /** Where this holds, a multi-value string arrives whole, as an ARRAY<STRING>, instead of one value at a time. */
   takesArray?(index: number): boolean;
-  /** The types of the lambda's parameters. It is asked again, with the lambda in `args`, until they settle. */
-  lambdaParameters?(args: readonly (Argument | undefined)[]): readonly ColumnType[];
+  /** For a function whose first argument is a lambda: the types of its parameters, from the other arguments. */
+  lambdaParameters?(rest: readonly Argument[]): readonly ColumnType[];
   /** Runs once for each table, and again on each worker. Throws `invalidInput` for arguments that do not fit. */
   implement(args: readonly Argument[], options: Options): Implementation;
 }

@@ -29,7 +29,7 @@ import { asOutputType, ifString, scalarValue } from './filter/functions.js';
 import { isTrue } from './filter/outcomes.js';
 import { patternSchema } from './filter/search-query.js';
 import { matchesRegex, startsWith } from './functions/matching.js';
-import { keepValues } from './virtual-column.js';
+import { keepValues } from './functions/multi-value.js';
 
 export interface Dimension {
   readonly column: string;

@@ -17,6 +17,8 @@ export interface Regex {
   groups(text: string): Match['groups'] | null;
   /** In `replacement`, `$1` and `${name}` are groups, and a backslash makes the next character plain. */
   replaceAll(text: string, replacement: string): string;
+  /** The text around the matches. As in Java, an empty match at the very start makes no piece. */
+  split(text: string): string[];
 }
 
 /** Whether a match may be any part of a text, or has to be all of it. */
@@ -39,6 +41,12 @@ export function compileRegex(pattern: string, extent: Extent = 'part'): Regex {
         copiedTo = start + groups[0].length;
       }
       return result + text.slice(copiedTo);
+    },
+    split(text) {
+      const matches = engineFor(text).matches(text, Number.POSITIVE_INFINITY);
+      const cuts = matches.filter(({ start, groups }) => start + groups[0].length > 0);
+      const starts = [0, ...cuts.map(({ start, groups }) => start + groups[0].length)];
+      return starts.map((start, index) => text.slice(start, cuts.at(index)?.start));
     },
   };
 }

@@ -6,6 +6,8 @@ import { ByteDictionary, type Entries } from '../segment/dictionary.js';
 import type { CallSite } from './bound.js';
 import type { Plain, Primitive } from './definition.js';
 import { functionNamed } from './functions/index.js';
+import { listOrNull } from './functions/multi-value.js';
+import { cartesianProduct } from './functions/sizes.js';
 
 export const plainFunction = defineMaker('plainFunction', ({ name, args, options }: CallSite) => {
   const implementation = (functionNamed(name) as Primitive).implement(args, options as never);
@@ -24,24 +26,14 @@ type List = readonly Value[] | null;
 
 /** A row without values counts as one null. */
 function combinations(lists: readonly List[]): Value[][] {
-  let combined: Value[][] = [[]];
-  for (const list of lists) {
-    const values = list?.length ? list : [null];
-    combined = combined.flatMap((earlier) => values.map((value) => [...earlier, value]));
-  }
-  return combined;
-}
-
-/** A multi-value string with no value, or only null, is null. */
-function listOrNull(values: Value[]): List {
-  return values.length === 0 || (values.length === 1 && values[0] === null) ? null : values;
+  return cartesianProduct(lists.map((list) => (list?.length ? list : [null])));
 }
 
 const HELPERS = {
   toLong,
   listOrNull,
   list: (compute: (...values: Value[]) => Value, ...lists: List[]) =>
-    listOrNull(combinations(lists).map((values) => compute(...values))),
+    listOrNull(combinations(lists).flatMap((values) => compute(...values))),
   any: (test: (...values: Value[]) => number | null, ...lists: List[]) => {
     const results = combinations(lists).map((values) => test(...values));
     if (results.some((result) => result !== null && result > 0)) return 1;

@@ -1,19 +1,15 @@
 /** Virtual columns: each kind is a name for an expression. */
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
-import {
-  byType,
-  columnType,
-  converted,
-  flag,
-  integer,
-  mapOf,
-  object,
-  shortOrFull,
-  text,
-  textOrScalar,
-} from '../base/schema.js';
-import { call, column, type Expr, eachValue, literal, not, stringLiteral } from './expr.js';
+import { byType, columnType, flag, integer, mapOf, object, text, textOrScalar, variant } from '../base/schema.js';
+import { type Dimension, dimensionSpecSchema } from './dimension-spec.js';
+import { call, cast, column, type Expr, eachValue, not, stringLiteral } from './expr.js';
+import { inList } from './filter/equality.js';
+import { isTrue } from './filter/outcomes.js';
+import { patternSchema } from './filter/search-query.js';
+import type { NestedField } from './functions/json-access.js';
+import { matchesRegex, startsWith } from './functions/matching.js';
+import { keepValues } from './functions/multi-value.js';
 import { expressionSchema } from './schema.js';
 import { type JsonPath, parseJqPath, parseJsonPath } from './syntax/json-path.js';
 
@@ -22,32 +18,13 @@ export interface VirtualColumn {
   readonly expr: Expr;
 }
 
-function variant<const Entries extends v.ObjectEntries>(
-  description: string,
-  entries: Entries,
-  lower: (fields: v.InferOutput<ReturnType<typeof object<Entries>>>) => VirtualColumn,
-) {
-  return v.pipe(object(entries), converted(lower), v.description(description));
+function extractedValues({ values, extract }: Dimension): Expr {
+  return eachValue(extract(values));
 }
 
-/** The values of a multi-value string for which `test` is true. With none left, it is null. */
-export function keepValues(values: Expr, test: (value: Expr) => Expr): Expr {
-  const body = test({ kind: 'variable', name: 'value' });
-  return call('keep_values', [{ kind: 'lambda', parameters: ['value'], body }, values]);
+function filtered(name: string, delegate: Dimension, test: (value: Expr) => Expr): VirtualColumn {
+  return { name, expr: keepValues(cast(extractedValues(delegate), 'STRING'), test) };
 }
-
-const delegateSchema = shortOrFull(
-  v.pipe(text, v.transform(column)),
-  byType(
-    { noun: 'delegate', defaultType: 'default', unsupported: ['extraction'] },
-    {
-      default: v.pipe(
-        object({ dimension: text }),
-        v.transform(({ dimension }) => column(dimension)),
-      ),
-    },
-  ),
-);
 
 const pathPartSchema = byType(
   { noun: 'path part' },
@@ -90,7 +67,11 @@ export const VIRTUAL_COLUMNS = {
       useJqSyntax: v.nullish(flag, false),
     },
     ({ columnName, outputName, expectedType, path, pathParts, processFromRaw, useJqSyntax }) => {
-      const field = { path: pathOf(path, pathParts, useJqSyntax), type: expectedType, isRaw: processFromRaw };
+      const field: NestedField = {
+        path: pathOf(path, pathParts, useJqSyntax),
+        type: expectedType,
+        isRaw: processFromRaw,
+      };
       return { name: outputName, expr: eachValue(call('nested_field', [column(columnName)], field)) };
     },
   ),
@@ -111,42 +92,37 @@ export const VIRTUAL_COLUMNS = {
     'The values of a multi-value string that are in a list, or that are not.',
     {
       name: text,
-      delegate: delegateSchema,
+      delegate: dimensionSpecSchema,
       values: v.array(v.nullable(textOrScalar)),
       isAllowList: v.nullish(flag, true),
     },
-    ({ name, delegate, values, isAllowList }) => ({ name, expr: keepListed(delegate, values, isAllowList) }),
+    ({ name, delegate, values, isAllowList }) =>
+      filtered(name, delegate, (value) => {
+        const isListed = isTrue(inList.of(value, { type: 'STRING', values }));
+        return isAllowList ? isListed : not(isListed);
+      }),
   ),
   'mv-regex-filtered': variant(
     'The values of a multi-value string that a regular expression matches whole.',
-    { name: text, delegate: delegateSchema, pattern: text },
-    ({ name, delegate, pattern }) => ({ name, expr: keepMatching(delegate, pattern) }),
+    { name: text, delegate: dimensionSpecSchema, pattern: patternSchema },
+    ({ name, delegate, pattern }) => filtered(name, delegate, (value) => matchesRegex(value, pattern, 'whole')),
   ),
   'mv-prefix-filtered': variant(
     'The values of a multi-value string that start with a prefix.',
-    { name: text, delegate: delegateSchema, prefix: text },
-    ({ name, delegate, prefix }) => ({ name, expr: keepPrefixed(delegate, prefix) }),
+    { name: text, delegate: dimensionSpecSchema, prefix: text },
+    ({ name, delegate, prefix }) => filtered(name, delegate, (value) => startsWith(value, prefix)),
   ),
   fallback: variant(
     'The first of several columns that a segment has.',
-    { name: text, columns: v.pipe(v.array(delegateSchema), v.minLength(1, 'list at least one column')) },
-    ({ name, columns }) => ({ name, expr: call('first_present', columns) }),
+    { name: text, columns: v.pipe(v.array(dimensionSpecSchema), v.minLength(1, 'list at least one column')) },
+    ({ name, columns }) => ({
+      name,
+      expr: call(
+        'first_present',
+        columns.flatMap((spec) => [column(spec.column), extractedValues(spec)]),
+      ),
+    }),
   ),
 };
-
-export function keepListed(values: Expr, listed: readonly (string | null)[], isAllowList: boolean): Expr {
-  return keepValues(values, (value) => {
-    const isListed = call('array_contains', [literal('ARRAY<STRING>', listed), value]);
-    return isAllowList ? isListed : not(isListed);
-  });
-}
-
-export function keepMatching(values: Expr, pattern: string): Expr {
-  return keepValues(values, (value) => call('regexp_like', [value, stringLiteral(`\\A(?:${pattern})\\z`)]));
-}
-
-export function keepPrefixed(values: Expr, prefix: string): Expr {
-  return keepValues(values, (value) => call('starts_with', [value, stringLiteral(prefix)]));
-}
 
 export const virtualColumnSchema = byType({ noun: 'virtual column' }, VIRTUAL_COLUMNS);

@@ -1,8 +1,12 @@
 /** The arithmetic operators. Two longs give a long, which wraps as Java's does; any other pair gives a double. */
+
+import { invalidInput } from '../../base/errors.js';
 import { addLongs, divideLongs, multiplyLongs, remainderOfLongs, subtractLongs } from '../../base/long.js';
-import type { Long } from '../../base/types.js';
+import { isNumeric, type Long } from '../../base/types.js';
 import { type Range, safeRange } from '../../segment/vector.js';
-import { type Argument, commonTypeOf, type FunctionDefinition, type Implementation } from '../definition.js';
+import { type Argument, type FunctionDefinition, type Implementation, isNullConstant } from '../definition.js';
+import { failing, INT_RANGE } from './define.js';
+import { byRowType } from './row-type.js';
 
 interface Operator {
   readonly symbol: '+' | '-' | '*' | '/' | '%';
@@ -58,14 +62,23 @@ const OPERATORS: readonly Operator[] = [
   },
 ];
 
+/** The type in which an operator works. A string, or an array of one, counts as a double beside any other type. */
+export function operandType(args: readonly Argument[]): 'STRING' | 'LONG' | 'DOUBLE' {
+  const types = args.filter((arg) => !isNullConstant(arg)).map((arg) => arg.type);
+  if (types.every((type) => type === 'LONG')) return 'LONG';
+  return types.every((type) => type === 'STRING') ? 'STRING' : 'DOUBLE';
+}
+
+function refusingStrings(symbol: string): Implementation {
+  return failing(symbol, (value) => `this operator cannot take the string ${value}; cast it to LONG or DOUBLE`);
+}
+
 function implement(operator: Operator, [left, right]: readonly Argument[]): Implementation {
-  const type = commonTypeOf([left, right]);
-  if (operator.symbol === '+' && type === 'STRING' && left.type === right.type) {
-    return { type, run: (a: string, b: string) => a + b };
+  const type = operandType([left, right]);
+  if (type === 'STRING') {
+    return operator.symbol === '+' ? { type, run: (a: string, b: string) => a + b } : refusingStrings(operator.symbol);
   }
-  if (type !== 'LONG') {
-    return { type: 'DOUBLE', argTypes: ['DOUBLE'], inline: (a, b) => `${a} ${operator.symbol} ${b}` };
-  }
+  if (type === 'DOUBLE') return { type, argTypes: [type], inline: (a, b) => `${a} ${operator.symbol} ${b}` };
   const range = left.range && right.range && operator.range(left.range, right.range);
   const isDivision = operator.symbol === '/' || operator.symbol === '%';
   const mayThrow = isDivision && (!right.range || (right.range.min <= 0 && right.range.max >= 0));
@@ -76,11 +89,34 @@ function implement(operator: Operator, [left, right]: readonly Argument[]): Impl
 const NEGATE: FunctionDefinition = {
   name: 'negate',
   arity: [1, 1],
-  implement: ([{ type, range }]) => {
+  implement: byRowType(([{ type, range }]) => {
+    if (!isNumeric(type)) return failing('-', (value) => `${value} is no number; cast it to LONG or DOUBLE`);
     if (type !== 'LONG') return { type: 'DOUBLE', argTypes: ['DOUBLE'], inline: (value) => `-${value}` };
     if (!range) return { type, run: (value: Long) => subtractLongs(0, value) };
     return { type, range: { min: 0 - range.max, max: 0 - range.min }, inline: (value) => `0 - ${value}` };
-  },
+  }),
+};
+
+/** Squares and multiplies, so that the result wraps as a long does. */
+function powerOfLongs(base: Long, exponent: Long): Long {
+  if (exponent < 0 || exponent > INT_RANGE.max) {
+    throw invalidInput('^', `a long cannot be raised to the power ${exponent}; use pow, or a double`);
+  }
+  if (exponent === 0) return 1;
+  const root = powerOfLongs(multiplyLongs(base, base), Number(exponent) >> 1);
+  return Number(exponent) % 2 === 1 ? multiplyLongs(root, base) : root;
+}
+
+const POWER: FunctionDefinition = {
+  name: '^',
+  arity: [2, 2],
+  doc: { usage: 'a ^ b', summary: 'Raises to a power.' },
+  implement: byRowType((args) => {
+    const type = operandType(args);
+    if (type === 'STRING') return refusingStrings('^');
+    if (type === 'LONG') return { type, run: powerOfLongs };
+    return { type, argTypes: [type], inline: (a, b) => `Math.pow(${a}, ${b})` };
+  }),
 };
 
 export const ARITHMETIC: readonly FunctionDefinition[] = [
@@ -89,8 +125,9 @@ export const ARITHMETIC: readonly FunctionDefinition[] = [
       name: operator.symbol,
       arity: [2, 2],
       doc: { usage: `a ${operator.symbol} b`, summary: operator.summary },
-      implement: (args) => implement(operator, args),
+      implement: byRowType((args) => implement(operator, args)),
     }),
   ),
+  POWER,
   NEGATE,
 ];

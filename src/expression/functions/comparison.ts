@@ -2,10 +2,13 @@
 import { compareScalars, naturalOrder } from '../../base/compare.js';
 import { compareDoubles } from '../../base/double.js';
 import { firstIndex } from '../../base/search.js';
-import type { ColumnType, Value } from '../../base/types.js';
+import { type ColumnType, isArray, JSON_TYPE, type Value } from '../../base/types.js';
 import { type ByteDictionary, NULL_CODE } from '../../segment/dictionary.js';
 import { type Argument, CONDITION, commonTypeOf, type FunctionDefinition, type Implementation } from '../definition.js';
-import { call, not } from '../expr.js';
+import { and, call, isNull, not } from '../expr.js';
+import { operandType } from './arithmetic.js';
+import { documented } from './define.js';
+import { byRowType } from './row-type.js';
 
 interface Comparison {
   readonly symbol: '==' | '<' | '<=' | '>' | '>=';
@@ -24,9 +27,8 @@ const OPERATORS: readonly Comparison[] = [
 ];
 
 function comparedAs(args: readonly Argument[]): ColumnType {
-  const type = commonTypeOf(args);
-  const isMixed = type === 'STRING' && args.some((arg) => arg.type !== type);
-  return isMixed || type === 'FLOAT' ? 'DOUBLE' : type;
+  const areWhole = args.every(({ type }) => isArray(type)) || args.every(({ type }) => type === JSON_TYPE);
+  return areWhole ? commonTypeOf(args) : operandType(args);
 }
 
 function implement({ symbol, holds, inline }: Comparison, args: readonly Argument[]): Implementation {
@@ -65,7 +67,7 @@ export const COMPARISONS: readonly FunctionDefinition[] = [
       name: operator.symbol,
       arity: [2, 2],
       doc: { usage: `a ${operator.symbol} b`, summary: operator.summary },
-      implement: (args) => implement(operator, args),
+      implement: byRowType((args) => implement(operator, args), CONDITION),
     }),
   ),
   {
@@ -73,5 +75,13 @@ export const COMPARISONS: readonly FunctionDefinition[] = [
     arity: [2, 2],
     doc: { usage: 'a != b', summary: 'Not equal.' },
     expand: (args) => not(call('==', args)),
+  },
+  {
+    ...documented('notdistinctfrom(a, b)', '1 when the values are equal or both null, and 0 otherwise.'),
+    expand: (args) => call('coalesce', [call('==', args), and(args.map(isNull))]),
+  },
+  {
+    ...documented('isdistinctfrom(a, b)', '0 when the values are equal or both null, and 1 otherwise.'),
+    expand: (args) => not(call('notdistinctfrom', args)),
   },
 ];

@@ -4,18 +4,40 @@ import type { FunctionDefinition } from '../definition.js';
 import { EXTRACTION_FUNCTIONS } from '../extraction/functions.js';
 import { FILTER_FUNCTIONS } from '../filter/functions.js';
 import { ARITHMETIC } from './arithmetic.js';
+import { ARRAYS } from './array.js';
+import { ARRAY_SEARCHES } from './array-search.js';
+import { BASE64 } from './base64.js';
+import { BITWISE } from './bitwise.js';
 import { COMPARISONS } from './comparison.js';
 import { CONVERSIONS } from './conversion.js';
+import { HUMAN_READABLE } from './human-readable.js';
+import { IP_ADDRESSES } from './ip-address.js';
+import { JSON_VALUES } from './json.js';
+import { JSON_ACCESS } from './json-access.js';
+import { LAMBDAS } from './lambda.js';
 import { LOGIC } from './logic.js';
 import { LOOKUPS } from './lookup.js';
 import { MATCHING } from './matching.js';
+import { MATH, REDUCTIONS } from './math.js';
+import { MULTI_VALUE } from './multi-value.js';
+import { STRINGS } from './string.js';
+import { TIME } from './time.js';
 import { TIME_BUCKET } from './time-bucket.js';
 
 /** By the heading that the reference lists them under. */
 export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinition[]>> = {
   Operators: [...ARITHMETIC, ...COMPARISONS],
   General: [...LOGIC, ...CONVERSIONS],
-  Time: [TIME_BUCKET],
+  String: [...STRINGS, ...BASE64, ...HUMAN_READABLE],
+  Math: MATH,
+  Bitwise: BITWISE,
+  Reduction: REDUCTIONS,
+  Time: [...TIME, TIME_BUCKET],
+  Array: [...ARRAYS, ...ARRAY_SEARCHES],
+  'Multi-value string': MULTI_VALUE,
+  Lambda: LAMBDAS,
+  JSON: [...JSON_ACCESS, ...JSON_VALUES],
+  'IP address': IP_ADDRESSES,
   Matching: [...MATCHING, ...FILTER_FUNCTIONS],
   Lookups: [...LOOKUPS, ...EXTRACTION_FUNCTIONS],
 };
@@ -23,12 +45,12 @@ export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinitio
 const FUNCTIONS = new Map(
   Object.values(FUNCTION_GROUPS)
     .flat()
-    .map((definition) => [definition.name, definition]),
+    .map((definition) => [definition.name.toLowerCase(), definition]),
 );
 
 /** Any function, internal ones included. */
 export function functionNamed(name: string): FunctionDefinition {
-  const definition = FUNCTIONS.get(name);
+  const definition = FUNCTIONS.get(name.toLowerCase());
   if (!definition) throw new Error(`There is no function "${name}"`);
   return definition;
 }

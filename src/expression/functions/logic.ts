@@ -1,6 +1,7 @@
 /** Three-valued logic, and the functions that choose which argument to evaluate. */
+import { JSON_TYPE } from '../../base/types.js';
 import { coverRanges } from '../../segment/vector.js';
-import { allOf, anyOf, type Code, NEVER, testCode, truthCode, truthOf } from '../code.js';
+import { ALWAYS, allOf, anyOf, type Code, NEVER, testCode, truthCode, truthOf } from '../code.js';
 import {
   type Argument,
   CONDITION,
@@ -9,6 +10,8 @@ import {
   isNullConstant,
   MANY,
 } from '../definition.js';
+import { call, isNull, not } from '../expr.js';
+import { documented } from './define.js';
 
 function connective(name: '&&' | '||', summary: string): FunctionDefinition {
   const [joinTrue, joinFalse] = name === '&&' ? [allOf, anyOf] : [anyOf, allOf];
@@ -31,11 +34,12 @@ function isNullable(code: Code): boolean {
   return code.isNull !== NEVER;
 }
 
-/** The type and bounds of a result that is one of `choices`. */
-function eitherOf(choices: readonly Argument[]) {
+/** The type and bounds of a result that is one of `choices`. Among strings, a number stays a number. */
+function eitherOf(choices: readonly Argument[]): Argument {
   const type = commonTypeOf(choices);
-  const ranges = choices.filter((choice) => !isNullConstant(choice)).map((choice) => choice.range);
-  return { type, range: type === 'LONG' ? coverRanges(ranges) : undefined };
+  const typed = choices.filter((choice) => !isNullConstant(choice));
+  if (type === 'STRING' && typed.some((choice) => choice.type !== type)) return { type: JSON_TYPE };
+  return { type, range: type === 'LONG' ? coverRanges(typed.map((choice) => choice.range)) : undefined };
 }
 
 function emitIf([condition, ifTrue, otherwise]: readonly Code[], temporary: () => string): Code {
@@ -50,6 +54,15 @@ function emitIf([condition, ifTrue, otherwise]: readonly Code[], temporary: () =
     value: `(${chosen} ? ${ifTrue.value} : ${otherwise.value})`,
     isPure: false,
   };
+}
+
+function emitCase(args: readonly Code[], temporary: () => string): Code {
+  const hasDefault = args.length % 2 === 1;
+  let code = hasDefault ? args[args.length - 1] : { isNull: ALWAYS, value: '0', isPure: true };
+  for (let index = args.length - (hasDefault ? 3 : 2); index >= 0; index -= 2) {
+    code = emitIf([args[index], args[index + 1], code], temporary);
+  }
+  return code;
 }
 
 function emitCoalesce(args: readonly Code[], temporary: () => string): Code {
@@ -85,9 +98,7 @@ export const LOGIC: readonly FunctionDefinition[] = [
     }),
   },
   {
-    name: 'istrue',
-    arity: [1, 1],
-    doc: { usage: 'istrue(a)', summary: '1 when the condition is true, and 0 when it is false or null.' },
+    ...documented('istrue(a)', '1 when the condition is true, and 0 when it is false or null.'),
     implement: () => ({
       ...CONDITION,
       argTypes: ['CONDITION'],
@@ -95,27 +106,63 @@ export const LOGIC: readonly FunctionDefinition[] = [
     }),
   },
   {
-    name: 'isnull',
-    arity: [1, 1],
-    doc: { usage: 'isnull(a)', summary: '1 when the value is null, and 0 otherwise.' },
+    ...documented('isfalse(a)', '1 when the condition is false, and 0 when it is true or null.'),
+    expand: ([condition]) => call('istrue', [not(condition)]),
+  },
+  {
+    ...documented('nottrue(a)', '1 when the condition is false or null, and 0 when it is true.'),
+    expand: (args) => not(call('istrue', args)),
+  },
+  {
+    ...documented('notfalse(a)', '1 when the condition is true or null, and 0 when it is false.'),
+    expand: (args) => not(call('isfalse', args)),
+  },
+  {
+    ...documented('isnull(a)', '1 when the value is null, and 0 otherwise.'),
     implement: () => ({ ...CONDITION, emit: ([value]) => testCode(value.isNull, NEVER, value.isPure) }),
   },
   {
-    name: 'if',
-    arity: [3, 3],
-    doc: { usage: 'if(condition, a, b)', summary: '`a` when the condition is true, and otherwise `b`.' },
-    implement: ([, ...choices]) => {
-      const result = eitherOf(choices);
-      return { ...result, argTypes: ['CONDITION', result.type], emit: emitIf };
+    ...documented('notnull(a)', '0 when the value is null, and 1 otherwise.'),
+    expand: ([value]) => not(isNull(value)),
+  },
+  {
+    ...documented('if(condition, a, b)', '`a` when the condition is true, and otherwise `b`.'),
+    expand: (args) => call('case_searched', args),
+  },
+  {
+    ...documented(
+      'case_searched(condition, result, ...)',
+      'The result after the first true condition. A last argument on its own is the default.',
+    ),
+    implement: (args) => {
+      const isCondition = (index: number) => index % 2 === 0 && index < args.length - 1;
+      const result = eitherOf(args.filter((_, index) => !isCondition(index)));
+      const argTypes = args.map((_, index) => (isCondition(index) ? 'CONDITION' : result.type));
+      return { ...result, argTypes, emit: emitCase };
     },
   },
   {
-    name: 'coalesce',
-    arity: [1, MANY],
-    doc: { usage: 'coalesce(a, b, ...)', summary: 'The first value that is not null.' },
+    ...documented(
+      'case_simple(a, value, result, ...)',
+      'The result after the first value that equals `a`. A last argument on its own is the default.',
+    ),
+    expand: ([subject, ...cases]) => {
+      const isValue = (index: number) => index % 2 === 0 && index < cases.length - 1;
+      return call(
+        'case_searched',
+        cases.map((arg, index) => (isValue(index) ? call('==', [subject, arg]) : arg)),
+      );
+    },
+  },
+  {
+    ...documented('coalesce(a, ...)', 'The first value that is not null.'),
     implement: (args) => {
       const result = eitherOf(args);
       return { ...result, argTypes: [result.type], emit: emitCoalesce };
     },
+  },
+  {
+    ...documented('nvl(a, fallback)', '`a`, or `fallback` when `a` is null.'),
+    expand: (args) => call('coalesce', args),
   },
 ];

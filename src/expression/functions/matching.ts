@@ -11,7 +11,6 @@ import { foldCase } from '../case-fold.js';
 import {
   type Argument,
   CONDITION,
-  constantOf,
   type DictionaryAnswer,
   type FunctionDefinition,
   type Implementation,
@@ -20,7 +19,8 @@ import { caseFolded, codesAmong, codesContaining, codesEndingWith, codesStarting
 import { and, call, cast, type Expr, literal, or, stringLiteral } from '../expr.js';
 import { type LikePattern, matchesLike, parseLike } from '../like.js';
 import type { RequiredText } from '../regex/literals.js';
-import { compileRegex, type Extent, type Regex } from '../regex.js';
+import { compileRegex, type Extent } from '../regex.js';
+import { constantText, optionalText, rememberLast } from './define.js';
 
 /** Up to this many comparisons without a branch are quicker than a look into a set. */
 const MOST_INLINE_MEMBERS = 12;
@@ -92,31 +92,22 @@ function plainTest(
   };
 }
 
-function constantText(argument: Argument, role: string): string | null {
-  const constant = constantOf(argument, role);
-  if (constant === null || typeof constant === 'string') return constant;
-  throw invalidInput('', `the ${role} must be a string literal`);
-}
-
 function containsMacro(name: string, ignoresCase: boolean, summary: string): FunctionDefinition {
   return {
     name,
     arity: [2, 2],
     doc: { usage: `${name}(text, substring)`, summary },
     expand: ([value, fragment], { describe }) =>
-      contains(value, constantText(describe(fragment), `substring of ${name}`) ?? '', ignoresCase),
+      contains(value, constantText(describe(fragment), `substring of ${name}`), ignoresCase),
   };
 }
 
 /** For patterns that come from the rows. Neighbouring rows often share one. */
 function implementVaryingRegex([, pattern]: readonly Argument[]): Implementation {
   if (pattern.type !== 'STRING') throw invalidInput('', 'the pattern must be a STRING literal or column');
-  let last: { source: string | null; regex: Regex } | undefined;
-  const run = (text: string | null, source: string | null) => {
-    if (text === null) return null;
-    if (last?.source !== source) last = { source, regex: compileRegex(source ?? '') };
-    return Number(last.regex.test(text));
-  };
+  const regexOf = rememberLast((source: string | null) => compileRegex(source ?? ''));
+  const run = (text: string | null, source: string | null) =>
+    text === null ? null : Number(regexOf(source).test(text));
   return { ...TEXT_TEST, acceptsNull: true, run };
 }
 
@@ -130,8 +121,7 @@ export const MATCHING: readonly FunctionDefinition[] = [
     },
     expand: ([value, pattern, escapeCharacter], { describe }) => {
       const source = constantText(describe(pattern), 'pattern of like');
-      if (source === null) throw invalidInput('like', 'the pattern must not be null');
-      return like(value, parseLike(source, escapeCharacter ? constantText(describe(escapeCharacter), 'escape') : null));
+      return like(value, parseLike(source, escapeCharacter ? optionalText(describe(escapeCharacter), 'escape') : null));
     },
   },
   containsMacro('contains_string', false, 'Whether the text contains the substring.'),
@@ -143,7 +133,7 @@ export const MATCHING: readonly FunctionDefinition[] = [
     expand: ([value, pattern], { describe }) => {
       const argument = describe(pattern);
       if (argument.constant === undefined) return call('matches_varying_regex', [value, pattern]);
-      return matchesRegex(value, constantText(argument, 'pattern of regexp_like') ?? '');
+      return matchesRegex(value, constantText(argument, 'pattern of regexp_like'));
     },
   },
   plainTest('has_prefix', (text, prefix) => text.startsWith(prefix), codesStartingWith),

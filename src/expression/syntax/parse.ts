@@ -112,6 +112,7 @@ class Parser {
       takesLambda && index === 0 ? this.parseLambda() : this.parseOperators(),
     );
     this.at(name, () => checkArity(definition, args.length));
+    this.at(name, () => definition.checkSyntax?.(args));
     return this.measured(call(definition.name, args), args);
   }
 

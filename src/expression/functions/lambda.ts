@@ -1,0 +1,92 @@
+/** Functions that apply a lambda to the elements of arrays. */
+import { arrayOf, type ColumnType, elementOf, type Value } from '../../base/types.js';
+import { type Argument, CONDITION, type FunctionDefinition, isNullConstant, type Primitive } from '../definition.js';
+import { arrayTypeOf, type List } from './array.js';
+import { documented } from './define.js';
+import { cartesianProduct } from './sizes.js';
+
+type Lambda = (...values: Value[]) => Value;
+type Definition = Omit<Primitive, 'name' | 'arity'>;
+
+const elementTypesOf = (arrays: readonly Argument[]) => arrays.map((array) => elementOf(arrayTypeOf(array)));
+const OVER_ARRAYS = { takesArray: () => true, lambdaParameters: elementTypesOf };
+
+const MAP: Definition = {
+  ...OVER_ARRAYS,
+  implement: ([lambda, ...arrays]) => ({
+    type: arrayOf(lambda.type),
+    argTypes: [undefined, ...arrays.map(arrayTypeOf)],
+    run:
+      arrays.length === 1
+        ? (compute: Lambda, values: List) => values.map((value) => compute(value))
+        : (compute: Lambda, ...lists: List[]) => cartesianProduct(lists).map((values) => compute(...values)),
+  }),
+};
+
+/** The accumulator keeps the type of its first value, as in Druid: a sum that starts at 0 stays a long. */
+function accumulatorType(initial: Argument): ColumnType {
+  return isNullConstant(initial) && initial.type === 'STRING' ? 'LONG' : initial.type;
+}
+
+const FOLD: Definition = {
+  takesArray: () => true,
+  lambdaParameters: (rest) => [...elementTypesOf(rest.slice(0, -1)), accumulatorType(rest[rest.length - 1])],
+  implement: (args) => {
+    const type = accumulatorType(args[args.length - 1]);
+    const run = (step: Lambda, ...rest: Value[]) => {
+      const lists = rest.slice(0, -1) as (List | null)[];
+      if (lists.includes(null)) return null;
+      const initial = rest[rest.length - 1];
+      return cartesianProduct(lists as List[]).reduce<Value>((total, values) => step(...values, total), initial);
+    };
+    return { type, argTypes: [type, ...args.slice(1, -1).map(arrayTypeOf), type], acceptsNull: true, run };
+  },
+};
+
+function passes(test: Lambda): (value: Value) => boolean {
+  return (value) => (test(value) as number) > 0;
+}
+
+function quantifier(method: 'some' | 'every'): Definition {
+  return {
+    ...OVER_ARRAYS,
+    implement: ([, array]) => ({
+      ...CONDITION,
+      argTypes: ['CONDITION', arrayTypeOf(array)],
+      acceptsNull: true,
+      run: (test: Lambda, values: List | null) => Number(values?.[method](passes(test)) ?? false),
+    }),
+  };
+}
+
+export const LAMBDAS: readonly FunctionDefinition[] = [
+  { ...documented('map(lambda, array)', 'The result of `(x) -> ...` for each element.'), ...MAP },
+  {
+    ...documented(
+      'cartesian_map(lambda, array, ...)',
+      'The result of `(x, y) -> ...` for each combination of elements.',
+    ),
+    ...MAP,
+  },
+  {
+    ...documented('filter(lambda, array)', 'The elements for which `(x) -> ...` is true, or null when there is none.'),
+    ...OVER_ARRAYS,
+    implement: ([, array]) => {
+      const run = (test: Lambda, values: List) => {
+        const kept = values.filter(passes(test));
+        return kept.length === 0 ? null : kept;
+      };
+      return { type: arrayTypeOf(array), argTypes: ['CONDITION', arrayTypeOf(array)], run };
+    },
+  },
+  { ...documented('fold(lambda, array, initial)', 'Accumulates the elements with `(x, total) -> ...`.'), ...FOLD },
+  {
+    ...documented(
+      'cartesian_fold(lambda, array, ..., initial)',
+      'Accumulates each combination with `(x, y, total) -> ...`.',
+    ),
+    ...FOLD,
+  },
+  { ...documented('any(lambda, array)', '1 when `(x) -> ...` is true of some element.'), ...quantifier('some') },
+  { ...documented('all(lambda, array)', '1 when `(x) -> ...` is true of every element.'), ...quantifier('every') },
+];
