@@ -25,7 +25,9 @@ function narrow(draft: Draft) {
 
 function inline(draft: Draft) {
   const columns = narrow(draft);
-  const times = draft.some(draft.table.times, 0, 6).sort((a, b) => a - b);
+  // Druid crashes on an inline time that fits 32 bits.
+  const wideTimes = draft.table.times.filter((time) => Math.abs(time) > 2 ** 31);
+  const times = draft.some(wideTimes, 0, 6).sort((a, b) => a - b);
   return {
     type: 'inline',
     columnNames: ['__time', ...columns.map((column) => column.name)],
