@@ -1,0 +1,115 @@
+/** The command line's flags, and what the commands share of them. */
+import { type ParseArgsConfig, parseArgs } from 'node:util';
+import { messageOf, suggest } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import type { OpenOptions } from '../database/options.js';
+import { noteWarning } from './terminal.js';
+
+export const DEFAULT_DATA_DIR = './mini-druid-data';
+
+export const USAGE = `An embedded analytics engine with Apache Druid's API.
+
+Usage:
+  mini-druid serve [flags]              Serve Druid's HTTP API
+  mini-druid ingest SPEC.json [flags]   Run an ingestion task ("-" reads standard input)
+  mini-druid query QUERY.json [flags]   Answer a native query ("-" reads standard input)
+
+Flags of every command:
+  --data DIR            The data folder (default ${DEFAULT_DATA_DIR})
+  --threads N           Threads per query or task (default: one per usable core)
+  --memory-limit SIZE   Such as 512MB or 2GB (default: half the usable memory)
+  --strict              Refuse what would raise a portability warning
+  --limit NAME=N        Change a limit (repeatable): ${Object.keys(LIMITS).join(`,\n${' '.repeat(24)}`)}
+  --credentials U:P     The server's user and password (or set MINI_DRUID_CREDENTIALS)
+
+Flags of serve:
+  --port N              Listen on N alone; 0 picks a free port (default 8888, 8081, 8082 and 8090)
+  --host H              The address to listen on (default 127.0.0.1)
+  --memory              Keep the data in memory, and nothing on disk
+  --load SPEC.json      Run this task before serving (repeatable)
+  --sample              Load the sample datasource, unless one of its name exists
+  --input-root DIR      Let tasks read below DIR, besides the working folder (repeatable)
+  --allow-host NAME     Accept NAME in Host and Origin headers (repeatable)
+  --allow-anonymous     Serve other machines without credentials
+
+Flags of ingest and query:
+  --url URL             Go through the server at URL, instead of opening a folder
+
+Flags of query:
+  --pretty              Indent the result, as is done anyway on a terminal`;
+
+/** A command line that cannot be understood. */
+export class UsageError extends Error {}
+
+const ENGINE_FLAGS = {
+  data: { type: 'string' },
+  threads: { type: 'string' },
+  'memory-limit': { type: 'string' },
+  strict: { type: 'boolean' },
+  limit: { type: 'string', multiple: true },
+} as const;
+const SHARED_FLAGS = { ...ENGINE_FLAGS, credentials: { type: 'string' } } as const;
+
+export type SharedFlags = ReturnType<typeof parseArgs<{ options: typeof SHARED_FLAGS }>>['values'];
+
+/** `fileName` is the usage's name for the one file that the command takes, if it takes one. */
+export function parseFlags<const Own extends ParseArgsConfig['options']>(args: string[], own: Own, fileName?: string) {
+  const options = { ...SHARED_FLAGS, ...own };
+  const known = Object.keys(options).map((name) => `--${name}`);
+  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  for (const token of tokens) {
+    if (token.kind !== 'option' || known.includes(token.rawName)) continue;
+    throw new UsageError(`There is no flag ${token.rawName} here; ${suggest(token.rawName, known)}`);
+  }
+
+  const { values, positionals } = asUsage(() => parseArgs({ args, options, allowPositionals: true }));
+  const expectedCount = fileName === undefined ? 0 : 1;
+  if (positionals.length < expectedCount) throw new UsageError(`Name the ${fileName} to read`);
+  if (positionals.length > expectedCount) throw new UsageError(`Unexpected argument "${positionals[expectedCount]}"`);
+  return { flags: values, file: positionals[0] };
+}
+
+export function openOptionsOf(flags: SharedFlags): OpenOptions {
+  const limits = (flags.limit ?? []).map((assignment) => {
+    const [, name, value] = /^([^=]+)=(.*)$/.exec(assignment) ?? [];
+    if (name === undefined) throw new UsageError(`--limit takes NAME=N, but got "${assignment}"`);
+    return [name, wholeNumber(`--limit ${name}`, value)];
+  });
+  return {
+    dataDir: flags.data ?? DEFAULT_DATA_DIR,
+    threads: wholeNumber('--threads', flags.threads),
+    memoryLimit: flags['memory-limit'],
+    strict: flags.strict,
+    limits: Object.fromEntries(limits),
+    onWarning: noteWarning,
+  };
+}
+
+/** A server runs with its own settings, and a flag that would have no effect must not pass in silence. */
+export function refuseEngineFlags(flags: SharedFlags, url: string): void {
+  const given = Object.keys(ENGINE_FLAGS).find((name) => Object.hasOwn(flags, name) && name !== 'data');
+  if (given) throw new UsageError(`--${given} cannot apply to the server at ${url}; give it to "mini-druid serve"`);
+}
+
+export function credentialsOf(flags: SharedFlags): string | undefined {
+  return flags.credentials ?? (process.env.MINI_DRUID_CREDENTIALS || undefined);
+}
+
+export function wholeNumber(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new UsageError(`${flag} takes a whole number, but got "${text}"`);
+}
+
+export function refuseBoth<Flags extends object>(flags: Flags, one: keyof Flags & string, other: keyof Flags & string) {
+  if (flags[one] !== undefined && flags[other] !== undefined)
+    throw new UsageError(`Give --${one} or --${other}, not both`);
+}
+
+function asUsage<T>(parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    throw new UsageError(messageOf(error).replaceAll('\n', ' '));
+  }
+}

@@ -1,0 +1,172 @@
+/** One instance: its store, its memory budget and the work in progress. The library, the server and the CLI call it. */
+import { DruidError, invalidInput } from '../base/errors.js';
+import { Memory } from '../base/memory.js';
+import { createWarn, type PortabilityWarning, type Warn } from '../base/warnings.js';
+import type { Environment } from '../engine/execution.js';
+import type { IngestProgress } from '../ingest/report.js';
+import type { Renderer } from '../query/render.js';
+import { prepareQuery } from '../query/run-query.js';
+import type { LookupEntry } from '../store/catalog.js';
+import { FolderLock } from '../store/lock.js';
+import { DiskStorage, MemoryStorage } from '../store/storage.js';
+import { type Snapshot, Store } from '../store/store.js';
+import { queryableLookups } from './lookups.js';
+import { type OpenOptions, type Settings, settingsOf } from './options.js';
+import { RunningQueries } from './queries.js';
+import { type SubmittedTask, TaskRunner } from './tasks.js';
+
+/** The portability warnings of one request. */
+export interface Warnings {
+  readonly warn: Warn;
+  readonly raised: readonly PortabilityWarning[];
+}
+
+export interface QueryRun<T> {
+  readonly id: string;
+  /** Whether the result may be too large to hold, so that it should be passed on piece by piece. */
+  readonly isStreamed: boolean;
+  /** Consecutive parts of the response array. Every warning is raised before the first. */
+  readonly pieces: AsyncGenerator<T, void>;
+}
+
+export interface TaskOptions {
+  readonly warnings?: Warnings;
+  /** What relative paths start from. */
+  readonly workingDir: string;
+  /** The only folders that the task may read. Without them it may read any. */
+  readonly inputRoots?: readonly string[];
+  /** Fails rather than lose rows that the spec did not agree to lose. */
+  readonly failOnLoss: boolean;
+  readonly onProgress?: (progress: IngestProgress) => void;
+}
+
+export class Database {
+  readonly tasks = new TaskRunner();
+  readonly queries: RunningQueries;
+  private readonly memory: Memory;
+  /** Whatever may still write to the store. */
+  private readonly writers = new Set<Promise<unknown>>();
+  private closing: Promise<void> | undefined;
+
+  private constructor(
+    readonly settings: Settings,
+    private readonly store: Store,
+    private readonly lock?: FolderLock,
+  ) {
+    this.memory = new Memory(settings.memoryLimitBytes);
+    this.queries = new RunningQueries(settings.limits);
+  }
+
+  static async open(options: OpenOptions): Promise<Database> {
+    const settings = settingsOf(options);
+    const { dataDir } = settings;
+    if (dataDir === undefined) return new Database(settings, await Store.open(new MemoryStorage()));
+    let lock: FolderLock | undefined;
+    try {
+      lock = await FolderLock.acquire(dataDir);
+      return new Database(settings, await Store.open(new DiskStorage(dataDir)), lock);
+    } catch (error) {
+      lock?.release();
+      const { syscall, message } = error as NodeJS.ErrnoException;
+      if (syscall === undefined) throw error;
+      throw invalidInput('dataDir', `cannot keep data in ${dataDir} (${message}); name a folder that you can write to`);
+    }
+  }
+
+  get snapshot(): Snapshot {
+    return this.store.snapshot;
+  }
+
+  collectWarnings(): Warnings {
+    const raised: PortabilityWarning[] = [];
+    const warn = createWarn(this.settings.strict, (warning) => {
+      raised.push(warning);
+      this.settings.onWarning?.(warning);
+    });
+    return { warn, raised };
+  }
+
+  /** Throws at once for a bad query. The work starts when the first piece is asked for. */
+  query<T>(
+    input: unknown,
+    render: Renderer<T>,
+    options: { warnings?: Warnings; signal?: AbortSignal } = {},
+  ): QueryRun<T> {
+    const { warn } = options.warnings ?? this.collectWarnings();
+    const query = prepareQuery(input, warn);
+    const environmentWith = (signal: AbortSignal) => {
+      this.checkOpen();
+      return this.environment(warn, signal);
+    };
+    const pieces = this.queries.run(query, render, environmentWith, options.signal);
+    return { id: query.id, isStreamed: query.isStreamed, pieces };
+  }
+
+  /** Rejects for a bad spec, and resolves as soon as a good one has its place in the queue. */
+  async submitTask(spec: unknown, options: TaskOptions): Promise<SubmittedTask> {
+    this.checkOpen();
+    const submitted = this.enqueue(spec, options);
+    this.awaitBeforeClosing(submitted.then(({ outcome }) => outcome));
+    return submitted;
+  }
+
+  /** The new lookups are on disk, and visible to queries, when this resolves. */
+  async changeLookups(change: (stored: readonly LookupEntry[]) => readonly LookupEntry[]): Promise<void> {
+    this.checkOpen();
+    const committed = this.store.commit((catalog) => ({ ...catalog, lookups: change(catalog.lookups) }));
+    this.awaitBeforeClosing(committed);
+    await committed;
+  }
+
+  /** Records in the data folder where it is served, so that the CLI can go through the server. */
+  advertise(url: string | undefined): void {
+    if (!this.closing) this.lock?.advertise(url);
+  }
+
+  /** Cancels queries, lets the accepted tasks finish, and then gives up the memory and the folder. */
+  close(): Promise<void> {
+    this.closing ??= this.shutDown();
+    return this.closing;
+  }
+
+  checkOpen(): void {
+    if (this.closing) throw closedError();
+  }
+
+  private async shutDown(): Promise<void> {
+    await this.queries.stopAll(closedError());
+    await Promise.all(this.writers);
+    this.memory.evictAll();
+    this.lock?.release();
+  }
+
+  private async enqueue(spec: unknown, options: TaskOptions): Promise<SubmittedTask> {
+    // A process that only queries never pays for loading the file readers.
+    const { parseTask, runTask } = await import('../ingest/task.js');
+    const { warnings = this.collectWarnings(), workingDir, inputRoots, failOnLoss } = options;
+    const task = parseTask(spec, { workingDir, inputRoots }, warnings.warn);
+    return this.tasks.submit(task, spec, warnings.raised, (signal, recordProgress) => {
+      const onProgress = (progress: IngestProgress) => {
+        recordProgress(progress);
+        options.onProgress?.(progress);
+      };
+      const environment = this.environment(warnings.warn, signal);
+      return runTask(task, { store: this.store, environment, failOnLoss, onProgress });
+    });
+  }
+
+  private environment(warn: Warn, signal: AbortSignal): Environment {
+    const { snapshot, memory } = this;
+    const { threads, limits } = this.settings;
+    return { snapshot, lookups: queryableLookups(snapshot.catalog.lookups), memory, threads, limits, warn, signal };
+  }
+
+  private awaitBeforeClosing(writer: Promise<unknown>): void {
+    const settled: Promise<unknown> = Promise.allSettled([writer]).then(() => this.writers.delete(settled));
+    this.writers.add(settled);
+  }
+}
+
+function closedError(): DruidError {
+  return new DruidError('CANCELED', 'This mini-druid instance is closed; open a new one', 'closed');
+}

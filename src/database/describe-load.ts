@@ -1,0 +1,40 @@
+/** A load's report in words, for the terminal and for a task's log. */
+import type { IngestReport } from '../ingest/report.js';
+
+const MOST_LINES_OF_A_KIND = 10;
+
+export function formatCount(count: number): string {
+  // Unlike `toLocaleString`, this does not have to load ICU's data, which is slow for a short run.
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function describeLoad({ dataSource, rows, badRows, segments, replaced }: IngestReport): string[] {
+  const otherFates = Object.entries({
+    'rolled up': rows.rolledUp,
+    filtered: rows.filtered,
+    'outside the intervals': rows.outsideIntervals,
+    unparseable: rows.unparseable,
+  }).filter(([, count]) => count > 0);
+  const account = [
+    `${formatCount(rows.stored)} stored in ${counted(segments.length, 'segment')}`,
+    ...otherFates.map(([fate, count]) => `${formatCount(count)} ${fate}`),
+  ];
+  const badRowLines = badRows.map(
+    ({ file, line, reason, kept }) => `${kept ? 'Kept with a null' : 'Skipped'}: ${file}, line ${line}: ${reason}`,
+  );
+  const replacedLines = replaced.map(({ segment, interval }) => `Replaced ${interval} of ${segment}`);
+  return [
+    `Read ${counted(rows.read, 'row')} for ${dataSource}: ${account.join(', ')}`,
+    ...firstFew(badRowLines, rows.unparseable + rows.processedWithError),
+    ...firstFew(replacedLines, replaced.length),
+  ];
+}
+
+function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function firstFew(lines: string[], total: number): string[] {
+  const shown = lines.slice(0, MOST_LINES_OF_A_KIND);
+  return total > shown.length ? [...shown, `... and ${formatCount(total - shown.length)} more`] : shown;
+}

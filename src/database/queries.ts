@@ -1,0 +1,82 @@
+/** The queries in progress, and the ways in which they stop early: a timeout, a cancellation, a caller who left. */
+import { DruidError } from '../base/errors.js';
+import type { Limits } from '../base/limits.js';
+import { show } from '../base/schema.js';
+import type { Environment } from '../engine/execution.js';
+import type { Renderer } from '../query/render.js';
+import type { PreparedQuery } from '../query/run-query.js';
+
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MILLIS = 2 ** 31 - 1;
+
+interface RunningQuery {
+  readonly id: string;
+  /** Resolves once the engine has let go of the query's memory. */
+  stop(reason: DruidError): Promise<unknown>;
+}
+
+export class RunningQueries {
+  private readonly running = new Set<RunningQuery>();
+
+  constructor(private readonly limits: Limits) {}
+
+  /** The query starts when its first piece is asked for. `caller` cancels it. */
+  async *run<T>(
+    query: PreparedQuery,
+    render: Renderer<T>,
+    environmentWith: (signal: AbortSignal) => Environment,
+    caller?: AbortSignal,
+  ): AsyncGenerator<T, void> {
+    if (caller?.aborted) throw canceled(query.id);
+    const controller = new AbortController();
+    const pieces = query.run(environmentWith(controller.signal), render);
+
+    const finish = () => {
+      clearTimeout(timer);
+      caller?.removeEventListener('abort', cancel);
+      return pieces.return(undefined).finally(() => this.running.delete(entry));
+    };
+    // A reader who has paused may never ask again, so stopping also ends the engine's generator.
+    const stop = (reason: DruidError) => {
+      controller.abort(reason);
+      return Promise.allSettled([finish()]);
+    };
+    const cancel = () => stop(canceled(query.id));
+    const entry = { id: query.id, stop };
+    const timer = this.startTimer(query, stop);
+    caller?.addEventListener('abort', cancel);
+    this.running.add(entry);
+
+    try {
+      yield* pieces;
+      // A generator that was ended from outside looks complete, and part of a result must never pass for all of it.
+      controller.signal.throwIfAborted();
+    } finally {
+      await finish();
+    }
+  }
+
+  /** Clients choose ids, so several queries may share one. */
+  cancel(id: string): void {
+    for (const query of this.running) if (query.id === id) void query.stop(canceled(id));
+  }
+
+  async stopAll(reason: DruidError): Promise<void> {
+    await Promise.all([...this.running].map((query) => query.stop(reason)));
+  }
+
+  private startTimer({ id, timeoutMillis }: PreparedQuery, stop: RunningQuery['stop']): NodeJS.Timeout | undefined {
+    const millis = timeoutMillis ?? this.limits.queryTimeoutMillis;
+    if (millis === 0 || millis > LONGEST_TIMER_MILLIS) return undefined;
+    const timeOut = () => {
+      const cure =
+        timeoutMillis === undefined ? 'set context.timeout, or raise queryTimeoutMillis' : 'raise context.timeout';
+      void stop(new DruidError('TIMEOUT', `Query ${show(id)} timed out after ${millis} ms; ${cure}`, 'timeout'));
+    };
+    return setTimeout(timeOut, millis).unref();
+  }
+}
+
+function canceled(id: string): DruidError {
+  return new DruidError('CANCELED', `Query ${show(id)} was cancelled`, 'canceled');
+}

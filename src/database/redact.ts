@@ -1,0 +1,28 @@
+/** Takes the secrets out of a spec before it is kept or shown. */
+import { isJsonObject } from '../base/json.js';
+
+const REDACTED = '<redacted>';
+const SECRET_WORDS = 'password|passwd|secret|token|credential|signature|(?:access|account|api|private)[._-]?key';
+const SECRET_FIELD = new RegExp(`${SECRET_WORDS}|^key$|^requestHeaders$|jaas`, 'i');
+const SECRET_PARAMETER = new RegExp(`${SECRET_WORDS}|^sig$`, 'i');
+const URI = /^[a-z][a-z\d+.:-]*:\/\//i;
+
+export function redactSecrets(value: unknown): unknown {
+  if (typeof value === 'string') return URI.test(value) ? redactUri(value) : value;
+  if (Array.isArray(value)) return value.map(redactSecrets);
+  if (!isJsonObject(value)) return value;
+  const fields = Object.entries(value).map(([name, field]) => {
+    // A schema holds no secrets, and its names are the user's columns.
+    if (name === 'dataSchema') return [name, field];
+    return [name, SECRET_FIELD.test(name) ? REDACTED : redactSecrets(field)];
+  });
+  return Object.fromEntries(fields);
+}
+
+function redactUri(uri: string): string {
+  return uri
+    .replace(/\/\/[^/]*@/g, `//${REDACTED}@`)
+    .replace(/(?<=[?&;])([\w.-]+)=[^&;]*/g, (whole, name) =>
+      SECRET_PARAMETER.test(name) ? `${name}=${REDACTED}` : whole,
+    );
+}

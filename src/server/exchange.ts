@@ -1,0 +1,47 @@
+/** Reading requests and writing replies, the same way on every route. */
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { DruidError } from '../base/errors.js';
+import { type Json, stringifyJson } from '../base/json.js';
+import { show } from '../base/schema.js';
+import type { Warn } from '../base/warnings.js';
+import type { Warnings } from '../database/database.js';
+import { WARNINGS_HEADER, warningsHeader } from './headers.js';
+import { indentJson, parseJsonBytes } from './json-text.js';
+
+export const JSON_TYPE = 'application/json';
+
+/** Reads JSON whatever the body's label, since curl's `-d` calls everything a form. */
+export function readJsonBody({ body, headers }: FastifyRequest, warn: Warn): Json {
+  if (!(body instanceof Uint8Array) || body.length === 0) {
+    const cure = 'send JSON, and with curl check the name after -d @';
+    throw new DruidError('INVALID_INPUT', `The request has no body; ${cure}`, 'jsonParse');
+  }
+  const json = parseJsonBytes(body);
+  const type = headers['content-type'] ?? JSON_TYPE;
+  if (!type.toLowerCase().startsWith(JSON_TYPE)) {
+    warn('content-type', `The body is labelled ${show(type)}; send the header "Content-Type: ${JSON_TYPE}"`);
+  }
+  return json;
+}
+
+/** A parameter of the query string. A bare one, such as `?full`, is the empty string. */
+export function parameter(request: FastifyRequest, name: string): string | undefined {
+  const value = (request.query as Record<string, string | string[]> | null)?.[name];
+  return Array.isArray(value) ? value[0] : value;
+}
+
+export function hasParameter(request: FastifyRequest, name: string): boolean {
+  return parameter(request, name) !== undefined;
+}
+
+export function sendJson(reply: FastifyReply, value: unknown): FastifyReply {
+  return sendJsonText(reply, stringifyJson(value));
+}
+
+export function sendJsonText(reply: FastifyReply, text: string): FastifyReply {
+  return reply.type(JSON_TYPE).send(hasParameter(reply.request, 'pretty') ? indentJson(text) : text);
+}
+
+export function withWarnings(reply: FastifyReply, { raised }: Warnings): FastifyReply {
+  return raised.length > 0 ? reply.header(WARNINGS_HEADER, warningsHeader(raised)) : reply;
+}

@@ -1,0 +1,97 @@
+/** The Overlord's task API: `/druid/indexer/v1`. */
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import * as v from 'valibot';
+import { atField, DruidError, invalidInput, suggest } from '../../base/errors.js';
+import { integer, parseRequest, show } from '../../base/schema.js';
+import type { TaskRecord, TaskState } from '../../database/tasks.js';
+import { parseInterval } from '../../time/interval.js';
+import type { ServerContext } from '../context.js';
+import { reportFailure } from '../error-body.js';
+import { hasParameter, parameter, readJsonBody, sendJson, sendJsonText, withWarnings } from '../exchange.js';
+import { taskLog, taskReports, taskStatus } from '../task-views.js';
+
+const BASE = '/druid/indexer/v1';
+/** The states that a list can ask for. No task here waits for a lock, which is what Druid calls waiting. */
+const LISTED_STATES = new Map<string, TaskState[]>([
+  ['waiting', []],
+  ['pending', ['pending']],
+  ['running', ['running']],
+  ['complete', ['succeeded', 'failed']],
+]);
+const countSchema = v.optional(integer(0));
+
+type OfTask = { Params: { id: string } };
+
+export function addTaskRoutes(app: FastifyInstance, { database, workingDir, inputRoots, log }: ServerContext): void {
+  const { tasks } = database;
+  const existing = (id: string) => {
+    const task = tasks.find(id);
+    if (!task) throw new DruidError('NOT_FOUND', `There is no task ${show(id)}`, 'notFound');
+    return task;
+  };
+
+  app.post(`${BASE}/task`, async (request, reply) => {
+    const warnings = database.collectWarnings();
+    const spec = readJsonBody(request, warnings.warn);
+    const failOnLoss = hasParameter(request, 'failOnLoss');
+    const { id, outcome } = await database.submitTask(spec, { warnings, workingDir, inputRoots, failOnLoss });
+    outcome.then(
+      () => log(`Task ${id} succeeded`),
+      (error) => log(`Task ${id} failed: ${reportFailure(error, log).message}`),
+    );
+    return sendJson(withWarnings(reply, warnings), { task: id });
+  });
+
+  app.get<OfTask>(`${BASE}/task/:id`, async ({ params: { id } }, reply) => {
+    const task = tasks.find(id);
+    return sendJsonText(
+      reply.code(task ? 200 : 404),
+      `{"task":${JSON.stringify(id)},"payload":${task?.payload ?? null}}`,
+    );
+  });
+  app.get<OfTask>(`${BASE}/task/:id/status`, async ({ params: { id } }, reply) => {
+    const task = tasks.find(id);
+    return sendJson(reply.code(task ? 200 : 404), { task: id, status: task ? taskStatus(task) : null });
+  });
+  app.get<OfTask>(`${BASE}/task/:id/reports`, async ({ params }, reply) =>
+    sendJson(reply, taskReports(existing(params.id))),
+  );
+  app.get<OfTask>(`${BASE}/task/:id/log`, async (request, reply) => {
+    const offset = Number(parameter(request, 'offset') ?? 0);
+    // The log quotes users' text, which a browser must not take for a page.
+    reply.type('text/plain; charset=utf-8').header('X-Content-Type-Options', 'nosniff');
+    return reply.send(Buffer.from(taskLog(existing(request.params.id))).subarray(offset));
+  });
+  app.post<OfTask>(`${BASE}/task/:id/shutdown`, async ({ params }, reply) => {
+    tasks.cancel(existing(params.id).id);
+    return sendJson(reply, { task: params.id });
+  });
+
+  const sendList = (request: FastifyRequest, reply: FastifyReply, state: string | undefined) =>
+    sendJson(reply, selectTasks(tasks.list(), state, request).map(taskStatus));
+  app.get(`${BASE}/tasks`, async (request, reply) => sendList(request, reply, parameter(request, 'state')));
+  for (const state of LISTED_STATES.keys()) {
+    app.get(`${BASE}/${state}Tasks`, async (request, reply) => sendList(request, reply, state));
+  }
+}
+
+/** As in Druid, `max` and `createdTimeInterval` narrow only the tasks that are complete. */
+function selectTasks(all: TaskRecord[], state: string | undefined, request: FastifyRequest): TaskRecord[] {
+  const states = state === undefined ? [...LISTED_STATES.values()].flat() : LISTED_STATES.get(state.toLowerCase());
+  if (!states)
+    throw invalidInput('state', `there is no state ${show(state)}; ${suggest(state ?? '', [...LISTED_STATES.keys()])}`);
+  const dataSource = parameter(request, 'datasource');
+  const type = parameter(request, 'type');
+  const max = parseRequest(countSchema, parameter(request, 'max') ?? parameter(request, 'n'), 'max', () => {});
+  const createdIn = parameter(request, 'createdTimeInterval')?.replace('_', '/');
+  const created = createdIn === undefined ? undefined : atField('createdTimeInterval', () => parseInterval(createdIn));
+
+  const matching = all
+    .filter((task) => states.includes(task.state))
+    .filter((task) => dataSource === undefined || task.dataSource === dataSource)
+    .filter((task) => type === undefined || task.type === type);
+  const complete = matching
+    .filter((task) => task.endedAt !== undefined)
+    .filter((task) => !created || (created.start <= task.createdAt && task.createdAt < created.end));
+  return [...matching.filter((task) => task.endedAt === undefined), ...complete.slice(0, max)];
+}
