@@ -1,6 +1,8 @@
 /** What a load says about itself: where every row went, and what it changed. */
 import { DruidError } from '../base/errors.js';
 
+export const MOST_BAD_ROWS_SHOWN = 20;
+
 export interface BadRow {
   /** The file's path, or `inline data`. */
   readonly file: string;

@@ -1,0 +1,109 @@
+/** Gives raw fields the types of the schema: the dimensions to store, and the inputs of the metrics. */
+import type { Aggregator } from '../aggregate/aggregator.js';
+import type { Scope } from '../base/memory.js';
+import { show } from '../base/schema.js';
+import { type ColumnType, isNumeric, isSketch } from '../base/types.js';
+import type { Vector } from '../segment/vector.js';
+import {
+  asCast,
+  asFlatStrings,
+  asNumberDimension,
+  asNumberMetric,
+  asSketch,
+  asStrings,
+  type Coercion,
+} from './coercion.js';
+import { convertColumn, naturalVector } from './convert.js';
+import { fieldsOfMetric } from './fields.js';
+import type { RowLedger } from './ledger.js';
+import { firstRowWithValue, hasValues, naturalTypeOf, type RawColumn } from './raw.js';
+import type { Selection } from './select.js';
+import type { Dimension, Discovery, IngestSpec } from './spec/spec.js';
+import { rawColumnNamed } from './transform.js';
+
+export type NamedVectors = ReadonlyMap<string, Vector>;
+
+export interface Metric {
+  readonly aggregator: Aggregator;
+  /** The fields that it reads. Two metrics may read one field as different types. */
+  readonly inputs: NamedVectors;
+}
+
+export class ColumnTyper {
+  private readonly rowCount: number;
+  private readonly metricInputs = new Map<string, Vector>();
+
+  constructor(
+    private readonly selection: Selection,
+    private readonly ledger: RowLedger,
+    private readonly scope: Scope,
+  ) {
+    this.rowCount = selection.sourceRows.length;
+  }
+
+  /** `inputFields` are the fields that discovery may choose from, which transforms do not add to. */
+  dimensions(spec: IngestSpec, inputFields: Iterable<string>): NamedVectors {
+    const listed = spec.dimensions.map((dimension) => [dimension.name, this.dimension(dimension)] as const);
+    const discovered = spec.discovery ? this.discover(spec, spec.discovery, inputFields) : [];
+    return new Map([...listed, ...discovered]);
+  }
+
+  metric(aggregator: Aggregator): Metric {
+    const { field } = aggregator;
+    const names = [...new Set(fieldsOfMetric(aggregator))];
+    const inputs = names.map(
+      (name) => [name, this.metricInput(name, name === field?.name ? field.type : undefined)] as const,
+    );
+    return { aggregator, inputs: new Map(inputs) };
+  }
+
+  private dimension(dimension: Dimension): Vector {
+    const { name } = dimension;
+    if (dimension.type === 'STRING') return this.convert(name, asStrings(dimension.multiValueHandling));
+    if (dimension.type !== 'auto') return this.convert(name, asNumberDimension(dimension.type));
+    return this.convert(name, asCast(dimension.castTo ?? naturalTypeOf(this.raw(name), this.scope)));
+  }
+
+  private discover({ format }: IngestSpec, { type, exclusions, keepsEmpty }: Discovery, names: Iterable<string>) {
+    const excluded = new Set(exclusions);
+    const found = [...names]
+      .filter((name) => !excluded.has(name))
+      .map(
+        (name) =>
+          [name, type === 'auto' ? this.dimension({ name, type }) : this.convert(name, asFlatStrings())] as const,
+      );
+    if (format.type !== 'json' || format.keepNullColumns || type === 'auto') {
+      return found.filter(([, vector]) => keepsEmpty || hasValues(vector));
+    }
+    // In JSON, a field goes unnoticed until it has a value.
+    const withValues = found.filter(([, vector]) => hasValues(vector));
+    const firstRows = new Map(withValues.map(([name, vector]) => [name, firstRowWithValue(vector)]));
+    return withValues.sort(([a], [b]) => Number(firstRows.get(a)) - Number(firstRows.get(b)));
+  }
+
+  private metricInput(name: string, type: ColumnType | undefined): Vector {
+    const key = `${type} ${name}`;
+    const vector =
+      this.metricInputs.get(key) ??
+      (type ? this.convert(name, metricCoercion(type)) : naturalVector(this.raw(name), this.rowCount, this.scope));
+    this.metricInputs.set(key, vector);
+    return vector;
+  }
+
+  private raw(name: string): RawColumn {
+    return rawColumnNamed(this.selection.table, name, this.scope);
+  }
+
+  private convert(name: string, coercion: Coercion): Vector {
+    return convertColumn(this.raw(name), coercion, this.rowCount, this.scope, (row, value) => {
+      const explain = () => `the field ${show(name)} holds ${show(value)}, which is not a ${coercion.type}`;
+      this.ledger.noteError(this.selection.sourceRows[row], explain);
+    });
+  }
+}
+
+function metricCoercion(type: ColumnType): Coercion {
+  if (isNumeric(type)) return asNumberMetric(type);
+  if (isSketch(type)) return asSketch(type);
+  return type === 'STRING' ? asStrings('ARRAY') : asCast(type);
+}

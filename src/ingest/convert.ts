@@ -1,0 +1,44 @@
+/** Applies a coercion to a whole raw column, once for each distinct value. */
+import type { Json } from '../base/json.js';
+import type { Scope } from '../base/memory.js';
+import { isNumeric } from '../base/types.js';
+import { narrowNumbers, vectorOf } from '../segment/build-vector.js';
+import { takeVector } from '../segment/take.js';
+import type { Vector } from '../segment/vector.js';
+import { asCast, type Coercion } from './coercion.js';
+import { distinctValues, hasValues, naturalTypeOf, overlay, type RawColumn } from './raw.js';
+
+/** Hears of each row whose value could not be read, and so became null. */
+export type OnUnreadable = (row: number, value: Json) => void;
+
+export function convertColumn(
+  column: RawColumn,
+  coercion: Coercion,
+  rowCount: number,
+  scope: Scope,
+  onUnreadable?: OnUnreadable,
+): Vector {
+  const parts = column.map((part) => convertPart(part, coercion, scope, onUnreadable));
+  return overlay(parts.filter(hasValues), coercion.type, rowCount, scope);
+}
+
+/** The column in the narrowest type that holds all of it. */
+export function naturalVector(column: RawColumn, rowCount: number, scope: Scope): Vector {
+  return convertColumn(column, asCast(naturalTypeOf(column, scope)), rowCount, scope);
+}
+
+function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnreadable?: OnUnreadable): Vector {
+  if (part.type === type && part.kind !== 'lists') return part;
+  if (part.kind === 'numbers' && isNumeric(type) && type !== 'LONG') {
+    return narrowNumbers(type, part.values, part.nulls, scope);
+  }
+  const { values, indexes } = distinctValues(part, scope);
+  const results = values.map((value) => (value === null ? null : read(value)));
+  if (onUnreadable && results.includes(undefined)) {
+    indexes.forEach((index, row) => {
+      if (results[index] === undefined) onUnreadable(row, values[index]);
+    });
+  }
+  const converted = results.map((result) => result ?? null);
+  return takeVector(vectorOf(type, converted, scope), indexes, scope);
+}

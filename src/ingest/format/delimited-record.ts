@@ -1,0 +1,82 @@
+/** The general way to read one row of CSV or TSV, for the rows that the tokenizer does not take. */
+import { parseDouble } from '../../base/double.js';
+import { messageOf } from '../../base/errors.js';
+import { type Json, jsonDouble } from '../../base/json.js';
+import { parseLong } from '../../base/long.js';
+import { CARRIAGE_RETURN, COMMA, LINE_FEED, QUOTE } from '../read/ascii.js';
+import type { DelimitedFormat } from '../spec/spec.js';
+
+/** Only an empty cell without quotes is null. */
+export type Cells = (string | null)[];
+
+/** `end` is the start of the line after the record. */
+export type DelimitedRecord = { readonly end: number; readonly lineCount: number } & (
+  | { readonly cells: Cells }
+  | { readonly problem: string }
+);
+
+const UNCLOSED_QUOTE = 'a quote opens a cell and nothing closes it; write a quote inside a quoted cell as ""';
+
+/** Gives nothing when a quoted cell may go on in a later block. */
+export async function readRecord(
+  block: Buffer,
+  start: number,
+  isLast: boolean,
+  { hasQuotes, delimiter }: DelimitedFormat,
+): Promise<DelimitedRecord | undefined> {
+  const endOfLine = block.indexOf(LINE_FEED, start) + 1;
+  const textUpTo = (end: number) => block.toString('utf8', start, end).replace(/\r?\n$/, '');
+  const line = textUpTo(endOfLine);
+  if (!hasQuotes || !line.includes('"')) {
+    return { end: endOfLine, lineCount: 1, cells: line.split(delimiter).map((cell) => cell || null) };
+  }
+  const end = endOfQuotedRecord(block, start);
+  if (end === 'open' && !isLast) return undefined;
+  if (typeof end === 'string') return { end: endOfLine, lineCount: 1, problem: UNCLOSED_QUOTE };
+  const text = textUpTo(end);
+  return { end, lineCount: text.split('\n').length, ...(await parseQuoted(text)) };
+}
+
+/** A cell that spans lines must close properly. Otherwise one stray quote would swallow the rows after it. */
+function endOfQuotedRecord(block: Buffer, start: number): number | 'open' | 'stray' {
+  let at = start;
+  for (; block[at] !== LINE_FEED; at++) {
+    if (block[at] !== QUOTE || (at > start && block[at - 1] !== COMMA)) continue;
+    const opening = at;
+    at = block.indexOf(QUOTE, at + 1);
+    while (at >= 0 && block[at + 1] === QUOTE) at = block.indexOf(QUOTE, at + 2);
+    if (at < 0) return 'open';
+    const isProper = [COMMA, CARRIAGE_RETURN, LINE_FEED].includes(block[at + 1]);
+    if (!isProper && block.subarray(opening, at).includes(LINE_FEED)) return 'stray';
+  }
+  return at + 1;
+}
+
+async function parseQuoted(text: string): Promise<{ cells: Cells } | { problem: string }> {
+  const { parse } = await import('csv-parse/sync');
+  try {
+    const [cells]: Cells[] = parse(text, {
+      relax_quotes: true,
+      record_delimiter: '\n',
+      cast: (cell, { quoting }) => (cell === '' && !quoting ? null : cell),
+    });
+    return { cells };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+/** The value of a cell: its text, a list if it holds the list delimiter, and a number only when that is asked for. */
+export function cellValue(text: string, { listDelimiter, tryParseNumbers }: DelimitedFormat): Json {
+  const scalarOf = tryParseNumbers ? numberOrText : (item: string) => item;
+  return text.includes(listDelimiter) ? text.split(listDelimiter).map(scalarOf) : scalarOf(text);
+}
+
+function numberOrText(text: string): Json {
+  // Druid takes a leading zero to mean octal, so `09` is no number to it, and neither is `NaN`.
+  if (/^[+-]?(0\d*[89]\d*|NaN|Infinity)$/.test(text)) return text;
+  const long = text.startsWith('+') ? null : parseLong(text);
+  if (long !== null) return long;
+  const double = parseDouble(text);
+  return double === null ? text : jsonDouble(double);
+}

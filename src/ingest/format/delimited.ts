@@ -1,0 +1,160 @@
+/** CSV and TSV. The tokenizer writes plain cells straight from bytes, and hands any other row to `readRecord`. */
+import { show } from '../../base/schema.js';
+import { HASH_START, hashByte } from '../../segment/entry-builder.js';
+import { CARRIAGE_RETURN, LINE_FEED, QUOTE } from '../read/ascii.js';
+import { PlainNumber } from '../read/plain-number.js';
+import type { Field, RowCollector } from '../read/row-collector.js';
+import { type LineReader, UnreadableInput } from '../read/text.js';
+import type { DelimitedFormat } from '../spec/spec.js';
+import { type Cells, cellValue, type DelimitedRecord, readRecord } from './delimited-record.js';
+
+const SURPRISE = -1;
+
+export class DelimitedReader implements LineReader {
+  /** Absent until the header has been read. */
+  columns: readonly string[] | undefined;
+  private fields: readonly Field[] = [];
+  private linesToSkip: number;
+  /** Absent when the delimiter is longer than a byte, which the tokenizer does not handle. */
+  private readonly delimiter: number | undefined;
+  private readonly number = new PlainNumber();
+  private blockHasLists = false;
+
+  constructor(
+    private readonly format: DelimitedFormat,
+    private readonly rows: RowCollector,
+  ) {
+    const delimiter = Buffer.from(format.delimiter);
+    this.delimiter = delimiter.length === 1 ? delimiter[0] : undefined;
+    this.linesToSkip = format.skipHeaderRows;
+    if (format.columns) this.setColumns(format.columns);
+  }
+
+  async read(block: Buffer, isLast: boolean): Promise<number> {
+    this.blockHasLists = block.includes(this.format.listDelimiter);
+    let start = 0;
+    for (; this.linesToSkip > 0 && start < block.length; this.linesToSkip--) {
+      start = block.indexOf(LINE_FEED, start) + 1;
+      this.rows.line++;
+    }
+    for (;;) {
+      if (this.columns && this.delimiter !== undefined) start = this.readPlainRows(block, start, this.delimiter);
+      const record = start < block.length ? await readRecord(block, start, isLast, this.format) : undefined;
+      if (!record) return start;
+      this.addRecord(record);
+      start = record.end;
+    }
+  }
+
+  private setColumns(names: Readonly<Cells>): void {
+    const columns = names.map((name, index) => name || `column_${index + 1}`);
+    this.columns = columns;
+    this.fields = columns.map((name) => this.rows.field(name));
+    const repeated = this.fields.find(
+      (field, index) => (field.builder || field.isTime) && this.fields.indexOf(field) < index,
+    );
+    if (!repeated) return;
+    throw new UnreadableInput(`the header has ${show(columns[this.fields.indexOf(repeated)])} twice; rename one`);
+  }
+
+  private addRecord(record: DelimitedRecord): void {
+    const { rows } = this;
+    if (record.lineCount > 1) rows.findings.add('quoted-line-break');
+    if ('problem' in record) {
+      if (!this.columns) throw new UnreadableInput(record.problem);
+      rows.reject(() => record.problem);
+    } else if (this.isBlank(record.cells)) {
+      rows.skipBlankLine();
+    } else if (this.columns) {
+      this.fields.forEach((field, index) => {
+        const cell = record.cells[index] ?? null;
+        if (cell !== null) rows.setValue(field, cellValue(cell, this.format));
+      });
+      rows.endRow();
+    } else {
+      this.setColumns(record.cells);
+      rows.line++;
+    }
+    rows.line += record.lineCount - 1;
+  }
+
+  /** A spreadsheet saves an empty row as delimiters alone. That is a row only where a missingValue gives it a time. */
+  private isBlank(cells: Cells): boolean {
+    const isRowOfNulls = cells.length > 1 && this.columns !== undefined && this.rows.hasTime;
+    return !isRowOfNulls && cells.every((cell) => !cell?.trim());
+  }
+
+  /** Gives the start of the first row that it does not take. */
+  private readPlainRows(bytes: Buffer, from: number, delimiter: number): number {
+    let start = from;
+    while (start < bytes.length) {
+      const next = this.readPlainRow(bytes, start, delimiter);
+      if (next === SURPRISE) {
+        this.rows.restartRow();
+        break;
+      }
+      this.rows.endRow();
+      start = next;
+    }
+    return start;
+  }
+
+  private readPlainRow(bytes: Buffer, start: number, delimiter: number): number {
+    const { fields } = this;
+    const { hasQuotes } = this.format;
+    let at = start;
+    for (let index = 0; index < fields.length; index++, at++) {
+      const isQuoted = hasQuotes && bytes[at] === QUOTE;
+      at = isQuoted
+        ? this.readQuotedCell(fields[index], bytes, at)
+        : this.readCell(fields[index], bytes, at, delimiter);
+      if (at === SURPRISE) return SURPRISE;
+      if (bytes[at] === delimiter) continue;
+      if (bytes[at] === CARRIAGE_RETURN) at++;
+      // A row of one cell, or with no time, may be blank.
+      return bytes[at] === LINE_FEED && index > 0 && this.rows.hasTime ? at + 1 : SURPRISE;
+    }
+    return SURPRISE;
+  }
+
+  private readCell(field: Field, bytes: Buffer, start: number, delimiter: number): number {
+    let hash = HASH_START;
+    let at = start;
+    for (let byte = bytes[at]; byte !== delimiter && byte !== LINE_FEED && byte !== CARRIAGE_RETURN; ) {
+      hash = hashByte(hash, byte);
+      byte = bytes[++at];
+    }
+    if (at > start) this.setCell(field, bytes, start, at, hash);
+    return at;
+  }
+
+  private readQuotedCell(field: Field, bytes: Buffer, quote: number): number {
+    let hash = HASH_START;
+    let hasInnerQuotes = false;
+    let at = quote + 1;
+    for (; bytes[at] !== QUOTE || bytes[at + 1] === QUOTE; at++) {
+      if (bytes[at] === LINE_FEED) return SURPRISE;
+      if (bytes[at] === QUOTE) {
+        hasInnerQuotes = true;
+        at++;
+      }
+      hash = hashByte(hash, bytes[at]);
+    }
+    if (!hasInnerQuotes) this.setCell(field, bytes, quote + 1, at, hash);
+    else this.rows.setValue(field, cellValue(bytes.toString('utf8', quote + 1, at).replaceAll('""', '"'), this.format));
+    return at + 1;
+  }
+
+  private setCell(field: Field, bytes: Buffer, start: number, end: number, hash: number): void {
+    const { rows, number, format } = this;
+    const numbers = format.tryParseNumbers ? 'all' : field.numbersInText;
+    const isList = this.blockHasLists && bytes.subarray(start, end).includes(format.listDelimiter);
+    if (!isList && numbers !== 'none' && number.read(bytes, start) === end && (numbers === 'all' || !number.isDouble)) {
+      rows.setNumber(field, number.value, number.isDouble);
+    } else if (isList || format.tryParseNumbers) {
+      rows.setValue(field, cellValue(bytes.toString('utf8', start, end), format));
+    } else {
+      rows.setText(field, bytes, start, end, hash);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+/**
+ * One JSON object a line. The tokenizer expects each key to follow the same key as last time, compares it four bytes at
+ * a time, and writes plain values straight from bytes. `parseJson` takes any other value, and any line that surprises it.
+ */
+import { DruidError } from '../../base/errors.js';
+import type { Json } from '../../base/json.js';
+import { parseJson } from '../../base/parse-json.js';
+import { EntryBuilder, HASH_START, hashByte } from '../../segment/entry-builder.js';
+import {
+  BACKSLASH,
+  CARRIAGE_RETURN,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  LINE_FEED,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+  SPACE,
+  TAB,
+} from '../read/ascii.js';
+import { PlainNumber } from '../read/plain-number.js';
+import type { Field, RowCollector } from '../read/row-collector.js';
+import type { LineReader } from '../read/text.js';
+
+/** A key as it is spelled from the end of one value to the start of the next, such as `, "page": `. */
+interface Key {
+  readonly field: Field;
+  readonly length: number;
+  /** The spelling in words of four bytes. The last word overlaps the one before. */
+  readonly words: Int32Array;
+  next: Key | undefined;
+}
+
+const SURPRISE = -1;
+const WORD = 4;
+const [NULL_WORD, TRUE_WORD, FALS_WORD] = ['null', 'true', 'fals'].map((word) => Buffer.from(word).readInt32LE());
+const LETTER_E = 0x65;
+
+export class JsonLineReader implements LineReader {
+  private readonly spellings = new EntryBuilder();
+  /** By the code of their spelling. */
+  private readonly keys = new Map<number, Key>();
+  private firstKey: Key | undefined;
+  private readonly number = new PlainNumber();
+
+  constructor(private readonly rows: RowCollector) {}
+
+  read(block: Buffer): number {
+    const view = new DataView(block.buffer, block.byteOffset, block.length);
+    let start = 0;
+    while (start < block.length) {
+      const next = this.readPlainLine(block, view, start);
+      start = next === SURPRISE ? this.readAnyLine(block, start) : next;
+    }
+    return start;
+  }
+
+  private readAnyLine(bytes: Buffer, start: number): number {
+    const end = bytes.indexOf(LINE_FEED, start);
+    const line = bytes.toString('utf8', start, end);
+    this.rows.restartRow();
+    if (line.trim() === '') this.rows.skipBlankLine();
+    else {
+      const record = tryParse(line);
+      if (record instanceof DruidError) this.rows.reject(() => record.message.replace('line 1, ', ''));
+      else this.rows.addRecord(record);
+    }
+    return end + 1;
+  }
+
+  /** Gives the start of the next line. */
+  private readPlainLine(bytes: Buffer, view: DataView, start: number): number {
+    const { line } = this.rows;
+    let at = start;
+    let previous: Key | undefined;
+    for (;;) {
+      let key = previous === undefined ? this.firstKey : previous.next;
+      if (key === undefined || !isSpelledAt(key, view, at, bytes.length)) {
+        const next = skipSpaces(bytes, at);
+        if (bytes[next] === CLOSE_BRACE && previous !== undefined) return this.endLine(bytes, next + 1);
+        key = bytes[next] === (previous === undefined ? OPEN_BRACE : COMMA) ? this.readKey(bytes, at, next) : undefined;
+        if (key === undefined) return SURPRISE;
+        if (previous === undefined) this.firstKey = key;
+        else previous.next = key;
+      }
+      const { field } = key;
+      if (field.lastLine === line) return SURPRISE;
+      field.lastLine = line;
+      at += key.length;
+      at = bytes[at] === QUOTE ? this.readString(field, bytes, at) : this.readBareValue(field, bytes, view, at);
+      if (at === SURPRISE) return SURPRISE;
+      previous = key;
+    }
+  }
+
+  private endLine(bytes: Buffer, from: number): number {
+    const end = skipSpaces(bytes, from);
+    if (bytes[end] !== LINE_FEED) return SURPRISE;
+    this.rows.endRow();
+    return end + 1;
+  }
+
+  private readKey(bytes: Buffer, start: number, separator: number): Key | undefined {
+    const nameStart = skipSpaces(bytes, separator + 1);
+    const nameEnd = bytes[nameStart] === QUOTE ? endOfString(bytes, nameStart) : SURPRISE;
+    if (nameEnd === SURPRISE) return undefined;
+    const colon = skipSpaces(bytes, nameEnd);
+    if (bytes[colon] !== COLON) return undefined;
+    const end = skipSpaces(bytes, colon + 1);
+    const code = this.spellings.add(bytes, start, end);
+    if (!this.keys.has(code)) {
+      const name = tryParse(bytes.toString('utf8', nameStart, nameEnd));
+      if (typeof name !== 'string') return undefined;
+      const length = end - start;
+      const wordAt = (_: unknown, index: number) => bytes.readInt32LE(Math.min(start + index * WORD, end - WORD));
+      const words = Int32Array.from({ length: Math.ceil(length / WORD) }, wordAt);
+      this.keys.set(code, { field: this.rows.field(name), length, words, next: undefined });
+    }
+    return this.keys.get(code);
+  }
+
+  private readString(field: Field, bytes: Buffer, quote: number): number {
+    let hash = HASH_START;
+    let at = quote + 1;
+    for (let byte = bytes[at]; byte !== QUOTE; byte = bytes[++at]) {
+      if (byte === BACKSLASH || byte < SPACE) return this.readAnyValue(field, bytes, quote);
+      hash = hashByte(hash, byte);
+    }
+    this.rows.setText(field, bytes, quote + 1, at, hash);
+    return at + 1;
+  }
+
+  private readBareValue(field: Field, bytes: Buffer, view: DataView, start: number): number {
+    const word = start + WORD <= bytes.length ? view.getInt32(start, true) : 0;
+    if (word === NULL_WORD) return start + WORD;
+    if (word === TRUE_WORD || (word === FALS_WORD && bytes[start + WORD] === LETTER_E)) {
+      this.rows.setBoolean(field, word === TRUE_WORD);
+      return word === TRUE_WORD ? start + WORD : start + WORD + 1;
+    }
+    const end = this.number.read(bytes, start);
+    if (end < 0 || !endsValue(bytes[end])) return this.readAnyValue(field, bytes, start);
+    this.rows.setNumber(field, this.number.value, this.number.isDouble);
+    return end;
+  }
+
+  private readAnyValue(field: Field, bytes: Buffer, start: number): number {
+    const end = endOfValue(bytes, start);
+    if (end === SURPRISE) return SURPRISE;
+    const value = tryParse(bytes.toString('utf8', start, end));
+    if (value instanceof DruidError) return SURPRISE;
+    this.rows.setValue(field, value);
+    return end;
+  }
+}
+
+export function tryParse(text: string): Json | DruidError {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof DruidError) return error;
+    throw error;
+  }
+}
+
+function isSpelledAt({ words, length }: Key, view: DataView, start: number, blockLength: number): boolean {
+  if (start + length > blockLength) return false;
+  const last = words.length - 1;
+  for (let index = 0; index < last; index++) {
+    if (view.getInt32(start + index * WORD, true) !== words[index]) return false;
+  }
+  return view.getInt32(start + length - WORD, true) === words[last];
+}
+
+function skipSpaces(bytes: Buffer, start: number): number {
+  let at = start;
+  while (bytes[at] === SPACE || bytes[at] === CARRIAGE_RETURN || bytes[at] === TAB) at++;
+  return at;
+}
+
+function endsValue(byte: number): boolean {
+  return byte === COMMA || byte === CLOSE_BRACE;
+}
+
+function endOfString(bytes: Buffer, quote: number): number {
+  for (let at = quote + 1; bytes[at] !== LINE_FEED; at++) {
+    if (bytes[at] === QUOTE) return at + 1;
+    if (bytes[at] === BACKSLASH && bytes[at + 1] !== LINE_FEED) at++;
+  }
+  return SURPRISE;
+}
+
+/** Finds where a value ends by counting brackets, and leaves it to `parseJson` to check what is between. */
+function endOfValue(bytes: Buffer, start: number): number {
+  let depth = 0;
+  let at = start;
+  while (at !== SURPRISE && bytes[at] !== LINE_FEED) {
+    const byte = bytes[at];
+    if (depth === 0 && endsValue(byte)) return at;
+    if (byte === OPEN_BRACE || byte === OPEN_BRACKET) depth++;
+    else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) depth--;
+    at = byte === QUOTE ? endOfString(bytes, at) : at + 1;
+  }
+  return SURPRISE;
+}

@@ -1,0 +1,115 @@
+/** Parquet, a row group at a time. Dates and timestamps become milliseconds, and lists, maps and structs become JSON. */
+import { isUtf8 } from 'node:buffer';
+import { arrayBuffer } from 'node:stream/consumers';
+import type { DecodedArray, ParquetParsers, SchemaTree } from 'hyparquet';
+import { DruidError, messageOf } from '../../base/errors.js';
+import { type Json, jsonDouble } from '../../base/json.js';
+import { MAX_LONG, toLong } from '../../base/long.js';
+import { bytesOf } from '../../base/memory.js';
+import { HASH_START, hashByte } from '../../segment/entry-builder.js';
+import { DAY } from '../../time/calendar.js';
+import type { Chunks } from '../read/bytes.js';
+import type { RowCollector } from '../read/row-collector.js';
+import { UnreadableInput } from '../read/text.js';
+
+const ROWS_BETWEEN_CHECKPOINTS = 4096;
+
+/** A string that stays bytes. A dictionary page makes one for each distinct value, so each is hashed only once. */
+class Utf8 {
+  readonly bytes: Buffer;
+  readonly hash: number = HASH_START;
+
+  constructor(bytes: Uint8Array) {
+    if (!isUtf8(bytes)) throw new UnreadableInput('a string is not UTF-8; read raw bytes without binaryAsString');
+    this.bytes = bytesOf(bytes);
+    for (let i = 0; i < bytes.length; i++) this.hash = hashByte(this.hash, bytes[i]);
+  }
+}
+
+function floorDivide(count: bigint, divisor: bigint): bigint {
+  return count / divisor - (count % divisor < 0n ? 1n : 0n);
+}
+
+const PARSERS: Partial<ParquetParsers> = {
+  timestampFromMilliseconds: (millis) => millis,
+  timestampFromMicroseconds: (micros) => floorDivide(micros, 1000n),
+  timestampFromNanoseconds: (nanos) => floorDivide(nanos, 1_000_000n),
+  dateFromDays: (days) => days * DAY,
+  stringFromBytes: (bytes) => bytes && new Utf8(bytes),
+  jsonFromBytes: (bytes) => bytes && new Utf8(bytes),
+};
+
+export async function readParquet(
+  chunks: Chunks,
+  binaryAsString: boolean,
+  rows: RowCollector,
+  checkpoint: () => Promise<void>,
+): Promise<void> {
+  const [hyparquet, { compressors }] = await Promise.all([import('hyparquet'), import('hyparquet-compressors')]);
+  const file = await arrayBuffer(chunks);
+  const metadata = await explainingDamage(async () => hyparquet.parquetMetadata(file));
+  const columns = hyparquet
+    .parquetSchema(metadata)
+    .children.map((tree) => ({ name: tree.element.name, field: rows.field(tree.element.name), tree }))
+    .filter(({ field }) => field.isTime || field.builder);
+  const options = { file, metadata, compressors, parsers: PARSERS, utf8: binaryAsString };
+
+  let rowStart = 0;
+  for (const group of metadata.row_groups) {
+    const rowCount = Number(group.num_rows);
+    const values: unknown[][] = [];
+    for (const { name } of columns) {
+      const pages: DecodedArray[] = [];
+      const range = { columns: [name], rowStart, rowEnd: rowStart + rowCount };
+      await explainingDamage(() =>
+        hyparquet.parquetRead({ ...options, ...range, onChunk: ({ columnData }) => pages.push(columnData) }),
+      );
+      values.push(pages.flatMap((page) => Array.from<unknown>(page)));
+      await checkpoint();
+    }
+    for (let row = 0; row < rowCount; row++) {
+      for (let index = 0; index < columns.length; index++) {
+        const { field, tree } = columns[index];
+        const value = values[index][row];
+        if (value instanceof Utf8) rows.setText(field, value.bytes, 0, value.bytes.length, value.hash);
+        else rows.setValue(field, toJson(value, tree));
+      }
+      rows.endRow();
+      if (row % ROWS_BETWEEN_CHECKPOINTS === 0) await checkpoint();
+    }
+    rowStart += rowCount;
+  }
+}
+
+function explainingDamage<T>(read: () => Promise<T>): Promise<T> {
+  return read().catch((error) => {
+    if (error instanceof DruidError) throw error;
+    throw new UnreadableInput(`the file is damaged or is not Parquet (${messageOf(error)})`);
+  });
+}
+
+/** `tree` describes the value, or a list that holds it. It tells the double 1.0 from the long 1. */
+function toJson(value: unknown, tree: SchemaTree): Json {
+  if (value === null || value === undefined) return null;
+  if (typeof value === 'bigint') return value > MAX_LONG ? Number(value) : toLong(value);
+  if (typeof value === 'number') return holdsDoubles(tree) ? jsonDouble(value) : value;
+  if (typeof value !== 'object') return value as string | boolean;
+  if (value instanceof Utf8) return value.bytes.toString();
+  if (value instanceof Uint8Array) return bytesOf(value).toString('base64');
+  if (Array.isArray(value)) return value.map((element) => toJson(element, tree));
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, toJson(field, childOf(tree, key))]));
+}
+
+/** The last child of a list or a map leads to its values. */
+function childOf(tree: SchemaTree, key: string): SchemaTree {
+  const last = tree.children.at(-1);
+  if (!last) return tree;
+  const { converted_type: annotation, logical_type: logical } = tree.element;
+  if (annotation?.startsWith('MAP') || logical?.type === 'MAP') return last.children.at(-1) ?? last;
+  return tree.children.find(({ element }) => element.name === key) ?? childOf(last, key);
+}
+
+function holdsDoubles({ children, element }: SchemaTree): boolean {
+  if (children.length > 0) return holdsDoubles(children[children.length - 1]);
+  return element.type === 'DOUBLE' || element.type === 'FLOAT' || element.converted_type === 'DECIMAL';
+}

@@ -1,0 +1,104 @@
+/** Turns the bytes of a text file into blocks of whole, valid lines for a tokenizer. */
+import { isUtf8 } from 'node:buffer';
+import { DruidError } from '../../base/errors.js';
+import { type Limits, overLimit } from '../../base/limits.js';
+import { CARRIAGE_RETURN, LINE_FEED } from './ascii.js';
+import { type Chunks, splitHead } from './bytes.js';
+import type { RowCollector } from './row-collector.js';
+
+/** Stops the load at the collector's current line, plus `linesAhead`. */
+export class UnreadableInput extends DruidError {
+  constructor(
+    reason: string,
+    readonly linesAhead = 0,
+  ) {
+    super('INVALID_INPUT', reason, 'invalidInput');
+  }
+}
+
+export const NOT_UTF8 = 'the text is not UTF-8; save the file as UTF-8';
+const UTF8_MARK = Buffer.from('\uFEFF');
+const UTF16_MARKS = ['fffe', 'feff'];
+
+export interface Text {
+  /** The first bytes. `chunks` has them too. */
+  readonly head: Buffer;
+  readonly chunks: Chunks;
+}
+
+/** Drops a byte order mark, and takes the line ends of old Macs for line feeds. */
+export async function openText(bytes: Chunks, rows: RowCollector): Promise<Text> {
+  const { head: first, rest } = await splitHead(bytes);
+  const unmarked = withoutMark(first);
+  if (unmarked !== first) rows.findings.add('byte-order-mark');
+  const endsLinesWithReturn = first.includes(CARRIAGE_RETURN) && !first.includes(LINE_FEED);
+  const tidy = (chunk: Buffer) => (endsLinesWithReturn ? returnsToLineFeeds(chunk) : chunk);
+  const head = tidy(unmarked);
+  async function* chunks() {
+    try {
+      if (UTF16_MARKS.includes(head.toString('hex', 0, 2))) {
+        throw new UnreadableInput('the text is UTF-16; save the file as UTF-8');
+      }
+      yield head;
+      for await (const chunk of rest) yield tidy(chunk);
+    } finally {
+      await rest[Symbol.asyncIterator]().return?.();
+    }
+  }
+  return { head, chunks: chunks() };
+}
+
+export function withoutMark(head: Buffer): Buffer {
+  return head.subarray(0, UTF8_MARK.length).equals(UTF8_MARK) ? head.subarray(UTF8_MARK.length) : head;
+}
+
+function returnsToLineFeeds(chunk: Buffer): Buffer {
+  return Buffer.from(chunk.map((byte) => (byte === CARRIAGE_RETURN ? LINE_FEED : byte)));
+}
+
+export interface LineReader {
+  /**
+   * Reads rows from `block`, which ends with a line feed. Gives how many bytes it took, which is all of them unless the
+   * last row goes on in a later block.
+   */
+  read(block: Buffer, isLast: boolean): number | Promise<number>;
+}
+
+/** Feeds every line to `reader`, and gives whether it took them all. With `endsEarly`, the file goes on after these. */
+export async function readLines(chunks: Chunks, reader: LineReader, limits: Limits, endsEarly = false) {
+  let window = Buffer.alloc(0);
+  let filled = 0;
+  const append = (bytes: Uint8Array) => {
+    const needed = filled + bytes.length;
+    if (needed > window.length) window = Buffer.concat([window.subarray(0, filled)], needed * 2);
+    window.set(bytes, filled);
+    filled = needed;
+  };
+  const readWholeLines = async (isLast: boolean) => {
+    const block = window.subarray(0, window.subarray(0, filled).lastIndexOf(LINE_FEED) + 1);
+    if (!isUtf8(block)) throw new UnreadableInput(NOT_UTF8, countValidLines(block));
+    const taken = await reader.read(block, isLast);
+    window.copyWithin(0, taken, filled);
+    filled -= taken;
+  };
+
+  for await (const chunk of chunks) {
+    append(chunk);
+    await readWholeLines(false);
+    if (filled > limits.maxLineBytes) {
+      throw new UnreadableInput(overLimit(limits, 'maxLineBytes', 'the row is too long').message);
+    }
+  }
+  if (filled > 0 && window[filled - 1] !== LINE_FEED) append(Uint8Array.of(LINE_FEED));
+  if (!endsEarly) await readWholeLines(true);
+  return filled === 0;
+}
+
+function countValidLines(block: Buffer): number {
+  let count = 0;
+  for (let start = 0; ; count++) {
+    const end = block.indexOf(LINE_FEED, start) + 1;
+    if (!isUtf8(block.subarray(start, end))) return count;
+    start = end;
+  }
+}

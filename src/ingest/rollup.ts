@@ -1,0 +1,110 @@
+/**
+ * Puts rows in their stored order, and merges those that are equal in time and dimensions. Stored rows have to be sorted
+ * anyway, and sorting brings equal rows together. So the metrics are grouped by one dense number, not by every dimension.
+ */
+import { mapFold } from '../aggregate/fold.js';
+import { planAggregators } from '../aggregate/index.js';
+import { fillAscending } from '../base/collections.js';
+import type { Scope } from '../base/memory.js';
+import { TIME_COLUMN } from '../base/types.js';
+import { collect } from '../engine/execute.js';
+import type { Execution } from '../engine/execution.js';
+import type { Plan } from '../engine/plan.js';
+import { sortWords } from '../engine/sort/sort-words.js';
+import { column, substitute } from '../expression/expr.js';
+import { narrowNumbers } from '../segment/build-vector.js';
+import { type Table, tableOf, takeRows, vectorNamed, withColumns } from '../segment/table.js';
+import type { NumberVector, Vector } from '../segment/vector.js';
+import type { Metric, NamedVectors } from './columns.js';
+
+export interface TypedRows {
+  /** What decides a row's segment: its chunk, and then its shard if there are any. */
+  readonly places: readonly Int32Array[];
+  readonly times: Float64Array;
+  readonly dimensions: NamedVectors;
+  readonly metrics: readonly Metric[];
+}
+
+export interface RolledUp {
+  /** The time, the dimensions and the metrics, sorted by place, time and dimensions. */
+  readonly table: Table;
+  /** For each of its rows, the first of the given rows that went into it. */
+  readonly firstRows: Int32Array;
+}
+
+export async function rollUp(rows: TypedRows, mergesRows: boolean, execution: Execution): Promise<RolledUp> {
+  const { scope } = execution;
+  const longs = (values: Int32Array | Float64Array) => narrowNumbers('LONG', values, undefined, scope);
+  const keyColumns = new Map([[TIME_COLUMN, longs(rows.times)], ...rows.dimensions]);
+  const keys = [...rows.places.map(longs), ...keyColumns.values()];
+  const order = await sortedRows(keys, rows.times.length, execution);
+  const { groupOfRow, firstRows } = numberGroups(order, mergesRows ? repeatsIn(order, keys, scope) : [], scope);
+  const table = takeRows(tableOf(order.length, keyColumns), firstRows, scope);
+  if (rows.metrics.length === 0) return { table, firstRows };
+  const metrics = await foldMetrics(rows.metrics, indexVector(groupOfRow, firstRows.length), execution);
+  return { table: withColumns(table, metrics.columns), firstRows };
+}
+
+function indexVector(values: Int32Array, count: number): NumberVector {
+  return { kind: 'numbers', type: 'LONG', values, range: { min: 0, max: count - 1 } };
+}
+
+async function sortedRows(keys: readonly Vector[], rowCount: number, execution: Execution): Promise<Int32Array> {
+  const named = keys.map((vector, index) => [`key ${index}`, vector] as const);
+  const rows = indexVector(fillAscending(execution.scope.allocate(Int32Array, rowCount)), rowCount);
+  const input: Plan = { kind: 'table', table: tableOf(rowCount, [...named, ['row', rows]]) };
+  const sorted = await collect(
+    { kind: 'sort', input, keys: named.map(([name]) => ({ expr: column(name) })) },
+    execution,
+  );
+  return (vectorNamed(sorted, 'row') as NumberVector).values as Int32Array;
+}
+
+/** The places in `order` whose row equals the one before it in every key. Later keys are read only while some do. */
+function repeatsIn(order: Int32Array, keys: readonly Vector[], scope: Scope): Int32Array {
+  const places = fillAscending(new Int32Array(order.length - 1), 1);
+  let count = places.length;
+  for (const key of keys) {
+    if (count === 0) break;
+    for (const words of sortWords(key, undefined, scope)) {
+      const candidates = count;
+      count = 0;
+      for (let i = 0; i < candidates; i++) {
+        const place = places[i];
+        if (words[order[place]] === words[order[place - 1]]) places[count++] = place;
+      }
+    }
+  }
+  return places.subarray(0, count);
+}
+
+function numberGroups(order: Int32Array, repeats: ArrayLike<number>, scope: Scope) {
+  const groupOfRow = scope.allocate(Int32Array, order.length);
+  const firstRows = scope.allocate(Int32Array, order.length - repeats.length);
+  let repeatsSeen = 0;
+  for (let place = 0; place < order.length; place++) {
+    if (repeatsSeen < repeats.length && repeats[repeatsSeen] === place) repeatsSeen++;
+    else firstRows[place - repeatsSeen] = order[place];
+    groupOfRow[order[place]] = place - repeatsSeen;
+  }
+  return { groupOfRow, firstRows };
+}
+
+/** A column for each metric, with a row for each group in order. */
+async function foldMetrics(metrics: readonly Metric[], groups: NumberVector, execution: Execution): Promise<Table> {
+  const inputs = new Map<string, Vector>([['group', groups]]);
+  const aggregators = metrics.map(({ aggregator, inputs: ownInputs }, index) => {
+    const nameOf = (field: string) => `${field} of metric ${index}`;
+    for (const [field, vector] of ownInputs) inputs.set(nameOf(field), vector);
+    const folds = aggregator.folds.map((fold) =>
+      mapFold(fold, (expr) => substitute(expr, (field) => column(nameOf(field)))),
+    );
+    return { ...aggregator, folds };
+  });
+  const { folds, states } = planAggregators(aggregators);
+  const group = { name: 'group', expr: column('group') };
+  const table: Plan = { kind: 'table', table: tableOf(groups.values.length, inputs) };
+  const folded: Plan = { kind: 'aggregate', input: table, keys: [group], folds };
+  const sorted: Plan = { kind: 'sort', input: folded, keys: [group] };
+  return collect({ kind: 'project', input: sorted, columns: states }, execution);
+}

@@ -1,0 +1,144 @@
+/** A spec's `dataSchema`, with the `parser` in which a Hadoop task keeps part of it. */
+import * as v from 'valibot';
+import { metricSchema } from '../../aggregate/index.js';
+import { invalidInput } from '../../base/errors.js';
+import { byType, converted, flag, object, show, text, warnWhileParsing } from '../../base/schema.js';
+import { TIME_COLUMN } from '../../base/types.js';
+import { granularitySchema, intervalSchema } from '../../time/schema.js';
+import { fieldsOfMetric } from '../fields.js';
+import {
+  checkDistinct,
+  type DimensionsSpec,
+  dimensionsSpecSchema,
+  timestampSpecSchema,
+  transformSpecSchema,
+} from './columns.js';
+import { CSV_FIELDS, delimitedFormat, encodingSchema, flattenSpec, JSON_FIELDS, TSV_FIELDS } from './input.js';
+import type { Dimension, Format, Schema, TimestampSpec } from './spec.js';
+import { unsupportedField } from './unsupported.js';
+
+/** Druid's rule for the names of datasources and tasks. */
+export const idSchema = v.pipe(
+  text,
+  v.check(
+    (name) => /^[^./\p{Cc}][^/\p{Cc}]*$/u.test(name),
+    ({ input }) => `${show(input)} is empty, starts with a dot, or holds a slash or a control character; rename it`,
+  ),
+);
+
+const granularitySpecSchema = byType(
+  { noun: 'granularitySpec', defaultType: 'uniform', unsupported: ['arbitrary'] },
+  {
+    uniform: object({
+      segmentGranularity: v.nullish(granularitySchema, 'day'),
+      queryGranularity: v.nullish(granularitySchema, 'none'),
+      rollup: v.nullish(flag, true),
+      intervals: v.nullish(v.array(intervalSchema), []),
+    }),
+  },
+);
+
+const COMMON_FIELDS = {
+  dataSource: idSchema,
+  metricsSpec: v.nullish(v.array(metricSchema), []),
+  granularitySpec: v.nullish(granularitySpecSchema, {}),
+  transformSpec: v.nullish(transformSpecSchema, {}),
+};
+
+type CommonFields = v.InferOutput<v.ObjectSchema<typeof COMMON_FIELDS, undefined>>;
+
+function toSchema(fields: CommonFields, timestamp: TimestampSpec, dimensionsSpec: DimensionsSpec): Schema {
+  const { dataSource, metricsSpec: metrics, granularitySpec, transformSpec } = fields;
+  const { dimensions: listed, dimensionExclusions, includeAllDimensions, useSchemaDiscovery } = dimensionsSpec;
+  const dimensions = withoutTime(listed);
+  const columnNames = [TIME_COLUMN, ...[...dimensions, ...metrics].map(({ name }) => name)];
+  checkDistinct(columnNames, 'time, dimensions and metrics');
+  const excluded = dimensions.find(({ name }) => dimensionExclusions.includes(name));
+  if (excluded) throw invalidInput('', `${show(excluded.name)} is in both dimensions and dimensionExclusions`);
+
+  const keepsEmpty = includeAllDimensions || useSchemaDiscovery;
+  const exclusions = [timestamp.column, ...columnNames, ...dimensionExclusions, ...metrics.flatMap(fieldsOfMetric)];
+  const type = useSchemaDiscovery ? 'auto' : 'STRING';
+  const discovery = keepsEmpty || listed.length === 0 ? ({ type, exclusions, keepsEmpty } as const) : undefined;
+  return { dataSource, timestamp, dimensions, discovery, metrics, ...granularitySpec, ...transformSpec };
+}
+
+/** The list may start with the time, which is where rows are sorted by it anyway. */
+function withoutTime(dimensions: readonly Dimension[]): readonly Dimension[] {
+  const [first, ...rest] = dimensions;
+  return first?.name === TIME_COLUMN && first.type === 'LONG' ? rest : dimensions;
+}
+
+export const nativeDataSchema = v.pipe(
+  object({
+    parser: v.nullish(v.never('a native task has no parser; use timestampSpec, dimensionsSpec and an inputFormat')),
+    ...COMMON_FIELDS,
+    timestampSpec: timestampSpecSchema,
+    dimensionsSpec: v.nullish(dimensionsSpecSchema, {}),
+    projections: unsupportedField('A projection'),
+  }),
+  converted((fields) => toSchema(fields, fields.timestampSpec, fields.dimensionsSpec)),
+);
+
+const PARSE_SPEC_FIELDS = {
+  timestampSpec: v.nullish(timestampSpecSchema, {}),
+  dimensionsSpec: v.nullish(dimensionsSpecSchema, {}),
+};
+
+type ParseSpecFields = v.InferOutput<v.ObjectSchema<typeof PARSE_SPEC_FIELDS, undefined>>;
+
+function toParser({ timestampSpec, dimensionsSpec }: ParseSpecFields, format: Format) {
+  if (format.type === 'delimited' && (!format.columns || format.skipHeaderRows > 0)) {
+    warnWhileParsing('hadoop-header-row', 'A Hadoop task has header rows; use an index_parallel task instead.');
+  }
+  return { timestampSpec, dimensionsSpec, format };
+}
+
+const textParseSpec = byType(
+  { noun: 'parseSpec format', key: 'format', defaultType: 'tsv', unsupported: ['regex'], hasJavaScript: true },
+  {
+    json: v.pipe(
+      object({ ...PARSE_SPEC_FIELDS, ...JSON_FIELDS }),
+      v.transform((spec) => toParser(spec, { type: 'json', keepNullColumns: spec.keepNullColumns })),
+    ),
+    csv: v.pipe(
+      object({ ...PARSE_SPEC_FIELDS, ...CSV_FIELDS }),
+      converted((spec) => toParser(spec, delimitedFormat(spec))),
+    ),
+    tsv: v.pipe(
+      object({ ...PARSE_SPEC_FIELDS, ...TSV_FIELDS }),
+      converted((spec) => toParser(spec, delimitedFormat(spec))),
+    ),
+  },
+);
+
+const textParser = v.pipe(
+  object({ parseSpec: textParseSpec, encoding: v.nullish(encodingSchema) }),
+  v.transform(({ parseSpec }) => parseSpec),
+);
+
+const parquetParser = v.pipe(
+  object({
+    parseSpec: object({ format: v.nullish(text), ...PARSE_SPEC_FIELDS, flattenSpec }),
+    binaryAsString: v.nullish(flag, false),
+  }),
+  v.transform(({ parseSpec, binaryAsString }) => toParser(parseSpec, { type: 'parquet', binaryAsString })),
+);
+
+const parserSchema = byType(
+  { noun: 'parser', defaultType: 'string', unsupported: ['avro_hadoop', 'orc', 'parquet-avro', 'protobuf', 'thrift'] },
+  { string: textParser, hadoopyString: textParser, parquet: parquetParser },
+);
+
+export const hadoopDataSchema = v.pipe(
+  object({
+    ...COMMON_FIELDS,
+    parser: parserSchema,
+    timestampSpec: v.nullish(timestampSpecSchema),
+    dimensionsSpec: v.nullish(dimensionsSpecSchema),
+  }),
+  converted(({ parser, timestampSpec, dimensionsSpec, ...fields }) => ({
+    ...toSchema(fields, timestampSpec ?? parser.timestampSpec, dimensionsSpec ?? parser.dimensionsSpec),
+    format: parser.format,
+  })),
+);

@@ -1,0 +1,91 @@
+/** A spec's `tuningConfig`. Most of it sizes a cluster's work; the fields here are those that change the result. */
+import * as v from 'valibot';
+import { invalidInput } from '../../base/errors.js';
+import { byType, converted, flag, integer, object, oneOf, text } from '../../base/schema.js';
+import type { Partitioning } from './spec.js';
+
+const DEFAULT_ROWS_PER_SEGMENT = 5_000_000;
+
+/** Old specs write -1 for a size that they leave unset. */
+const size = v.pipe(
+  v.nullish(integer(-1), -1),
+  v.check((value) => value !== 0, 'expected a positive number but got 0'),
+  v.transform((value) => (value === -1 ? undefined : value)),
+);
+
+const HASHED_FIELDS = {
+  numShards: size,
+  targetRowsPerSegment: size,
+  targetPartitionSize: size,
+  maxRowsPerSegment: size,
+  partitionDimensions: v.nullish(v.array(text), []),
+  partitionFunction: v.nullish(oneOf(['murmur3_32_abs'])),
+};
+
+type HashedFields = v.InferOutput<v.ObjectSchema<typeof HASHED_FIELDS, undefined>>;
+
+function hashed(fields: HashedFields): Partitioning {
+  const sizes = ['numShards', 'targetRowsPerSegment', 'targetPartitionSize', 'maxRowsPerSegment'] as const;
+  const given = sizes.filter((name) => fields[name] !== undefined);
+  if (given.length > 1) throw invalidInput('', `${given.join(' and ')} both set the size of a segment; keep one`);
+  const targetRows = fields.targetRowsPerSegment ?? fields.targetPartitionSize ?? fields.maxRowsPerSegment;
+  return {
+    type: 'hashed',
+    shardCount: fields.numShards,
+    targetRows: targetRows ?? DEFAULT_ROWS_PER_SEGMENT,
+    dimensions: fields.partitionDimensions,
+  };
+}
+
+function dynamic(maxRowsPerSegment: number | undefined): Partitioning {
+  return { type: 'dynamic', maxRows: maxRowsPerSegment ?? DEFAULT_ROWS_PER_SEGMENT };
+}
+
+const partitionsSpecSchema = byType(
+  { noun: 'partitionsSpec', defaultType: 'hashed', unsupported: ['single_dim', 'dimension', 'range'] },
+  {
+    hashed: v.pipe(object(HASHED_FIELDS), converted(hashed)),
+    dynamic: v.pipe(
+      object({ maxRowsPerSegment: size }),
+      v.transform(({ maxRowsPerSegment }) => dynamic(maxRowsPerSegment)),
+    ),
+  },
+);
+
+export const nativeTuningSchema = v.pipe(
+  object({
+    partitionsSpec: v.nullish(partitionsSpecSchema),
+    ...HASHED_FIELDS,
+    forceGuaranteedRollup: v.nullish(flag, false),
+    maxParseExceptions: v.nullish(integer(0)),
+    reportParseExceptions: v.nullish(flag, false),
+  }),
+  converted((tuning) => {
+    const { forceGuaranteedRollup, maxRowsPerSegment = tuning.targetPartitionSize } = tuning;
+    const partitioning = tuning.partitionsSpec ?? (forceGuaranteedRollup ? hashed(tuning) : dynamic(maxRowsPerSegment));
+    if (forceGuaranteedRollup !== (partitioning.type === 'hashed')) {
+      throw invalidInput('forceGuaranteedRollup', `${partitioning.type} partitions need it ${!forceGuaranteedRollup}`);
+    }
+    return { partitioning, maxBadRows: tuning.reportParseExceptions ? 0 : (tuning.maxParseExceptions ?? undefined) };
+  }),
+);
+
+export const hadoopTuningSchema = v.pipe(
+  object({
+    partitionsSpec: v.nullish(partitionsSpecSchema, {}),
+    ignoreInvalidRows: v.nullish(flag, false),
+    maxParseExceptions: v.nullish(integer(0)),
+    version: v.nullish(text),
+    useExplicitVersion: v.nullish(flag, false),
+    workingPath: v.nullish(text),
+  }),
+  converted(({ partitionsSpec, ignoreInvalidRows, maxParseExceptions, version, useExplicitVersion, workingPath }) => {
+    if (partitionsSpec.type !== 'hashed') throw invalidInput('partitionsSpec', 'a Hadoop task needs the type "hashed"');
+    return {
+      partitioning: partitionsSpec,
+      maxBadRows: maxParseExceptions ?? (ignoreInvalidRows ? Number.POSITIVE_INFINITY : 0),
+      version: useExplicitVersion && version ? version : undefined,
+      workingPath,
+    };
+  }),
+);
