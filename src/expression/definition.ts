@@ -31,6 +31,14 @@ interface Signature extends Omit<Argument, 'constant'> {
   readonly timeResolution?: number;
   /** Answers for a whole stored dictionary at once, when the first argument is a string column and the rest constant. */
   overDictionary?(dictionary: ByteDictionary, scope: Scope): DictionaryAnswer;
+  /** Makes a column of its own from a stored column that is the only argument. It must not throw for any entry. */
+  recode?(dictionary: ByteDictionary, scope: Scope): Recoding;
+}
+
+export interface Recoding {
+  readonly dictionary: ByteDictionary;
+  /** The new code for each old one. */
+  readonly codes: Int32Array;
 }
 
 /** A test that holds for the codes from `from` up to `to`, or a LONG for each code. Null stays null either way. */

@@ -40,6 +40,7 @@ export function staysOnThread(type: ColumnType): boolean {
 export class Generator {
   private readonly domains: DomainFinder;
   private readonly columnLeaves = new Map<string, Leaf>();
+  private readonly recodedLeaves = new Map<Dictionary, Leaf>();
   private readonly variables = new Map<number, { readonly leaf: Leaf; readonly name: string }>();
   private readonly costly = new Map<Bound, boolean>();
   /** The size of the memo whose entry is being generated. Only a smaller one helps inside it. */
@@ -67,8 +68,19 @@ export class Generator {
 
   leafOf(bound: Bound): Leaf | undefined {
     if (bound.kind === 'variable') return this.variables.get(bound.id)?.leaf;
+    if (bound.kind === 'call') return this.recodedLeafOf(bound);
     if (bound.kind !== 'column') return undefined;
     return getOrCreate(this.columnLeaves, bound.name, () => this.leafOfVector(this.vectorOf(bound)));
+  }
+
+  /** Recoding takes a pass over the whole dictionary, which pays only when later queries can reuse it. */
+  private recodedLeafOf({ code: { recode }, args: [source] }: BoundOf<'call'>): Leaf | undefined {
+    const leaf = recode && source.kind === 'column' ? this.leafOf(source) : undefined;
+    if (!recode || leaf?.kind !== 'coded') return undefined;
+    if (!(leaf.dictionary instanceof ByteDictionary) || leaf.dictionary.cacheKey === undefined) return undefined;
+    const { dictionary, codes } = recode(leaf.dictionary, (this.source as RowSource).scope);
+    const code = () => this.kernel.array(codes)(leaf.code());
+    return getOrCreate<Dictionary, Leaf>(this.recodedLeaves, dictionary, () => ({ kind: 'coded', dictionary, code }));
   }
 
   private vectorOf({ name }: BoundOf<'column'>): Vector {
@@ -127,7 +139,7 @@ export class Generator {
       case 'each':
         return this.each(bound);
       case 'call':
-        return this.call(bound);
+        return this.leafOf(bound) ? this.read(bound) : this.call(bound);
     }
   }
 
@@ -138,7 +150,7 @@ export class Generator {
     return { isNull: NEVER, value: this.kernel.capture(portable(plainData, constant)), isPure: true };
   }
 
-  private read(bound: BoundOf<'column' | 'variable'>): Code {
+  private read(bound: BoundOf<'column' | 'variable' | 'call'>): Code {
     const leaf = this.leafOf(bound) as Leaf;
     if (leaf.kind === 'coded') {
       const value = `${this.captureDictionary(leaf.dictionary)}.get(${leaf.code()})`;
@@ -150,7 +162,7 @@ export class Generator {
       return { isNull: leaf.isNull(), value, isPure: !isWide };
     }
     if (bound.kind === 'column') return this.readList(this.vectorOf(bound) as ListVector);
-    const name = this.variables.get(bound.id)?.name;
+    const name = this.variables.get((bound as BoundOf<'variable'>).id)?.name;
     return { isNull: `(${name} === null)`, value: `${name}`, isPure: false };
   }
 

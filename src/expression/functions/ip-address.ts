@@ -23,10 +23,13 @@ function formatIpv4(value: Value, type: ColumnType): Value {
   return type === 'STRING' ? value : [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.');
 }
 
+/** After the slash comes the length of the prefix, or a mask such as 255.255.0.0. */
 function parseSubnet(subnet: Argument, bits: number, isAddress: (text: string) => boolean, example: string) {
   const text = constantText(subnet, 'subnet');
-  const [, address = '', prefix] = /^([^/]+)\/(\d+)$/.exec(text.trim()) ?? [];
-  if (isAddress(address) && Number(prefix) <= bits) return { address, prefix: Number(prefix) };
+  const [, address = '', extent = ''] = /^([^/]+)\/([\d.]+)$/.exec(text.trim()) ?? [];
+  const mask = parseIpv4(extent, 'STRING');
+  const prefix = mask === null ? Number(extent) : 32 - Math.log2(2 ** 32 - mask);
+  if (isAddress(address) && Number.isInteger(prefix) && prefix <= bits) return { address, prefix };
   throw invalidInput('', `the subnet ${show(text)} has an invalid format; write it like ${example}`);
 }
 

@@ -8,6 +8,7 @@ import { formatJsonPath, type JsonPath, parseJsonPath } from '../syntax/json-pat
 import { coerce, parseExpressionType } from './conversion.js';
 import { constantText, documented, rememberLast } from './define.js';
 import { hashOfPath, inHashOrder } from './hash-order.js';
+import { fieldOf } from './json-field.js';
 import { rowTypeOf } from './row-type.js';
 
 /** The options of `nested_field`, which is the nested-field virtual column. */
@@ -73,7 +74,7 @@ function expandNestedField([source]: readonly Expr[], { describe }: MacroContext
   if (isPlainColumn && !isRaw)
     return type ? call('convert', [isArray(type) ? coerce(source, type) : source], type) : source;
   const found = call('json_at', [source], path);
-  if (type === JSON_ARRAY) return coerce(found, JSON_ARRAY);
+  if (type === JSON_ARRAY) return call('json_elements', [found]);
   return isRaw || type === JSON_TYPE ? found : call('json_flat', [found], type ?? JSON_TYPE);
 }
 
@@ -97,7 +98,7 @@ export const JSON_ACCESS: readonly FunctionDefinition[] = [
       'json_query_array(json, path)',
       'The array at a path, as an array of JSON. A scalar is an array of one.',
     ),
-    expand: ([json, path], context) => call('coerce', [query(json, path, context)], JSON_ARRAY),
+    expand: ([json, path], context) => call('json_elements', [query(json, path, context)]),
   },
   {
     ...documented('json_keys(json, path)', 'The names of the fields, or the indexes of the elements, at a path.'),
@@ -127,6 +128,7 @@ export const JSON_ACCESS: readonly FunctionDefinition[] = [
       type: JSON_TYPE,
       argTypes: [JSON_TYPE],
       run: (json: Json) => valueAt(json, path),
+      recode: path.length === 0 ? undefined : (documents, scope) => fieldOf(documents, path, scope),
     }),
   },
   {
@@ -136,6 +138,14 @@ export const JSON_ACCESS: readonly FunctionDefinition[] = [
       const pathOf = rememberLast(parseJsonPath);
       const run = (json: Json, path: string | null) => valueAt(json, pathOf(path ?? ''));
       return { type: JSON_TYPE, argTypes: [JSON_TYPE, 'STRING'], acceptsNull: true, run };
+    },
+  },
+  {
+    name: 'json_elements',
+    arity: [1, 1],
+    implement: () => {
+      const flatElementsOf = flatValueAs(JSON_ARRAY);
+      return { type: JSON_ARRAY, run: (json: Json) => flatElementsOf(json) ?? castValue(json, JSON_TYPE, JSON_ARRAY) };
     },
   },
   { name: 'json_flat', arity: [1, 1], implement: (_, type: ColumnType) => ({ type, run: flatValueAs(type) }) },

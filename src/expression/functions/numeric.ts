@@ -1,12 +1,27 @@
-/** How math functions treat the types of their arguments. Unlike operators, they give null for strings. */
+/** How math functions treat the types of their arguments. Unlike operators, they give null for strings alone. */
 import { coercer } from '../../base/cast.js';
 import { invalidInput } from '../../base/errors.js';
 import { show } from '../../base/schema.js';
 import { type ColumnType, isNumeric, type Value } from '../../base/types.js';
-import type { Argument, FunctionDefinition, Implementation } from '../definition.js';
+import { type Argument, type FunctionDefinition, type Implementation, isNullConstant } from '../definition.js';
 import { operandType } from './arithmetic.js';
 import { alwaysNull, documented } from './define.js';
-import { byRowType } from './row-type.js';
+import { asFunction, byRowType } from './row-type.js';
+
+/** Beside a value of another type, what is no number counts as 0. */
+function readingAsZero(code: Implementation, args: readonly Argument[]): Implementation {
+  const type = code.argTypes?.[0] as ColumnType;
+  const toNumbers = args.map((arg) => coercer(arg.type, type));
+  const compute = asFunction(
+    code,
+    args.map(() => ({ type })),
+    code.type,
+  );
+  return {
+    type: code.type,
+    run: (...values: Value[]) => compute(values.map((value, at) => toNumbers[at](value) ?? 0)),
+  };
+}
 
 /** `result` is the type of the result, unless that follows the arguments. */
 export function numericFunction(
@@ -19,7 +34,8 @@ export function numericFunction(
     const type = operandType(args);
     const isReadable = args.length === 1 ? isNumeric(args[0].type) : type !== 'STRING';
     if (type === 'STRING' || !isReadable) return alwaysNull(result ?? 'DOUBLE');
-    return { argTypes: [type], ...implement(type, args) };
+    const code = { argTypes: [type], ...implement(type, args) };
+    return args.every((arg) => isNumeric(arg.type) || isNullConstant(arg)) ? code : readingAsZero(code, args);
   };
   return { ...documented(usage, summary), implement: byRowType(implementFor, result && { type: result }) };
 }

@@ -41,7 +41,7 @@ function argumentOf(type: ColumnType | ''): Argument {
 }
 
 /** Does for one row what the binder and the generator do for a loop. */
-function asFunction(code: Implementation, args: readonly Argument[], resultType: ColumnType) {
+export function asFunction(code: Implementation, args: readonly Argument[], resultType: ColumnType) {
   const { argTypes = [] } = code;
   const converters = args.map(({ type }, index) => {
     const wanted = argTypes[Math.min(index, argTypes.length - 1)] as ColumnType | undefined;

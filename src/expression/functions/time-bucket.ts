@@ -1,4 +1,5 @@
 /** The start of a time's bucket. The engine knows this function: over sorted times it finds the buckets by search. */
+import { doubleToLong } from '../../base/long.js';
 import type { Long } from '../../base/types.js';
 import { safeRange } from '../../segment/vector.js';
 import { DAY } from '../../time/calendar.js';
@@ -25,7 +26,7 @@ export const TIME_BUCKET: FunctionDefinition = {
       argTypes: ['LONG'],
       range: time.range && safeRange(start(time.range.min), time.range.max),
       timeResolution: fixed ? greatestCommonDivisor(fixed.length, fixed.origin) : calendarStep(granularity, time),
-      run: (millis: Long) => start(Number(millis)),
+      run: (millis: Long) => doubleToLong(start(Number(millis))),
     };
   },
 };
