@@ -13,8 +13,14 @@ export type Fold = { readonly filter?: Expr } & (
   | { readonly kind: 'sum' | 'min' | 'max'; readonly type: NumericType; readonly input: Expr }
   /** `input` at the row where `by` is least or greatest. Of tied rows, `first` takes the first and `last` the last. */
   | { readonly kind: 'first' | 'last'; readonly input: Expr; readonly by: Expr }
-  /** Runs the reducer of that name. `options` is plain data. */
-  | { readonly kind: 'reduce'; readonly reducer: string; readonly inputs: readonly Expr[]; readonly options?: unknown }
+  /** Runs the reducer of that name. `options` is plain data. With `mergesStates`, the one input is a state. */
+  | {
+      readonly kind: 'reduce';
+      readonly reducer: string;
+      readonly inputs: readonly Expr[];
+      readonly options?: unknown;
+      readonly mergesStates?: boolean;
+    }
 );
 
 export type FoldOf<Kind extends Fold['kind']> = Fold & { kind: Kind };
@@ -39,15 +45,20 @@ export function mapFold(fold: Fold, map: (expr: Expr) => Expr): Fold {
 export interface Reducer<State extends Value = Value> {
   /** The type of the state. */
   readonly type: ColumnType;
+  /** The result depends on where the rows are split, so they are split where Druid splits them: between segments. */
+  readonly isPerSegment?: boolean;
   create(): State;
-  /** Takes one row's inputs, nulls included. It may change `state`, and must not change or keep what `inputs` hold. */
-  add(state: State, ...inputs: never[]): State;
   /** It may change `state`, and must not change or keep what `other` holds. */
   merge(state: State, other: State): State;
+  /**
+   * The function that adds one row's inputs, nulls included, under the same rules as `merge`. A multi-value input
+   * arrives as an array or null.
+   */
+  adder(inputs: readonly Argument[]): (state: State, ...inputs: never[]) => State;
 }
 
-export interface ReducerDefinition<Options = never> {
+export interface ReducerDefinition<Options, State extends Value> {
   readonly name: string;
-  /** Runs once for each table, and again on each worker. A multi-value input arrives as an array or null. */
-  implement(inputs: readonly Argument[], options: Options): Reducer;
+  /** Runs once for each table, and again on each worker. */
+  implement(options: Options): Reducer<State>;
 }

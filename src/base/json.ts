@@ -56,5 +56,6 @@ export function toPlainJson(value: Json): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (value instanceof WholeDouble) return value.value;
   if (Array.isArray(value)) return value.map(toPlainJson);
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, toPlainJson(field)]));
+  const entries: [string, Json][] = value instanceof Map ? [...value] : Object.entries(value);
+  return Object.fromEntries(entries.map(([key, field]) => [key, toPlainJson(field)]));
 }

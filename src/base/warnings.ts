@@ -5,6 +5,9 @@ import { DruidError } from './errors.js';
 export const WARNINGS = {
   'select-query': 'Druid removed the select query in 0.17 and refuses it.',
   'approximate-top-n': 'Druid ranks only the best 1,000 values of each segment, so its answer may differ.',
+  'subquery-rows': 'Druid refuses a subquery of more than 100,000 rows, unless `maxSubqueryRows` is raised.',
+  'scan-order': 'Druid can order a native scan only by time.',
+  'join-to-table': 'Druid cannot have a table on the right of a native join.',
   'misspelled-field': 'Druid ignores a field that it does not know, and this one is close to a real field.',
   'minutes-for-months': 'In a Joda pattern `mm` is the minute, so Druid would put every row in January.',
   'byte-order-mark': 'Druid takes a byte order mark as part of the first value of the file.',

@@ -21,10 +21,17 @@ export interface NamedFold {
 
 export interface SortKey {
   readonly expr: Expr;
-  /** Null comes first in ascending order, and last in descending order. */
   readonly descending?: boolean;
+  /** Without this, null comes first in ascending order, and last in descending order. */
+  readonly nullsLast?: boolean;
   /** Compares the values as text, in this order. Without it they are in their type's natural order. */
   readonly order?: StringOrder;
+}
+
+export interface JoinKey {
+  readonly left: Expr;
+  readonly right: string;
+  readonly matchesNull: boolean;
 }
 
 export type Plan =
@@ -52,8 +59,21 @@ export type Plan =
       readonly keys: readonly NamedExpr[];
       readonly folds: readonly NamedFold[];
     }
-  /** Stable. */
-  | { readonly kind: 'sort'; readonly input: Plan; readonly keys: readonly SortKey[] }
+  /** Tied rows keep their order or, with `reversesTies`, come in the opposite one. */
+  | { readonly kind: 'sort'; readonly input: Plan; readonly keys: readonly SortKey[]; readonly reversesTies?: boolean }
+  /**
+   * Pairs each left row with the right rows that have equal keys, if it passes `leftCondition`. `keepsLeft` and
+   * `keepsRight` add the rows of that side that have no partner, with null for the other.
+   */
+  | {
+      readonly kind: 'join';
+      readonly left: Plan;
+      readonly right: Table;
+      readonly keys: readonly JoinKey[];
+      readonly leftCondition?: Expr;
+      readonly keepsLeft: boolean;
+      readonly keepsRight: boolean;
+    }
   /** With `per`, the input is sorted by that expression first, and the limit applies to each of its values. */
   | {
       readonly kind: 'limit';

@@ -53,6 +53,11 @@ export function and(conditions: readonly Expr[]): Expr {
   return call('&&', conditions);
 }
 
+/** The reverse of `and`. */
+export function conjunctsOf(condition: Expr): Expr[] {
+  return condition.kind === 'call' && condition.name === '&&' ? condition.args.flatMap(conjunctsOf) : [condition];
+}
+
 export function or(conditions: readonly Expr[]): Expr {
   if (conditions.length <= 1) return conditions[0] ?? FALSE;
   return call('||', conditions);

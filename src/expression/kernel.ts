@@ -21,7 +21,7 @@ export interface Kernel {
   readonly inputs: readonly Portable<unknown>[];
 }
 
-export type KernelFunction = (inputs: readonly unknown[], ...parameters: number[]) => unknown;
+export type KernelFunction = (inputs: readonly unknown[], ...parameters: unknown[]) => unknown;
 
 /** Gives the text of one element of an array. */
 export type Accessor = (index: string) => string;
@@ -50,14 +50,14 @@ function viewOfArena(kindName: ArrayKindName, arena: number): TypedArray {
 }
 
 /** Runs a kernel once, on this thread. */
-export function runKernel({ source, inputs }: Kernel, ...parameters: number[]): unknown {
+export function runKernel({ source, inputs }: Kernel): unknown {
   const values = inputs.map((input) => input.value);
-  return compileKernel(source)(values, ...parameters);
+  return compileKernel(source)(values);
 }
 
 export class KernelBuilder {
   private readonly inputs: Portable<unknown>[] = [];
-  private readonly views = new Set<string>();
+  private readonly constants = new Set<string>();
   private readonly declarations: string[] = [];
   private readonly accessors = new Map<TypedArray, Accessor>();
   private nameCount = 0;
@@ -78,7 +78,7 @@ export class KernelBuilder {
       const arena = arenaBuffers().indexOf(array.buffer as SharedArrayBuffer);
       if (arena < 0) throw new Error('A kernel was given an array that is not in shared memory');
       const kind = kindNameOf(array);
-      this.views.add(`const ${kind}_${arena} = view('${kind}', ${arena});`);
+      this.constants.add(`const ${kind}_${arena} = view('${kind}', ${arena});`);
       const offset = this.number(array.byteOffset / array.BYTES_PER_ELEMENT);
       return (index) => `${kind}_${arena}[${offset} + ${index}]`;
     });
@@ -88,6 +88,12 @@ export class KernelBuilder {
   declare(prefix: string, text: string): string {
     const name = this.newName(prefix);
     this.declarations.push(`const ${name} = ${text};`);
+    return name;
+  }
+
+  /** A buffer that is made once for each thread, and shared by all calls of the kernel. */
+  scratch(name: string, text: string): string {
+    this.constants.add(`const ${name} = ${text};`);
     return name;
   }
 
@@ -109,7 +115,7 @@ export class KernelBuilder {
   build(name: string, parameters: readonly string[], body: string): Kernel {
     const signature = `function ${name}(${['inputs', ...parameters].join(', ')})`;
     checkSourceLength(body.length);
-    const lines = ["'use strict';", ...this.views, `return ${signature} {`, ...this.declarations, body, '};'];
+    const lines = ["'use strict';", ...this.constants, `return ${signature} {`, ...this.declarations, body, '};'];
     return { source: lines.join('\n'), inputs: [...this.inputs] };
   }
 

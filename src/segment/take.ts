@@ -1,6 +1,8 @@
 /** Picks rows of a vector by number. */
 import { kindNameOf, kindOf, type Scope, type TypedArray } from '../base/memory.js';
-import type { ListVector, Vector } from './vector.js';
+import { nullVector } from './build-vector.js';
+import { NULL_CODE } from './dictionary.js';
+import { type CodedVector, type ListVector, lengthOf, type NumberVector, type Vector } from './vector.js';
 
 type Gather = (source: TypedArray, indexes: TypedArray, target: TypedArray) => void;
 const gathers = new Map<string, Gather>();
@@ -35,14 +37,30 @@ export function takeVector(vector: Vector, rows: Int32Array, scope: Scope): Vect
   }
 }
 
+/** Like `takeVector`, where row -1 stands for null. */
+export function takeOrNull(vector: Vector, rows: Int32Array, scope: Scope): Vector {
+  if (!rows.includes(-1)) return takeVector(vector, rows, scope);
+  if (lengthOf(vector) === 0) return nullVector(vector.type, rows.length, scope);
+  if (vector.kind === 'lists') return takeLists(vector, rows, scope);
+  const existingRows = rows.map((row) => Math.max(0, row));
+  const taken = takeVector(vector, existingRows, scope) as CodedVector | NumberVector;
+  const array = taken.kind === 'coded' ? taken.codes : taken.values;
+  const zero = array instanceof BigInt64Array ? 0n : NULL_CODE;
+  for (let i = 0; i < rows.length; i++) if (rows[i] < 0) array[i] = zero;
+  if (taken.kind === 'coded') return taken;
+  const nulls = taken.nulls ?? scope.zeros(Uint8Array, rows.length);
+  for (let i = 0; i < rows.length; i++) if (rows[i] < 0) nulls[i] = 1;
+  return { ...taken, nulls };
+}
+
 function takeLists(vector: ListVector, rows: Int32Array, scope: Scope): ListVector {
   const offsets = scope.zeros(Int32Array, rows.length + 1);
   for (let i = 0; i < rows.length; i++) {
-    offsets[i + 1] = offsets[i] + vector.offsets[rows[i] + 1] - vector.offsets[rows[i]];
+    offsets[i + 1] = offsets[i] + (rows[i] < 0 ? 0 : vector.offsets[rows[i] + 1] - vector.offsets[rows[i]]);
   }
   const codes = scope.allocate(kindOf(vector.codes), offsets[rows.length]);
   for (let i = 0; i < rows.length; i++) {
-    let from = vector.offsets[rows[i]];
+    let from = vector.offsets[Math.max(0, rows[i])];
     for (let at = offsets[i]; at < offsets[i + 1]; at++) codes[at] = vector.codes[from++];
   }
   return { ...vector, offsets, codes };

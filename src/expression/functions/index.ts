@@ -3,6 +3,7 @@ import { invalidInput, suggest } from '../../base/errors.js';
 import type { FunctionDefinition } from '../definition.js';
 import { EXTRACTION_FUNCTIONS } from '../extraction/functions.js';
 import { FILTER_FUNCTIONS } from '../filter/functions.js';
+import { AGGREGATION_FUNCTIONS } from './aggregation/index.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { ARRAYS } from './array.js';
 import { ARRAY_SEARCHES } from './array-search.js';
@@ -40,6 +41,7 @@ export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinitio
   'IP address': IP_ADDRESSES,
   Matching: [...MATCHING, ...FILTER_FUNCTIONS],
   Lookups: [...LOOKUPS, ...EXTRACTION_FUNCTIONS],
+  Sketches: AGGREGATION_FUNCTIONS,
 };
 
 const FUNCTIONS = new Map(

@@ -1,0 +1,79 @@
+/** Druid's built-in distinct counts: `hyperUnique` over a column of sketches, and `cardinality` over plain values. */
+import * as v from 'valibot';
+import { invalidInput } from '../base/errors.js';
+import { flag, text, variant } from '../base/schema.js';
+import { dimensionSpecSchema } from '../expression/dimension-spec.js';
+import { call, column, type Expr, eachValue } from '../expression/expr.js';
+import { HYPER_UNIQUE_TYPE } from '../sketch/formats.js';
+import { type HyperUnique, mergeHyperUnique } from '../sketch/hyper-unique.js';
+import type { Aggregator } from './aggregator.js';
+import type { Fold, ReducerDefinition } from './fold.js';
+
+/** `stored` says that the input is a column, which has to hold sketches. Otherwise the inputs are observations. */
+export const HYPER_UNIQUE_REDUCER: ReducerDefinition<'stored' | 'observed', HyperUnique> = {
+  name: 'hyperUnique',
+  implement: (source) => ({
+    type: HYPER_UNIQUE_TYPE,
+    create: () => 0,
+    merge: mergeHyperUnique,
+    adder: (inputs) => {
+      const [first] = inputs;
+      if (source === 'stored' && first.type !== HYPER_UNIQUE_TYPE && first.constant !== null) {
+        const cure = 'load it as a hyperUnique metric, or count it with the cardinality aggregator';
+        throw invalidInput('fieldName', `hyperUnique cannot read a column of type ${first.type}; ${cure}`);
+      }
+      return inputs.length === 1
+        ? addOne
+        : (sketch, ...others: (HyperUnique | null)[]) => others.reduce<HyperUnique>(addOne, sketch);
+    },
+  }),
+};
+
+function addOne(sketch: HyperUnique, other: HyperUnique | null): HyperUnique {
+  return other === null ? sketch : mergeHyperUnique(sketch, other);
+}
+
+function sketchFold(inputs: readonly Expr[], source: 'stored' | 'observed'): Fold {
+  return { kind: 'reduce', reducer: HYPER_UNIQUE_REDUCER.name, inputs, options: source };
+}
+
+function distinctCount(name: string, round: boolean, fold: Fold): Aggregator {
+  return {
+    name,
+    type: HYPER_UNIQUE_TYPE,
+    folds: [fold],
+    state: ([sketch]) => sketch,
+    finalize: (sketch) => call('hyper_unique_estimate', [sketch], round),
+    combining: { type: 'hyperUnique', name, fieldName: name, isInputHyperUnique: false, round },
+  };
+}
+
+const round = v.nullish(flag, false);
+
+export const HYPER_UNIQUE_AGGREGATORS = {
+  hyperUnique: variant(
+    'Estimates a distinct count from sketches that were made at ingestion.',
+    { name: text, fieldName: text, isInputHyperUnique: v.nullish(flag, false), round },
+    ({ name, fieldName, isInputHyperUnique, round }): Aggregator => {
+      const field = column(fieldName);
+      const loaded = isInputHyperUnique
+        ? call('sketch_from_text', [field], HYPER_UNIQUE_TYPE)
+        : call('observe', [field], 'utf8');
+      return {
+        ...distinctCount(name, round, sketchFold([field], 'stored')),
+        field: { name: fieldName, type: 'STRING' },
+        rollupFolds: [sketchFold([loaded], 'observed')],
+      };
+    },
+  ),
+  cardinality: variant(
+    'Estimates the distinct values of some dimensions, or with `byRow` their distinct combinations.',
+    { name: text, fields: v.array(dimensionSpecSchema), byRow: v.nullish(flag, false), round },
+    ({ name, fields, byRow, round }): Aggregator => {
+      // The output type plays no part: a number is hashed as a number unless an extraction has made text of it.
+      const values = fields.map((field) => eachValue(field.extract(field.values)));
+      const inputs = byRow ? [call('observe_row', values)] : values.map((value) => call('observe', [value], 'utf16'));
+      return distinctCount(name, round, sketchFold(inputs, 'observed'));
+    },
+  ),
+};

@@ -1,0 +1,138 @@
+/** Post-aggregators: expressions of a result row's dimensions, aggregators and earlier post-aggregators. */
+import * as v from 'valibot';
+import { invalidInput } from '../base/errors.js';
+import { isJsonLong, type Json, WholeDouble } from '../base/json.js';
+import { byType, columnType, converted, json, oneOf, show, text, type VariantInput, variant } from '../base/schema.js';
+import { call, cast, doubleLiteral, type Expr, longLiteral, substitute } from '../expression/expr.js';
+import { expressionSchema } from '../expression/schema.js';
+
+/** The fields that a post-aggregator can read. Each method refuses a name that there is none of. */
+export interface Fields {
+  /** An aggregator's state, such as a sketch. */
+  state(name: string): Expr;
+  finalized(name: string): Expr;
+}
+
+export interface PostAggregator {
+  readonly name?: string | null;
+  /** Puts NaN and the infinities before every number when a query ranks by this value. */
+  readonly isNumericFirst?: boolean;
+  lower(fields: Fields): Expr;
+}
+
+const name = v.nullish(text);
+const ordering = v.nullish(oneOf(['numericFirst']));
+
+export const operand: v.GenericSchema<PostAggregatorSpec, PostAggregator> = v.lazy(() => postAggregatorSchema);
+
+export function numberLiteral(value: Json): Expr {
+  if (isJsonLong(value)) return longLiteral(value);
+  if (typeof value === 'number') return doubleLiteral(value);
+  if (value instanceof WholeDouble) return doubleLiteral(value.value);
+  throw invalidInput('', `expected a number but got ${show(value)}`);
+}
+
+function finalizedField(description: string) {
+  return variant(
+    description,
+    { name, fieldName: text },
+    ({ name, fieldName }): PostAggregator => ({ name, lower: (fields) => fields.finalized(fieldName) }),
+  );
+}
+
+const LEAVES = {
+  fieldAccess: variant(
+    'The value of a field. For a sketch, that is the sketch itself.',
+    { name, fieldName: text },
+    ({ name, fieldName }): PostAggregator => ({ name, lower: (fields) => fields.state(fieldName) }),
+  ),
+  finalizingFieldAccess: finalizedField(
+    'The value of a field as a query reports it, such as the estimate of a sketch.',
+  ),
+  hyperUniqueCardinality: finalizedField('The estimate of a `hyperUnique` or `cardinality` aggregator.'),
+  constant: variant(
+    'A number.',
+    { name, value: v.pipe(json, converted(numberLiteral)) },
+    ({ name, value }): PostAggregator => ({ name, lower: () => value }),
+  ),
+  expression: variant(
+    'An expression of the finalized fields.',
+    { name: text, expression: expressionSchema, ordering, outputType: v.nullish(columnType) },
+    ({ name, expression, ordering, outputType }): PostAggregator => ({
+      name,
+      isNumericFirst: Boolean(ordering),
+      lower: (fields) => {
+        const value = substitute(expression, fields.finalized);
+        return outputType ? cast(value, outputType) : value;
+      },
+    }),
+  ),
+};
+
+const OPERATIONS = {
+  '+': (a: Expr, b: Expr) => call('+', [a, b]),
+  '-': (a: Expr, b: Expr) => call('-', [a, b]),
+  '*': (a: Expr, b: Expr) => call('*', [a, b]),
+  '/': (a: Expr, b: Expr) => call('divide_or_zero', [a, b]),
+  quotient: (a: Expr, b: Expr) => call('/', [a, b]),
+  pow: (a: Expr, b: Expr) => call('pow', [a, b]),
+};
+
+function extreme(direction: 'greatest' | 'least', type: 'LONG' | 'DOUBLE') {
+  return variant(
+    `The ${direction} of the fields that are not null, as a ${type.toLowerCase()}.`,
+    { name, fields: v.pipe(v.array(operand), v.minLength(1, 'list at least one field')) },
+    ({ name, fields: operands }): PostAggregator => ({
+      name,
+      lower: (fields) =>
+        cast(
+          call(
+            direction,
+            operands.map((field) => cast(field.lower(fields), type)),
+          ),
+          type,
+        ),
+    }),
+  );
+}
+
+export const POST_AGGREGATORS = {
+  ...LEAVES,
+  arithmetic: variant(
+    'Applies `+`, `-`, `*`, `/`, `quotient` or `pow` to doubles, from left to right. `/` by zero gives 0.',
+    {
+      name,
+      fn: oneOf(Object.keys(OPERATIONS) as (keyof typeof OPERATIONS)[]),
+      fields: v.pipe(v.array(operand), v.minLength(2, 'list at least two fields')),
+      ordering,
+    },
+    ({ name, fn, fields: operands, ordering }): PostAggregator => ({
+      name,
+      isNumericFirst: Boolean(ordering),
+      lower: (fields) => operands.map((field) => cast(field.lower(fields), 'DOUBLE')).reduce(OPERATIONS[fn]),
+    }),
+  ),
+  longGreatest: extreme('greatest', 'LONG'),
+  longLeast: extreme('least', 'LONG'),
+  doubleGreatest: extreme('greatest', 'DOUBLE'),
+  doubleLeast: extreme('least', 'DOUBLE'),
+};
+
+export type PostAggregatorSpec =
+  | VariantInput<typeof LEAVES>
+  | {
+      type: 'arithmetic';
+      name?: string | null;
+      fn: keyof typeof OPERATIONS;
+      fields: PostAggregatorSpec[];
+      ordering?: 'numericFirst' | null;
+    }
+  | {
+      type: 'longGreatest' | 'longLeast' | 'doubleGreatest' | 'doubleLeast';
+      name?: string | null;
+      fields: PostAggregatorSpec[];
+    };
+
+export const postAggregatorSchema: v.GenericSchema<PostAggregatorSpec, PostAggregator> = byType<
+  typeof POST_AGGREGATORS
+>({ noun: 'post-aggregator', hasJavaScript: true }, POST_AGGREGATORS);

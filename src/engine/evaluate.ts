@@ -1,0 +1,106 @@
+/** Computes expressions into vectors. */
+import { isNumeric, type NumericType, type Value } from '../base/types.js';
+import { bind } from '../expression/bind.js';
+import type { Bound } from '../expression/bound.js';
+import { boxed, NEVER } from '../expression/code.js';
+import type { Expr } from '../expression/expr.js';
+import { staysOnThread } from '../expression/generate.js';
+import { vectorOf } from '../segment/build-vector.js';
+import { type Column, type Table, takeRows, vectorNamed } from '../segment/table.js';
+import { takeVector } from '../segment/take.js';
+import { numberArrayKind, type Vector } from '../segment/vector.js';
+import type { Execution } from './execution.js';
+import { RowLoop } from './row-loop.js';
+import { narrow } from './select-rows.js';
+import { rowsIn } from './spans.js';
+import { type View, viewOf } from './view.js';
+
+const LARGEST_TABULATED_DOMAIN = 2 ** 24;
+
+/** The view's rows and columns, as a table. */
+export async function materialize(source: View, execution: Execution): Promise<Table> {
+  const { table, outputs } = await narrow(source, execution);
+  const columns = new Map<string, Column>();
+  for (const [name, expr] of outputs) columns.set(name, await columnOf(expr, table, execution));
+  return { rowCount: table.rowCount, columns };
+}
+
+/** A column of the table stays as lazy as it was. */
+export async function columnOf(expr: Expr, table: Table, execution: Execution): Promise<Column> {
+  const existing = expr.kind === 'column' ? table.columns.get(expr.name) : undefined;
+  if (existing) return existing;
+  const vector = await evaluate(bind(expr, table, execution.lookups), table, execution);
+  return { vector: () => vector };
+}
+
+/** The value for every row of the table. */
+export async function evaluate(bound: Bound, table: Table, execution: Execution): Promise<Vector> {
+  if (bound.kind === 'column') return vectorNamed(table, bound.name);
+  const view = viewOf(table);
+  if (isPlainNumber(bound)) return evaluateNumbers(bound, view, execution);
+  if (!isWorthTabulating(bound, view, execution)) return evaluateValues(bound, view, execution);
+  const { values, positions } = await tabulate(bound, view, execution);
+  const rows = execution.scope.allocate(Int32Array, table.rowCount);
+  const loop = new RowLoop(view, execution);
+  const position = loop.kernel.array(positions)(loop.generator.domainOf(bound).index());
+  await loop.run('lookUp', `${loop.kernel.array(rows)('row')} = ${position};`);
+  return takeVector(values, rows, execution.scope);
+}
+
+/** Whether the value is always a JavaScript number. */
+export function isPlainNumber({ type, range }: Bound): boolean {
+  return isNumeric(type) && (type !== 'LONG' || range !== undefined);
+}
+
+async function evaluateNumbers(bound: Bound, view: View, execution: Execution): Promise<Vector> {
+  const { scope } = execution;
+  const type = bound.type as NumericType;
+  const range = type === 'LONG' ? bound.range : undefined;
+  const loop = new RowLoop(view, execution);
+  const { isNull, value } = loop.generator.generate(bound);
+  const values = scope.allocate(numberArrayKind(type, range), view.table.rowCount);
+  const nulls = isNull === NEVER ? undefined : scope.zeros(Uint8Array, values.length);
+  const target = loop.kernel.array(values)('row');
+  const ifNull = nulls ? `if (${isNull}) { ${loop.kernel.array(nulls)('row')} = 1; ${target} = 0; } else ` : '';
+  await loop.run('numbers', `${ifNull}${target} = ${value};`);
+  return { kind: 'numbers', type, values, nulls: nulls?.includes(1) ? nulls : undefined, range };
+}
+
+async function evaluateValues(bound: Bound, view: View, execution: Execution): Promise<Vector> {
+  const loop = new RowLoop(view, execution);
+  if (staysOnThread(bound.type)) loop.kernel.keepLocal();
+  const lanes = await loop.run<Value>('values', `output.push(${boxed(loop.generator.generate(bound))});`);
+  return vectorOf(bound.type, ([] as Value[]).concat(...lanes), execution.scope);
+}
+
+/** Whether the expression can meet far fewer combinations of input than the view has rows. */
+export function isWorthTabulating(bound: Bound, view: View, execution: Execution): boolean {
+  const { size } = new RowLoop(view, execution).generator.domainOf(bound);
+  return size < Math.min(LARGEST_TABULATED_DOMAIN, rowsIn(view.spans) / 2);
+}
+
+export interface Tabulation {
+  /** The result for each combination of input that some passing row has. */
+  readonly values: Vector;
+  /** By index in the expression's domain, the position in `values`. */
+  readonly positions: Int32Array;
+}
+
+/** Finds one row for each combination of input, and computes the expression for those rows alone. */
+export async function tabulate(bound: Bound, view: View, execution: Execution): Promise<Tabulation> {
+  const { scope } = execution;
+  const loop = new RowLoop(view, execution);
+  const domain = loop.generator.domainOf(bound);
+  const positions = scope.allocate(Int32Array, domain.size).fill(-1);
+  // Any row will do, so threads may race. Reading first keeps them from fighting over a cache line.
+  const example = loop.kernel.array(positions)('index');
+  await loop.run('findExamples', `const index = ${domain.index()};\nif (${example} < 0) ${example} = row;`);
+  const examples = scope.allocate(Int32Array, domain.size);
+  let count = 0;
+  for (let index = 0; index < positions.length; index++) {
+    if (positions[index] >= 0) examples[count] = positions[index];
+    positions[index] = positions[index] >= 0 ? count++ : 0;
+  }
+  const values = await evaluate(bound, takeRows(view.table, examples.subarray(0, count), scope), execution);
+  return { values, positions };
+}

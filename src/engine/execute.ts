@@ -1,0 +1,78 @@
+/** Runs a plan. */
+import type { Table } from '../segment/table.js';
+import { materialize } from './evaluate.js';
+import { type Execution, withScope } from './execution.js';
+import { aggregate } from './group/aggregate.js';
+import { joinParts } from './join.js';
+import { limitEach, limitParts } from './limit.js';
+import { collectParts } from './parts.js';
+import type { Plan, PlanOf } from './plan.js';
+import { checkpoint } from './pool.js';
+import { scanParts } from './scan.js';
+import { selectRows } from './select-rows.js';
+import { sort } from './sort/sort.js';
+import { unnest } from './unnest.js';
+import { filterView, type Part, projectView, type View, viewOf, withRows } from './view.js';
+
+/** All the rows, in the execution's scope. */
+export function collect(plan: Plan, execution: Execution): Promise<Table> {
+  return collectParts(partsOf(plan), execution);
+}
+
+/** The rows in tables of at most `batchRows`. Each table is freed when the next is asked for. */
+export async function* stream(plan: Plan, batchRows: number, execution: Execution): AsyncGenerator<Table> {
+  for (const part of partsOf(plan)) {
+    const inPart = withScope(execution, execution.scope.child());
+    try {
+      const view = await part(inPart);
+      const rows = await selectRows(view, inPart);
+      for (let from = 0; from < rows.length; from += batchRows) {
+        await checkpoint(execution);
+        const scope = inPart.scope.child();
+        yield await materialize(
+          withRows(view, rows.subarray(from, from + batchRows), scope),
+          withScope(execution, scope),
+        );
+        scope.close();
+      }
+    } finally {
+      inPart.scope.close();
+    }
+  }
+}
+
+function partsOf(plan: Plan): Part[] {
+  switch (plan.kind) {
+    case 'scan':
+      return scanParts(plan);
+    case 'table':
+      return [async () => viewOf(plan.table)];
+    case 'filter':
+      return mapParts(partsOf(plan.input), (view) => filterView(view, plan.condition));
+    case 'project':
+      return mapParts(partsOf(plan.input), (view) => projectView(view, plan.columns, plan.keepsInput));
+    case 'unnest':
+      return mapParts(partsOf(plan.input), (view, execution) => unnest(view, plan, execution));
+    case 'aggregate':
+      return [async (execution) => viewOf(await aggregate(partsOf(plan.input), plan, execution))];
+    case 'sort':
+      return [(execution) => sort(partsOf(plan.input), plan, Number.POSITIVE_INFINITY, execution)];
+    case 'limit':
+      return partsOfLimit(plan);
+    case 'join':
+      return joinParts(partsOf(plan.left), plan);
+    case 'union':
+      return plan.inputs.flatMap(partsOf);
+  }
+}
+
+function partsOfLimit(plan: PlanOf<'limit'>): Part[] {
+  const { input, count, offset = 0, per } = plan;
+  if (per) return mapParts(partsOf(input), (view, execution) => limitEach(view, { ...plan, per }, execution));
+  if (input.kind !== 'sort') return limitParts(partsOf(input), plan);
+  return limitParts([(execution) => sort(partsOf(input.input), input, offset + count, execution)], plan);
+}
+
+function mapParts(parts: readonly Part[], map: (view: View, execution: Execution) => View | Promise<View>): Part[] {
+  return parts.map((part) => async (execution) => map(await part(execution), execution));
+}

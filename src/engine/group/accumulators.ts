@@ -1,0 +1,204 @@
+/** Compiles each fold into statements of the aggregation loop, and reads its result afterwards. */
+import type { Fold, FoldOf } from '../../aggregate/fold.js';
+import { reducerFunctions } from '../../aggregate/reducers.js';
+import { portable } from '../../base/portable.js';
+import type { NumericType, Value } from '../../base/types.js';
+import { bind, bindCondition } from '../../expression/bind.js';
+import { type Bound, describe } from '../../expression/bound.js';
+import { ALWAYS, allOf, boxed, type Code, NEVER, negate, truthOf } from '../../expression/code.js';
+import { cast, type Expr } from '../../expression/expr.js';
+import { type Generator, staysOnThread } from '../../expression/generate.js';
+import { vectorOf } from '../../segment/build-vector.js';
+import { type Column, lazyColumn, type Table, takeRows } from '../../segment/table.js';
+import { takeOrNull } from '../../segment/take.js';
+import { type Range, safeRange } from '../../segment/vector.js';
+import { evaluate } from '../evaluate.js';
+import type { Execution } from '../execution.js';
+import { rowsIn } from '../spans.js';
+import { CellLayout } from './cells.js';
+import type { Grouping } from './grouping.js';
+
+/** The merged state, once every row has been added. */
+export interface Outcome {
+  readonly groupCount: number;
+  /** One cell of each group. */
+  read(cell: number): Float64Array;
+  /** Each lane's states of one reducer, by slot. A slot that no row reached has none. */
+  statesOf(reducer: number): readonly (readonly (Value | undefined)[])[];
+  slotOf(group: number): number;
+}
+
+export type ResultReader = (outcome: Outcome) => Column | Promise<Column>;
+
+const COMPARISONS = { min: '<', max: '>', first: '<', last: '>=' };
+
+export class Accumulators {
+  readonly layout = new CellLayout();
+  /** Every slot counts its rows, which tells the groups from the empty slots. */
+  readonly rowsCell = this.layout.total('1');
+  /** Statements that come first for each row, and declare what the updates use. */
+  readonly preamble: string[] = [];
+  reducerCount = 0;
+  isPerSegment = false;
+  private readonly table: Table;
+  private readonly rowCount: number;
+
+  constructor(
+    private readonly generator: Generator,
+    private readonly grouping: Grouping,
+    private readonly execution: Execution,
+  ) {
+    this.table = grouping.view.table;
+    this.rowCount = rowsIn(grouping.view.spans);
+  }
+
+  add(fold: Fold): ResultReader {
+    switch (fold.kind) {
+      case 'count':
+        return this.count(fold);
+      case 'reduce':
+        return this.reduce(fold);
+      case 'first':
+      case 'last':
+        return this.pick(fold);
+      default:
+        return this.arithmetic(fold);
+    }
+  }
+
+  private bind(expr: Expr): Bound {
+    return bind(expr, this.table, this.execution.lookups);
+  }
+
+  /** The name of a number that is 1 when the row passes the filter and has a value, or `1` when every row does. */
+  private weightOf(filter: Expr | undefined, input?: Code): string {
+    const condition = filter && this.generator.generate(bindCondition(filter, this.table, this.execution.lookups));
+    const tests = [condition ? truthOf(condition).isTrue : ALWAYS, negate(input?.isNull ?? NEVER)];
+    const test = allOf(tests, (condition?.isPure ?? true) && (input?.isPure ?? true));
+    if (test === ALWAYS) return '1';
+    const weight = this.generator.kernel.newName('weight');
+    this.preamble.push(`const ${weight} = +${test};`);
+    return weight;
+  }
+
+  private count({ filter }: FoldOf<'count'>): ResultReader {
+    const cell = this.layout.total(this.weightOf(filter));
+    const range = { min: 0, max: this.rowCount };
+    return ({ read }) => lazyColumn(() => ({ kind: 'numbers', type: 'LONG', values: read(cell), range }));
+  }
+
+  private arithmetic({ kind, type, input, filter }: FoldOf<'sum' | 'min' | 'max'>): ResultReader {
+    const bound = this.bind(cast(input, type));
+    const range = kind === 'sum' ? rangeOfSum(bound.range, this.rowCount) : bound.range;
+    if (type === 'LONG' && !range) {
+      return this.reduce({ kind: 'reduce', reducer: 'wideLong', inputs: [cast(input, type)], options: kind, filter });
+    }
+    const code = this.generator.generate(bound);
+    const weight = this.weightOf(filter, code);
+    const countCell = this.layout.total(weight);
+    // Multiplying by the weight saves a branch. It needs a value that is finite even in a row that does not count.
+    const canWeigh = type === 'LONG' && code.isPure && (code.isNull === NEVER || bound.kind === 'column');
+    const valueCell =
+      kind === 'sum' && canWeigh
+        ? this.layout.total(weight === '1' ? code.value : `${code.value} * ${weight}`)
+        : this.combiningCell(kind, type, code.value, weight);
+    return (outcome) => lazyColumn(() => this.readNumbers(outcome, type, valueCell, countCell, range));
+  }
+
+  private combiningCell(kind: 'sum' | 'min' | 'max', type: NumericType, value: string, weight: string): number {
+    const identities = { sum: 0, min: Number.POSITIVE_INFINITY, max: Number.NEGATIVE_INFINITY };
+    const index = this.layout.add(identities[kind]);
+    const combine = (target: string, amount: string) => {
+      if (kind === 'sum') return `${target} = ${type === 'FLOAT' ? 'Math.fround' : ''}(${target} + ${amount});`;
+      if (type !== 'LONG') return `${target} = Math.${kind}(${target}, ${amount});`;
+      return `{ const value = ${amount}; if (value ${COMPARISONS[kind]} ${target}) ${target} = value; }`;
+    };
+    this.layout.updates.push((cell) => guarded(weight, combine(cell(index), value)));
+    this.layout.merges.push((cell, other) => combine(cell(index), other(index)));
+    return index;
+  }
+
+  private readNumbers(outcome: Outcome, type: NumericType, valueCell: number, countCell: number, range?: Range) {
+    const values = outcome.read(valueCell);
+    // Only the one group of an aggregation without keys can have no rows.
+    const isEveryGroupCounted = countCell === this.rowsCell && this.grouping.keys.length > 0;
+    const counts = isEveryGroupCounted ? undefined : outcome.read(countCell);
+    const nulls = counts?.includes(0) ? this.execution.scope.zeros(Uint8Array, values.length) : undefined;
+    for (let group = 0; counts && nulls && group < values.length; group++) {
+      if (counts[group] !== 0) continue;
+      nulls[group] = 1;
+      values[group] = 0;
+    }
+    return { kind: 'numbers', type, values, nulls, range: type === 'LONG' ? range : undefined } as const;
+  }
+
+  /** Remembers only the row, and computes the value for the rows that won. */
+  private pick({ kind, input, by, filter }: FoldOf<'first' | 'last'>): ResultReader {
+    const code = this.generator.generate(this.bind(cast(by, 'DOUBLE')));
+    const weight = this.weightOf(filter, code);
+    const bestCell = this.layout.add(kind === 'first' ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY);
+    const rowCell = this.layout.add(-1);
+    const offer = (cell: (index: number) => string, key: string, row: string) => `{
+      const key = ${key};
+      if (key ${COMPARISONS[kind]} ${cell(bestCell)}) { ${cell(bestCell)} = key; ${cell(rowCell)} = ${row}; }
+    }`;
+    this.layout.updates.push((cell) => guarded(weight, offer(cell, code.value, 'row')));
+    this.layout.merges.push((cell, other) => offer(cell, other(bestCell), other(rowCell)));
+    const bound = this.bind(input);
+    return async ({ read }) => {
+      const { scope } = this.execution;
+      const winners = Int32Array.from(read(rowCell));
+      const table = takeRows(this.table, scope.copy(winners.filter((row) => row >= 0)), scope);
+      const values = await evaluate(bound, table, this.execution);
+      let found = 0;
+      const positions = winners.map((row) => (row < 0 ? -1 : found++));
+      return lazyColumn(() => takeOrNull(values, positions, scope));
+    };
+  }
+
+  private reduce({ reducer: name, inputs, options, filter, mergesStates }: FoldOf<'reduce'>): ResultReader {
+    const { kernel } = this.generator;
+    const bounds = inputs.map((input) => this.bind(input));
+    const functions = portable(reducerFunctions, { name, options, inputs: bounds.map(describe), mergesStates });
+    const { type, create, merge, isPerSegment } = functions.value;
+    if (staysOnThread(type) || bounds.some((bound) => bound.constant && staysOnThread(bound.type))) kernel.keepLocal();
+    this.isPerSegment ||= Boolean(isPerSegment && !mergesStates);
+    const index = this.reducerCount++;
+    const reducer = kernel.capture(functions, name);
+    const add = kernel.declare('add', `${reducer}.add`);
+    const states = kernel.declare(
+      'states',
+      `output[${index}] ??= new Array(${kernel.number(this.grouping.slotCount)})`,
+    );
+    const weight = this.weightOf(filter);
+    const values = bounds.map((bound) => boxed(this.generator.generate(bound)));
+    const update = `{
+      const state = ${states}[slot];
+      const updated = ${add}(${[`state === undefined ? ${reducer}.create() : state`, ...values].join(', ')});
+      if (updated !== state) ${states}[slot] = updated;
+    }`;
+    this.layout.updates.push(() => guarded(weight, update));
+    return ({ groupCount, statesOf, slotOf }) =>
+      lazyColumn(() => {
+        const lanes = statesOf(index);
+        const merged = Array.from({ length: groupCount }, (_, group) => {
+          let state: Value | undefined;
+          for (const lane of lanes) {
+            const other = lane[slotOf(group)];
+            if (other !== undefined) state = state === undefined ? other : merge(state, other);
+          }
+          return state === undefined ? create() : state;
+        });
+        return vectorOf(type, merged, this.execution.scope);
+      });
+  }
+}
+
+function guarded(weight: string, statement: string): string {
+  return weight === '1' ? statement : `if (${weight} !== 0) ${statement}`;
+}
+
+/** Doubles add longs exactly only while every partial sum is a safe integer. */
+function rangeOfSum(range: Range | undefined, rowCount: number): Range | undefined {
+  return range && safeRange(Math.min(0, range.min * rowCount), Math.max(0, range.max * rowCount));
+}

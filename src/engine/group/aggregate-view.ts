@@ -1,0 +1,177 @@
+/** Aggregates one view, in one generated loop that filters each row, finds its slot and updates every fold. */
+import type { Scope } from '../../base/memory.js';
+import type { Value } from '../../base/types.js';
+import { combineDomains } from '../../expression/domain.js';
+import { KernelBuilder } from '../../expression/kernel.js';
+import { type Column, lazyColumn, type Table, tableOf, takeRows } from '../../segment/table.js';
+import type { Execution } from '../execution.js';
+import type { NamedExpr, NamedFold } from '../plan.js';
+import { RowLoop } from '../row-loop.js';
+import { keepRows } from '../select-rows.js';
+import { dealSpans, laneCountFor, morselsOf, rowsIn, runSpans, SPAN_PARAMETERS, type Span, wholeOf } from '../spans.js';
+import type { View } from '../view.js';
+import { Accumulators, type Outcome } from './accumulators.js';
+import type { CellLayout } from './cells.js';
+import { type DenseGrouping, type Grouping, groupRows, type SparseGrouping } from './grouping.js';
+
+/** A worker returns its reducers' states by copying them, which for more than this costs more than it gains. */
+const MOST_STATES_TO_COPY = 2 ** 10;
+/** Clearing and merging a slot costs about as much as adding this many rows. */
+const ROWS_PER_SLOT = 2;
+/** With slots enough to notice, each thread gets just one set. */
+const MOST_SLOTS_FOR_SPARE_LANES = 2 ** 14;
+
+/** `keys` and `folds` are over the columns of the view's table. */
+export async function aggregateView(
+  view: View,
+  keys: readonly NamedExpr[],
+  folds: readonly NamedFold[],
+  execution: Execution,
+): Promise<Table> {
+  const exprs = keys.map(({ expr }) => expr);
+  const grouping = await groupRows(view, exprs, execution);
+  const loop = new RowLoop(grouping.view, execution);
+  const accumulators = new Accumulators(loop.generator, grouping, execution);
+  const readers = folds.map(({ fold }) => accumulators.add(fold));
+
+  const { layout } = accumulators;
+  const lanes = planLanes(grouping, accumulators, execution);
+  const copies = grouping.kind === 'dense' ? lanes.length : 1;
+  const cells = layout.allocate(copies * grouping.slotCount, execution.scope);
+  const statements =
+    grouping.kind === 'dense'
+      ? denseLoop(grouping, loop, accumulators, cells)
+      : sparseLoop(grouping, loop, accumulators, cells);
+  const states = await runSpans<Value[]>(loop.build('aggregate', statements), lanes, execution);
+
+  const slots = grouping.kind === 'dense' ? await mergeLanes(grouping, accumulators, cells, execution) : undefined;
+  const groupCount = slots?.length ?? grouping.slotCount;
+  const outcome: Outcome = {
+    groupCount,
+    read: (cell) => readCell(cells, layout.width, cell, slots, execution.scope),
+    statesOf: (reducer) => states.map((lane) => lane[reducer] ?? []),
+    slotOf: (group) => slots?.[group] ?? group,
+  };
+  const keyColumns = columnsOfKeys(grouping, slots, execution.scope);
+  const columns = new Map(keys.map(({ name }, index) => [name, keyColumns[index]]));
+  for (const [index, { name }] of folds.entries()) columns.set(name, await readers[index](outcome));
+  return { rowCount: groupCount, columns };
+}
+
+function planLanes(grouping: Grouping, { reducerCount, isPerSegment }: Accumulators, execution: Execution): Span[][] {
+  const { view, slotCount } = grouping;
+  const rowCount = rowsIn(view.spans);
+  const spans = morselsOf(grouping.kind === 'dense' ? grouping.spans : grouping.partitions);
+  if (reducerCount > 0 && slotCount > MOST_STATES_TO_COPY) return [spans];
+  const laneCount = laneCountFor(rowCount, execution);
+  if (grouping.kind === 'sparse') return dealSpans(grouping.partitions, laneCount).map((lane) => morselsOf(lane));
+  if (isPerSegment && view.isTimeSorted && view.spans.length > 0) return lanesBySegment(spans, view.spans);
+  if (slotCount <= MOST_SLOTS_FOR_SPARE_LANES) return dealSpans(spans, laneCount);
+  const affordable = Math.max(1, Math.floor(rowCount / slotCount / ROWS_PER_SLOT));
+  return dealSpans(spans, Math.min(laneCount, execution.threads, affordable));
+}
+
+/** `spans` are pieces of `segments`, in the same order. */
+function lanesBySegment(spans: readonly Span[], segments: readonly Span[]): Span[][] {
+  let next = 0;
+  return segments.map(({ from, to }) => {
+    const first = next;
+    while (next < spans.length && spans[next].from >= from && spans[next].to <= to) next++;
+    return spans.slice(first, next);
+  });
+}
+
+function rowStatements({ preamble, layout }: Accumulators, cell: (index: number) => string): string {
+  return [...preamble, ...layout.updates.map((update) => update(cell))].join('\n');
+}
+
+function denseLoop(grouping: DenseGrouping, loop: RowLoop, accumulators: Accumulators, cells: Float64Array): string {
+  const { kernel, generator } = loop;
+  const { width } = accumulators.layout;
+  const inMemory = (cell: number) => kernel.array(cells)(`at + ${cell}`);
+  const firstSlot = kernel.declare('firstSlot', `Math.imul(lane, ${kernel.number(grouping.slotCount)})`);
+  const locate = (slot: string) => `const slot = ${slot};\nconst at = (${firstSlot} + slot) * ${width};`;
+  if (!grouping.isSlotPerSpan) {
+    const digits = grouping.keys.map((key) => ({ size: key.size, index: () => key.digit(generator) }));
+    return loop.forEachRow(
+      `${locate(combineDomains(digits, kernel).index())}\n${rowStatements(accumulators, inMemory)}`,
+    );
+  }
+  // With one slot for the whole span, its cells stay in registers.
+  const indexes = [...Array(width).keys()];
+  return [
+    locate('tag'),
+    ...indexes.map((cell) => `let cell${cell} = ${inMemory(cell)};`),
+    loop.forEachRow(rowStatements(accumulators, (cell) => `cell${cell}`)),
+    ...indexes.map((cell) => `${inMemory(cell)} = cell${cell};`),
+  ].join('\n');
+}
+
+function sparseLoop(grouping: SparseGrouping, { kernel }: RowLoop, accumulators: Accumulators, cells: Float64Array) {
+  return `for (let position = from; position < to; position++) {
+    const row = ${kernel.array(grouping.rows)('position')};
+    const slot = tag + ${kernel.array(grouping.groups)('position')};
+    const at = slot * ${accumulators.layout.width};
+    ${rowStatements(accumulators, (cell) => kernel.array(cells)(`at + ${cell}`))}
+  }`;
+}
+
+/** Adds the later lanes' cells to the first lane's, in order, and lists the slots that are groups. */
+async function mergeLanes(
+  grouping: DenseGrouping,
+  accumulators: Accumulators,
+  cells: Float64Array,
+  execution: Execution,
+) {
+  const { slotCount, keys } = grouping;
+  const slots = execution.scope.allocate(Int32Array, slotCount);
+  const kernel = mergeKernel(accumulators.layout, accumulators.rowsCell, cells, slots);
+  const count = await keepRows(kernel, wholeOf(slotCount), slots, 0, execution);
+  // With no keys there is one group, rows or not.
+  return keys.length === 0 ? slots.fill(0) : slots.subarray(0, count);
+}
+
+function mergeKernel(layout: CellLayout, rowsCell: number, cells: Float64Array, slots: Int32Array) {
+  const kernel = new KernelBuilder();
+  const cellAt = (at: string) => (cell: number) => kernel.array(cells)(`${at} + ${cell}`);
+  const laneLength = kernel.number(slots.length * layout.width);
+  const statements = `let kept = 0;
+    for (let slot = from; slot < to; slot++) {
+      const at = slot * ${layout.width};
+      for (let other = at + ${laneLength}; other < ${kernel.number(cells.length)}; other += ${laneLength}) {
+        ${layout.merges.map((merge) => merge(cellAt('at'), cellAt('other'))).join('\n')}
+      }
+      ${kernel.array(slots)('tag + kept')} = slot;
+      kept = (kept + (${cellAt('at')(rowsCell)} > 0)) | 0;
+    }
+    output.push(kept);`;
+  return kernel.build('mergeLanes', SPAN_PARAMETERS, statements);
+}
+
+function readCell(cells: Float64Array, width: number, cell: number, slots: Int32Array | undefined, scope: Scope) {
+  const values = scope.allocate(Float64Array, slots?.length ?? cells.length / width);
+  if (slots) for (let group = 0; group < values.length; group++) values[group] = cells[slots[group] * width + cell];
+  else for (let group = 0; group < values.length; group++) values[group] = cells[group * width + cell];
+  return values;
+}
+
+/** Keys are decoded only for the groups that a later operator keeps. */
+function columnsOfKeys(grouping: Grouping, slots: Int32Array | undefined, scope: Scope): Column[] {
+  if (grouping.kind === 'sparse') {
+    const vectors = grouping.keys.map((vector, index) => [String(index), vector] as const);
+    return [...takeRows(tableOf(grouping.view.table.rowCount, vectors), grouping.firstRows, scope).columns.values()];
+  }
+  let stride = grouping.slotCount;
+  return grouping.keys.map(({ size, decode }) => {
+    stride /= size;
+    const keyStride = stride;
+    const found = slots as Int32Array;
+    return lazyColumn(() => decode(size === grouping.slotCount ? found : digitsOf(found, keyStride, size, scope)));
+  });
+}
+
+function digitsOf(slots: Int32Array, stride: number, size: number, scope: Scope): Int32Array {
+  const digits = scope.allocate(Int32Array, slots.length);
+  for (let i = 0; i < slots.length; i++) digits[i] = ((slots[i] / stride) | 0) % size;
+  return digits;
+}

@@ -1,0 +1,41 @@
+/** The numeric state of an aggregation: for each lane and each slot, a few doubles side by side. */
+import type { Scope } from '../../base/memory.js';
+
+/** Gives the text of one cell of a slot. */
+export type CellText = (cell: number) => string;
+
+export class CellLayout {
+  private readonly identities: number[] = [];
+  private readonly cellsByKey = new Map<unknown, number>();
+  /** Statements that add one row. */
+  readonly updates: ((cell: CellText) => string)[] = [];
+  /** Statements that add a later lane's cells. */
+  readonly merges: ((cell: CellText, other: CellText) => string)[] = [];
+
+  get width(): number {
+    return this.identities.length;
+  }
+
+  add(identity: number): number {
+    return this.identities.push(identity) - 1;
+  }
+
+  /** A cell that adds up `amount`. Folds that ask for the same amount share it. */
+  total(amount: string): number {
+    const shared = this.cellsByKey.get(amount);
+    if (shared !== undefined) return shared;
+    const index = this.add(0);
+    this.cellsByKey.set(amount, index);
+    this.updates.push((cell) => `${cell(index)} += ${amount};`);
+    this.merges.push((cell, other) => `${cell(index)} += ${other(index)};`);
+    return index;
+  }
+
+  allocate(slotCount: number, scope: Scope): Float64Array {
+    if (this.identities.every((identity) => identity === 0)) return scope.zeros(Float64Array, slotCount * this.width);
+    const cells = scope.allocate(Float64Array, slotCount * this.width);
+    if (slotCount > 0) cells.set(this.identities);
+    for (let filled = this.width; filled < cells.length; filled *= 2) cells.copyWithin(filled, 0, filled);
+    return cells;
+  }
+}

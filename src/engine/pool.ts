@@ -1,0 +1,111 @@
+/** Runs the lanes of a job on this thread and on whichever workers are free. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { arenaBuffers } from '../base/arena.js';
+import { DruidError } from '../base/errors.js';
+import type { Portable, Recipe } from '../base/portable.js';
+import type { Environment } from './execution.js';
+import {
+  type Checkpoint,
+  claimLanes,
+  createBoard,
+  fromErrorRecord,
+  type JobMessage,
+  type LaneMessage,
+  type LaneTask,
+  MAIN_THREAD,
+  ownerOfLane,
+  stopJob,
+  throwIfStopped,
+} from './threads/job.js';
+import { closeJob, type JobListener, openJob } from './threads/workers.js';
+
+export type { Checkpoint, LaneTask };
+
+type Threads = Pick<Environment, 'threads' | 'signal'>;
+
+const MILLIS_BETWEEN_YIELDS = 10;
+let lastYield = 0;
+let jobCount = 0;
+
+/** Keeps a long query from stalling the event loop, and is where a timeout or a cancellation takes effect. */
+export async function checkpoint({ signal }: Pick<Environment, 'signal'>): Promise<void> {
+  if (performance.now() - lastYield > MILLIS_BETWEEN_YIELDS) {
+    await nextTurn();
+    lastYield = performance.now();
+  }
+  signal.throwIfAborted();
+}
+
+/** The result of each lane. When this settles, no thread is touching the job's memory any more. */
+export async function runLanes<R>(task: Portable<LaneTask<R>>, laneCount: number, environment: Threads): Promise<R[]> {
+  const helpers = Math.min(environment.threads, laneCount) - 1;
+  if (helpers > 0 && task.recipe) return new SharedJob<R>(task.recipe, laneCount, helpers).run(task.value, environment);
+  const results: R[] = [];
+  for (let lane = 0; lane < laneCount; lane++) results.push(await task.value(lane, () => checkpoint(environment)));
+  return results;
+}
+
+class SharedJob<Result> implements JobListener {
+  readonly message: JobMessage;
+  private readonly results: Result[] = [];
+  private readonly unfinished: Set<number>;
+  private failure?: { readonly error: unknown };
+  private onFinished = () => {};
+
+  constructor(
+    task: Recipe,
+    laneCount: number,
+    readonly helpers: number,
+  ) {
+    this.message = { job: jobCount++, task, board: createBoard(laneCount), arenas: arenaBuffers() };
+    this.unfinished = new Set(Array(laneCount).keys());
+  }
+
+  async run(task: LaneTask<Result>, environment: Threads): Promise<Result[]> {
+    const { job, board } = this.message;
+    const onAbort = () => this.fail(environment.signal.reason);
+    const pause = () => checkpoint(environment).then(() => throwIfStopped(board));
+    const finished = new Promise<void>((resolve) => {
+      this.onFinished = resolve;
+    });
+    environment.signal.addEventListener('abort', onAbort);
+    openJob(this);
+    for (const lane of claimLanes(board, MAIN_THREAD)) {
+      try {
+        if (!this.failure) this.results[lane] = await task(lane, pause);
+      } catch (error) {
+        this.fail(error);
+      }
+      this.finishLane(lane);
+    }
+    await finished;
+    closeJob(job);
+    environment.signal.removeEventListener('abort', onAbort);
+    if (this.failure) throw this.failure.error;
+    return this.results;
+  }
+
+  onLane({ lane, result, error }: LaneMessage): void {
+    if (error) this.fail(fromErrorRecord(error));
+    else this.results[lane] = result as Result;
+    this.finishLane(lane);
+  }
+
+  onWorkerDeath(thread: number, cause: string): void {
+    for (const lane of this.unfinished) {
+      if (ownerOfLane(this.message.board, lane) !== thread) continue;
+      this.fail(new DruidError('RUNTIME_FAILURE', `A worker thread stopped: ${cause}`));
+      this.finishLane(lane);
+    }
+  }
+
+  private fail(error: unknown): void {
+    this.failure ??= { error };
+    stopJob(this.message.board);
+  }
+
+  private finishLane(lane: number): void {
+    this.unfinished.delete(lane);
+    if (this.unfinished.size === 0) this.onFinished();
+  }
+}

@@ -1,0 +1,70 @@
+/** Builds the loop over the rows of a view that pass its conditions. */
+import { bindCondition } from '../expression/bind.js';
+import { allOf, truthOf } from '../expression/code.js';
+import { Generator } from '../expression/generate.js';
+import { type Kernel, KernelBuilder } from '../expression/kernel.js';
+import type { Execution } from './execution.js';
+import { lanesOf, rowsIn, runSpans, SPAN_PARAMETERS } from './spans.js';
+import type { View } from './view.js';
+
+/** Small enough for the selected rows, and their values, to stay in the first-level cache. */
+const BLOCK_ROWS = 1024;
+
+export class RowLoop {
+  readonly kernel = new KernelBuilder();
+  readonly generator: Generator;
+
+  constructor(
+    private readonly view: View,
+    private readonly execution: Execution,
+  ) {
+    this.generator = new Generator(this.kernel, {
+      table: view.table,
+      scope: execution.scope,
+      visits: rowsIn(view.spans),
+    });
+  }
+
+  /** The view's conditions as two tests: those that need no branch, and the rest in their given order. */
+  tests(): { pure?: string; impure?: string } {
+    const { table, conditions } = this.view;
+    const codes = conditions.map((expr) => this.generator.generate(bindCondition(expr, table, this.execution.lookups)));
+    const join = (isPure: boolean) => {
+      const tests = codes.filter((code) => code.isPure === isPure).map((code) => truthOf(code).isTrue);
+      return tests.length === 0 ? undefined : allOf(tests, isPure);
+    };
+    return { pure: join(true), impure: join(false) };
+  }
+
+  /**
+   * Statements that run `body` for each passing `row` of a span. A mispredicted branch costs more than the rest of a
+   * row's work, so the pure conditions first list the rows that pass, without branching.
+   */
+  forEachRow(body: string): string {
+    const { pure, impure } = this.tests();
+    const guarded = impure ? `if (!${impure}) continue;\n${body}` : body;
+    if (!pure) return `for (let row = from; row < to; row++) {\n${guarded}\n}`;
+    const selected = this.kernel.scratch('selected', `new Int32Array(${BLOCK_ROWS})`);
+    return `for (let start = from; start < to; start += ${BLOCK_ROWS}) {
+      const end = Math.min(to, start + ${BLOCK_ROWS});
+      let passed = 0;
+      for (let row = start; row < end; row++) {
+        ${selected}[passed] = row;
+        passed = (passed + ${pure}) | 0;
+      }
+      for (let next = 0; next < passed; next++) {
+        const row = ${selected}[next];
+        ${guarded}
+      }
+    }`;
+  }
+
+  build(name: string, statements: string): Kernel {
+    return this.kernel.build(name, SPAN_PARAMETERS, statements);
+  }
+
+  /** Runs `body` for each passing row, and gives what each lane pushed to `output`. */
+  run<Item>(name: string, body: string): Promise<Item[][]> {
+    return runSpans(this.build(name, this.forEachRow(body)), lanesOf(this.view.spans, this.execution), this.execution);
+  }
+}

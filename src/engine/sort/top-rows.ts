@@ -1,0 +1,70 @@
+/** Before a sort with a limit, drops in one pass the rows that the first key alone rules out. */
+import { portable } from '../../base/portable.js';
+import { firstIndex } from '../../base/search.js';
+import { bind } from '../../expression/bind.js';
+import type { Bound } from '../../expression/bound.js';
+import type { Code } from '../../expression/code.js';
+import { NULL_CODE } from '../../segment/dictionary.js';
+import { vectorNamed } from '../../segment/table.js';
+import { isPlainNumber } from '../evaluate.js';
+import type { Execution } from '../execution.js';
+import type { SortKey } from '../plan.js';
+import { RowLoop } from '../row-loop.js';
+import { timesOf } from '../scan.js';
+import { lanesOf, rowsIn, runSpans, type Span } from '../spans.js';
+import { isSortedTime, type View, withRows } from '../view.js';
+import { type Candidates, candidateKeeper, noCandidates, prune } from './candidates.js';
+import { isInCodeOrder, isNumericOrder } from './sort-words.js';
+
+/** With fewer rows than this for each one wanted, sorting them all is as quick. */
+const LEAST_ROWS_PER_WANTED = 8;
+const FEWEST_ROWS_TO_THIN = 1024;
+
+/** A view with at least the first `wanted` rows by `key`, in their original order. */
+export async function thinToTop(source: View, key: SortKey, wanted: number, execution: Execution): Promise<View> {
+  const isWorthIt = (view: View) => rowsIn(view.spans) > Math.max(FEWEST_ROWS_TO_THIN, wanted * LEAST_ROWS_PER_WANTED);
+  if (wanted === 0 || !isWorthIt(source)) return source;
+  const bound = bind(key.expr, source.table, execution.lookups);
+  const canTrim = isSortedTime(source, bound) && source.conditions.length === 0 && isNumericOrder(key.order);
+  const view = canTrim ? { ...source, spans: source.spans.map((span) => trim(span, source, key, wanted)) } : source;
+  if (!isWorthIt(view)) return view;
+
+  const loop = new RowLoop(view, execution);
+  const code = scoreOf(bound, key, view, loop);
+  if (!code) return view;
+  const [sign, lowest] = key.descending ? ['-', Number.POSITIVE_INFINITY] : ['+', Number.NEGATIVE_INFINITY];
+  const keeper = loop.kernel.capture(portable(candidateKeeper, { wanted, scoreOfNaN: -lowest }));
+  const statements = `const candidates = (output[0] ??= ${keeper}.create());
+    let threshold = +candidates.threshold;
+    ${loop.forEachRow(`const score = ${code.isNull} ? ${key.nullsLast ? Number.POSITIVE_INFINITY : lowest} : ${sign}${code.value};
+      if (!(score > threshold)) threshold = +${keeper}.offer(candidates, score, row);`)}`;
+  const lanes = await runSpans<Candidates>(
+    loop.build('topRows', statements),
+    lanesOf(view.spans, execution),
+    execution,
+  );
+  const found = lanes.flat();
+  const all = {
+    ...noCandidates(),
+    scores: found.flatMap((lane) => lane.scores),
+    rows: found.flatMap((lane) => lane.rows),
+  };
+  prune(all, wanted);
+  return withRows(view, execution.scope.copy(Int32Array.from(all.rows)), execution.scope);
+}
+
+function scoreOf(bound: Bound, { order }: SortKey, view: View, loop: RowLoop): Code | undefined {
+  if (isPlainNumber(bound)) return isNumericOrder(order) ? loop.generator.generate(bound) : undefined;
+  const vector = bound.kind === 'column' ? vectorNamed(view.table, bound.name) : undefined;
+  if (vector?.kind !== 'coded' || !isInCodeOrder(vector, order)) return undefined;
+  const code = loop.kernel.array(vector.codes)('row');
+  return { isNull: `(${code} === ${NULL_CODE})`, value: code, isPure: true };
+}
+
+/** Keeps the earliest or latest rows of a span that is sorted by time, and the rows tied with them. */
+function trim({ from, to }: Span, view: View, { descending }: SortKey, wanted: number): Span {
+  if (to - from <= wanted) return { from, to };
+  const times = timesOf(view.table);
+  if (descending) return { from: firstIndex(from, to, (row) => times[row] >= times[to - wanted]), to };
+  return { from, to: firstIndex(from, to, (row) => times[row] > times[from + wanted - 1]) };
+}

@@ -1,0 +1,116 @@
+/** Runs a kernel over spans of rows, a morsel at a time, on as many threads as the work is worth. */
+import { sumOf } from '../base/collections.js';
+import { defineMaker, type Recipe } from '../base/portable.js';
+import { compileKernel, type Kernel } from '../expression/kernel.js';
+import type { Execution } from './execution.js';
+import { type LaneTask, runLanes } from './pool.js';
+
+/** The rows from `from` up to `to`. The kernel is given `tag`, and makes of it what it likes. */
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+  readonly tag?: number;
+}
+
+/** The parameters of a kernel that runs over spans. `output` is an array for the lane, which the caller gets back. */
+export const SPAN_PARAMETERS = ['from', 'to', 'tag', 'lane', 'output'];
+
+export const MORSEL_ROWS = 65_536;
+/** Less than this is done sooner than a worker wakes. */
+const LEAST_ROWS_PER_LANE = 100_000;
+/** More lanes than threads, so that a thread that starts late or runs slowly holds nobody up. */
+const LANES_PER_THREAD = 4;
+
+export function rowsIn(spans: readonly Span[]): number {
+  return sumOf(spans, ({ from, to }) => to - from);
+}
+
+export function wholeOf(rowCount: number): Span[] {
+  return [{ from: 0, to: rowCount }];
+}
+
+export function morselsOf(spans: readonly Span[], rows = MORSEL_ROWS): Span[] {
+  const morsels: Span[] = [];
+  for (const { from, to, tag } of spans) {
+    for (let start = from; start < to; start += rows)
+      morsels.push({ from: start, to: Math.min(to, start + rows), tag });
+  }
+  return morsels;
+}
+
+export function laneCountFor(rowCount: number, { threads }: Execution): number {
+  if (threads === 1) return 1;
+  return Math.max(1, Math.min(threads * LANES_PER_THREAD, Math.floor(rowCount / LEAST_ROWS_PER_LANE)));
+}
+
+/** Deals spans, in order and whole, into `laneCount` lanes of about equal work. */
+export function dealSpans(spans: readonly Span[], laneCount: number): Span[][] {
+  const rowsPerLane = Math.max(1, rowsIn(spans)) / laneCount;
+  const lanes = Array.from({ length: laneCount }, (): Span[] => []);
+  let rows = 0;
+  for (const span of spans) {
+    const middle = rows + (span.to - span.from) / 2;
+    lanes[Math.min(laneCount - 1, Math.floor(middle / rowsPerLane))].push(span);
+    rows += span.to - span.from;
+  }
+  return lanes;
+}
+
+/** For a kernel that does not care how its rows are split. */
+export function lanesOf(spans: readonly Span[], execution: Execution): Span[][] {
+  return dealSpans(morselsOf(spans), laneCountFor(rowsIn(spans), execution));
+}
+
+interface SpanJob<Input> {
+  readonly source: string;
+  readonly inputs: readonly Input[];
+  /** For each lane: from, to and tag of each span. */
+  readonly lanes: readonly Int32Array[];
+}
+
+/** Gives each lane's `output`. */
+export function runSpans<Item>(kernel: Kernel, lanes: readonly (readonly Span[])[], execution: Execution) {
+  const { source, inputs } = kernel;
+  const job = { source, lanes: lanes.map(packSpans) };
+  const recipes = inputs.map((input) => input.recipe);
+  const isPortable = recipes.every((recipe) => recipe !== undefined);
+  const task = {
+    value: spanTask<Item>({ ...job, inputs: inputs.map((input) => input.value) }),
+    recipe: isPortable ? { maker: SPAN_TASK, input: { ...job, inputs: recipes } } : undefined,
+  };
+  return runLanes(task, lanes.length, execution);
+}
+
+function packSpans(spans: readonly Span[]): Int32Array {
+  const packed = new Int32Array(spans.length * 3);
+  spans.forEach(({ from, to, tag = 0 }, index) => {
+    packed[index * 3] = from;
+    packed[index * 3 + 1] = to;
+    packed[index * 3 + 2] = tag;
+  });
+  return packed;
+}
+
+function spanTask<Item>({ source, inputs, lanes }: SpanJob<unknown>): LaneTask<Item[]> {
+  const kernel = compileKernel(source);
+  return async (lane, checkpoint) => {
+    const output: Item[] = [];
+    const spans = lanes[lane];
+    let rowsSinceCheckpoint = MORSEL_ROWS;
+    for (let at = 0; at < spans.length; at += 3) {
+      if (rowsSinceCheckpoint >= MORSEL_ROWS / 2) {
+        await checkpoint();
+        rowsSinceCheckpoint = 0;
+      }
+      kernel(inputs, spans[at], spans[at + 1], spans[at + 2], lane, output);
+      rowsSinceCheckpoint += spans[at + 1] - spans[at];
+    }
+    return output;
+  };
+}
+
+const SPAN_TASK = 'spanTask';
+
+export function spanTaskMaker(follow: (recipe: Recipe) => unknown) {
+  return defineMaker(SPAN_TASK, (job: SpanJob<Recipe>) => spanTask({ ...job, inputs: job.inputs.map(follow) }));
+}

@@ -1,0 +1,12 @@
+/**
+ * The worker's code, as one script. A worker that starts from text needs no file path, so it loads wherever a test
+ * runner or a bundler has moved us. The build replaces this module with one that holds the finished text.
+ */
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+export async function workerSource(): Promise<string> {
+  const entry = fileURLToPath(new URL('../worker.ts', import.meta.url));
+  const bundle = await build({ entryPoints: [entry], bundle: true, write: false, platform: 'node', format: 'cjs' });
+  return bundle.outputFiles[0].text;
+}

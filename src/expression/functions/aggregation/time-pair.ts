@@ -1,0 +1,68 @@
+/** A first or last aggregator's state is a value with its time, so that rolled-up rows can be compared again. */
+import { converter } from '../../../base/cast.js';
+import { type ColumnType, isNumeric, type Value } from '../../../base/types.js';
+import { PAIR_TYPES, type PairedType, pairedTypeOf, type TimePair } from '../../../sketch/time-pair.js';
+import type { FunctionDefinition } from '../../definition.js';
+import { call, cast, type Expr } from '../../expr.js';
+
+export const timePair = (time: Expr, value: Expr, type: PairedType): Expr => call('time_pair', [time, value], type);
+
+/** A pair that is taken apart at once is never made. */
+export function valueOfPair(pair: Expr): Expr {
+  return pair.kind === 'call' && pair.name === 'time_pair' ? pair.args[1] : call('pair_value', [pair]);
+}
+
+/** Cuts text to at most `mostBytes` of UTF-8, between characters. */
+function chop(text: string, mostBytes: number): string {
+  if (text.length * 3 <= mostBytes) return text;
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(mostBytes)).read);
+}
+
+export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
+  {
+    name: 'time_pair',
+    arity: [2, 2],
+    implement: (_, type: PairedType) => ({
+      type: PAIR_TYPES[type],
+      acceptsNull: true,
+      argTypes: ['DOUBLE', type],
+      run: (time: number | null, value: Value): TimePair | null => (time === null ? null : { time, value }),
+    }),
+  },
+  { name: 'pair_time', arity: [1, 1], implement: () => ({ type: 'DOUBLE', run: (pair: TimePair) => pair.time }) },
+  {
+    name: 'pair_value',
+    arity: [1, 1],
+    implement: ([pair]) => ({ type: pairedTypeOf(pair.type) ?? 'STRING', run: (pair: TimePair) => pair.value }),
+  },
+  {
+    name: 'time_of_input',
+    arity: [2, 2],
+    expand: ([input, time], { describe }) => (pairedTypeOf(describe(input).type) ? call('pair_time', [input]) : time),
+  },
+  {
+    name: 'value_of_input',
+    arity: [1, 1],
+    expand: ([input], { describe }, type: ColumnType) => {
+      const { type: inputType, isMultiValue } = describe(input);
+      if (isMultiValue) return call('list_as_one_value', [input], type);
+      return cast(pairedTypeOf(inputType) ? call('pair_value', [input]) : input, type);
+    },
+  },
+  {
+    // Java's text for a list, which is what Druid keeps of a multi-value cell.
+    name: 'list_as_one_value',
+    arity: [1, 1],
+    takesArray: () => true,
+    implement: (_, type: ColumnType) => {
+      const convert = converter('STRING', type);
+      const textOf = (values: Value[]) => (isNumeric(type) ? null : `[${values.map(String).join(', ')}]`);
+      return { type, run: (values: Value[]) => (values.length === 1 ? convert(values[0]) : textOf(values)) };
+    },
+  },
+  {
+    name: 'chop',
+    arity: [1, 1],
+    implement: (_, mostBytes: number) => ({ type: 'STRING', run: (text: string) => chop(text, mostBytes) }),
+  },
+];

@@ -1,0 +1,47 @@
+/** From a query's JSON to the pieces of its response. */
+import { randomUUID } from 'node:crypto';
+import { parseRequest } from '../base/schema.js';
+import type { Warn } from '../base/warnings.js';
+import type { Environment } from '../engine/execution.js';
+import { checkpoint } from '../engine/pool.js';
+import type { NativeQuery } from './native-query.js';
+import { querySchema } from './query-schema.js';
+import type { Renderer } from './render.js';
+
+export interface PreparedQuery {
+  readonly id: string;
+  readonly queryType: string;
+  /** 0 means that there is none. */
+  readonly timeoutMillis?: number;
+  /** The response may be far larger than memory. */
+  readonly isStreamed: boolean;
+  /** Each piece is some elements of the response array, and at least one. */
+  run<T>(environment: Environment, render: Renderer<T>): AsyncGenerator<T>;
+}
+
+const ROWS_PER_PIECE = 4096;
+
+export function prepareQuery(input: unknown, warn: Warn): PreparedQuery {
+  const query = parseRequest(querySchema, input, 'query', warn);
+  return {
+    id: query.context.queryId ?? randomUUID(),
+    queryType: query.queryType,
+    timeoutMillis: query.context.timeout ?? undefined,
+    isStreamed: query.queryType === 'scan',
+    run: (environment, render) => run(query, environment, render),
+  };
+}
+
+async function* run<T>(query: NativeQuery, environment: Environment, render: Renderer<T>): AsyncGenerator<T> {
+  const scope = environment.memory.openScope();
+  try {
+    for await (const { shape, from, to } of query.run({ ...environment, scope })) {
+      for (let start = from; start < to; start += ROWS_PER_PIECE) {
+        await checkpoint(environment);
+        yield render({ shape, from: start, to: Math.min(to, start + ROWS_PER_PIECE) });
+      }
+    }
+  } finally {
+    scope.close();
+  }
+}

@@ -1,0 +1,53 @@
+/** The entry file of a worker thread. */
+import { type MessagePort, parentPort, threadId } from 'node:worker_threads';
+import { reducerFunctions } from './aggregate/reducers.js';
+import { adoptArenas } from './base/arena.js';
+import type { Maker, Recipe } from './base/portable.js';
+import { candidateKeeper } from './engine/sort/candidates.js';
+import { spanTaskMaker } from './engine/spans.js';
+import {
+  claimLanes,
+  type JobMessage,
+  type LaneMessage,
+  type LaneTask,
+  throwIfStopped,
+  toErrorRecord,
+} from './engine/threads/job.js';
+import { plainData } from './expression/kernel.js';
+import { emptyArray, helper, plainFunction, storedDictionary } from './expression/runtime.js';
+import { laneReader } from './ingest/read/lane.js';
+
+const MAKERS: readonly Maker<never, unknown>[] = [
+  candidateKeeper,
+  emptyArray,
+  helper,
+  laneReader,
+  plainData,
+  plainFunction,
+  reducerFunctions,
+  spanTaskMaker(follow),
+  storedDictionary,
+];
+
+function follow({ maker: name, input }: Recipe): unknown {
+  const maker = MAKERS.find((candidate) => candidate.name === name);
+  if (!maker) throw new Error(`The worker has no maker named ${name}`);
+  return maker.make(input as never);
+}
+
+const port = parentPort as MessagePort;
+
+port.on('message', async ({ job, task: recipe, board, arenas }: JobMessage) => {
+  adoptArenas(arenas);
+  const checkpoint = async () => throwIfStopped(board);
+  let task: LaneTask<unknown> | undefined;
+  for (const lane of claimLanes(board, threadId)) {
+    try {
+      // Only a claimed lane proves that the job is still open, and so that its memory is still its own.
+      task ??= follow(recipe) as LaneTask<unknown>;
+      port.postMessage({ job, lane, result: await task(lane, checkpoint) } satisfies LaneMessage);
+    } catch (error) {
+      port.postMessage({ job, lane, error: toErrorRecord(error) } satisfies LaneMessage);
+    }
+  }
+});
