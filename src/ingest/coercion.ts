@@ -6,7 +6,6 @@ import { DruidError } from '../base/errors.js';
 import { isJsonObject, type Json, stringifyJson, WholeDouble } from '../base/json.js';
 import { parseLong } from '../base/long.js';
 import { type ColumnType, isArray, JSON_TYPE, type Long, type NumericType, type Value } from '../base/types.js';
-import { sketchFormat } from '../sketch/formats.js';
 import type { MultiValueHandling } from './spec/spec.js';
 
 export interface Coercion {
@@ -89,24 +88,12 @@ export function asCast(type: ColumnType): Coercion {
     if (type === JSON_TYPE) return value;
     const ownType = typeOfJson(value) as ColumnType;
     if (ownType === JSON_TYPE || (Array.isArray(value) && !isArray(type) && value.length !== 1)) return undefined;
-    return unlessRefused(() => castValue(castValue(value, JSON_TYPE, ownType), ownType, type));
+    try {
+      return castValue(castValue(value, JSON_TYPE, ownType), ownType, type);
+    } catch (error) {
+      if (error instanceof DruidError) return undefined;
+      throw error;
+    }
   };
   return { type, read };
-}
-
-/** A sketch that was built elsewhere, in base64. */
-export function asSketch(type: ColumnType): Coercion {
-  const { fromBytes } = sketchFormat(type);
-  const read = (value: Json) =>
-    typeof value === 'string' ? unlessRefused(() => fromBytes(Buffer.from(value, 'base64'))) : undefined;
-  return { type, read };
-}
-
-function unlessRefused(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof DruidError) return undefined;
-    throw error;
-  }
 }

@@ -2,17 +2,9 @@
 import type { Aggregator } from '../aggregate/aggregator.js';
 import type { Scope } from '../base/memory.js';
 import { show } from '../base/schema.js';
-import { type ColumnType, isNumeric, isSketch } from '../base/types.js';
+import { type ColumnType, isNumeric } from '../base/types.js';
 import type { Vector } from '../segment/vector.js';
-import {
-  asCast,
-  asFlatStrings,
-  asNumberDimension,
-  asNumberMetric,
-  asSketch,
-  asStrings,
-  type Coercion,
-} from './coercion.js';
+import { asCast, asFlatStrings, asNumberDimension, asNumberMetric, asStrings, type Coercion } from './coercion.js';
 import { convertColumn, naturalVector } from './convert.js';
 import { fieldsOfMetric } from './fields.js';
 import type { RowLedger } from './ledger.js';
@@ -104,6 +96,5 @@ export class ColumnTyper {
 
 function metricCoercion(type: ColumnType): Coercion {
   if (isNumeric(type)) return asNumberMetric(type);
-  if (isSketch(type)) return asSketch(type);
   return type === 'STRING' ? asStrings('ARRAY') : asCast(type);
 }

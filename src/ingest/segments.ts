@@ -37,7 +37,8 @@ export function cutSegments(
     const chunk = layout.chunks[chunkNumber];
     const earlier = (chunk.existing && existingByChunk.get(chunkKeyOf(chunk.existing))) ?? [];
     const firstPartition = earlier.reduce((next, { partition }) => Math.max(next, partition + 1), 0);
-    return runs.map(({ shard, firstRow, rowCount }, index): Segment => {
+    const ordered = spec.type === 'index' && layout.shardOfRow ? inOrderOfArrival(runs, layout) : runs;
+    return ordered.map(({ shard, firstRow, rowCount }, index): Segment => {
       // A native task numbers only the shards that got rows.
       const partition = spec.type === 'index_hadoop' ? shard : firstPartition + index;
       const place = { partition, runCount: runs.length, shard, shardCount: layout.shardCounts[chunkNumber] };
@@ -56,6 +57,14 @@ export function cutSegments(
       };
     });
   });
+}
+
+/** An `index` task numbers each shard when the input first gives it a row. */
+function inOrderOfArrival(runs: readonly Run[], { firstRows }: Layout): Run[] {
+  const arrivalOf = ({ firstRow, rowCount }: Run) =>
+    firstRows.subarray(firstRow, firstRow + rowCount).reduce((earliest, row) => Math.min(earliest, row));
+  const arrivals = runs.map((run) => ({ run, arrival: arrivalOf(run) }));
+  return arrivals.sort((a, b) => a.arrival - b.arrival).map(({ run }) => run);
 }
 
 function chunkKeyOf({ interval, version }: Segment): string {

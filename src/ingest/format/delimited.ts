@@ -19,6 +19,8 @@ export class DelimitedReader implements LineReader {
   private readonly delimiter: number | undefined;
   private readonly number = new PlainNumber();
   private blockHasLists = false;
+  /** In the current row. */
+  private quotedLineBreaks = 0;
 
   constructor(
     private readonly format: DelimitedFormat,
@@ -59,7 +61,6 @@ export class DelimitedReader implements LineReader {
 
   private addRecord(record: DelimitedRecord): void {
     const { rows } = this;
-    if (record.lineCount > 1) rows.findings.add('quoted-line-break');
     if ('problem' in record) {
       if (!this.columns) throw new UnreadableInput(record.problem);
       rows.reject(() => record.problem);
@@ -75,7 +76,12 @@ export class DelimitedReader implements LineReader {
       this.setColumns(record.cells);
       rows.line++;
     }
-    rows.line += record.lineCount - 1;
+    if (record.lineCount > 1) this.passLineBreaks(record.lineCount - 1);
+  }
+
+  private passLineBreaks(count: number): void {
+    this.rows.findings.add('quoted-line-break');
+    this.rows.line += count;
   }
 
   /** A spreadsheet saves an empty row as delimiters alone. That is a row only where a missingValue gives it a time. */
@@ -88,12 +94,14 @@ export class DelimitedReader implements LineReader {
   private readPlainRows(bytes: Buffer, from: number, delimiter: number): number {
     let start = from;
     while (start < bytes.length) {
+      this.quotedLineBreaks = 0;
       const next = this.readPlainRow(bytes, start, delimiter);
       if (next === SURPRISE) {
         this.rows.restartRow();
         break;
       }
       this.rows.endRow();
+      if (this.quotedLineBreaks > 0) this.passLineBreaks(this.quotedLineBreaks);
       start = next;
     }
     return start;
@@ -133,7 +141,10 @@ export class DelimitedReader implements LineReader {
     let hasInnerQuotes = false;
     let at = quote + 1;
     for (; bytes[at] !== QUOTE || bytes[at + 1] === QUOTE; at++) {
-      if (bytes[at] === LINE_FEED) return SURPRISE;
+      if (bytes[at] === LINE_FEED) {
+        if (at + 1 === bytes.length) return SURPRISE;
+        this.quotedLineBreaks++;
+      }
       if (bytes[at] === QUOTE) {
         hasInnerQuotes = true;
         at++;

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { expect, test } from 'vitest';
+import { columnTypes, DAY_ONE, fileSource, load, nativeTask, temporaryFolder } from './support.js';
+
+/** DuckDB writes the file, so the reader is checked against an independent writer. */
+async function loadParquet(select, options = {}, copyOptions = '') {
+  const path = join(temporaryFolder(), 'data.parquet');
+  const instance = await DuckDBInstance.create();
+  await (await instance.connect()).run(`COPY (${select}) TO '${path}' (FORMAT parquet ${copyOptions})`);
+  instance.closeSync();
+  const format = { type: 'parquet', ...options.format };
+  return load(
+    nativeTask({ type: 'local', files: [path] }, { dimensions: { useSchemaDiscovery: true }, ...options, format }),
+  );
+}
+
+test('each type becomes the value that Druid makes of it', async () => {
+  const { druid, rows } = await loadParquet(`SELECT
+    TIMESTAMP '1969-12-31 23:59:59.9995' AS t, DATE '2024-01-01' AS day, 9007199254740993 AS id, 2::DOUBLE AS whole,
+    1.25::DECIMAL(9, 2) AS price, 'é' AS text, 'hi'::BLOB AS bytes, [1.0, 2.0]::DOUBLE[] AS list, {'a': [1]} AS box`);
+  expect(rows).toEqual([[-1, DAY_ONE, 9007199254740993n, 2, 1.25, 'é', 'aGk=', [1, 2], { a: [1] }]]);
+  expect((await columnTypes(druid)).map((column) => column.split(' ')[1]).join()).toBe(
+    'LONG,LONG,DOUBLE,DOUBLE,STRING,STRING,ARRAY<DOUBLE>,COMPLEX<json>',
+  );
+});
+
+test('binaryAsString reads bytes as text, and a list is a multi-value cell', async () => {
+  const options = { format: { binaryAsString: true }, dimensions: ['bytes', 'list'] };
+  const { values } = await loadParquet(`SELECT 1 AS t, 'hi'::BLOB AS bytes, ['b', 'a'] AS list`, options);
+  expect(values).toEqual([['hi', ['a', 'b']]]);
+});
+
+test('every row group is read', async () => {
+  const select = `SELECT range AS t, nullif('k' || range % 3, 'k0') AS k FROM range(5000)`;
+  const { rows } = await loadParquet(select, {}, ', ROW_GROUP_SIZE 2048, COMPRESSION zstd');
+  expect(rows).toEqual(Array.from({ length: 5000 }, (_, n) => [n, n % 3 ? `k${n % 3}` : null]));
+});
+
+test('a file that is not Parquet is refused', async () => {
+  const task = nativeTask(fileSource('data.parquet', 't,k\n1,a\n'), { format: { type: 'parquet' } });
+  await expect(load(task)).rejects.toThrow(/data\.parquet.*is not Parquet/);
+});

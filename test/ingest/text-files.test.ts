@@ -1,0 +1,158 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { CSV, DAY, DAY_ONE, fileSource, jsonLines, load, nativeTask, open, TSV } from './support.js';
+
+const dimensions = ['k', { type: 'long', name: 'n' }];
+const RECORDS = [
+  { t: '2024-01-01', k: 'a } é', n: 1 },
+  { t: '2024-01-02', k: 'c, "d"', n: 2 },
+];
+const ROWS = [
+  [DAY_ONE, 'a } é', 1],
+  [DAY_ONE + DAY, 'c, "d"', 2],
+];
+const JSON_TEXT = `${jsonLines(RECORDS)}\n`;
+const CSV_TEXT = 't,k,n\n2024-01-01,a } é,1\n2024-01-02,"c, ""d""",2\n';
+const TSV_TEXT = 't\tk\tn\n2024-01-01\ta } é\t1\n2024-01-02\tc, "d"\t2\n';
+
+const loadFile = (name, contents, format, options = {}) =>
+  load(nativeTask(fileSource(name, contents), { format, dimensions }), options);
+
+describe.each([
+  ['JSON', JSON_TEXT, { type: 'json' }],
+  ['CSV', CSV_TEXT, CSV],
+  ['TSV', TSV_TEXT, TSV],
+])('%s as people save it', (_, text, format) => {
+  test.each([
+    ['clean', text, []],
+    ['with CRLF', text.replaceAll('\n', '\r\n'), []],
+    ['with CR', text.replaceAll('\n', '\r'), []],
+    ['with no last line end', text.trimEnd(), []],
+    ['with blank lines', `\n${text.replaceAll('\n', '\n  \n\n')}`, []],
+    ['with a byte order mark', `\uFEFF${text}`, ['byte-order-mark']],
+  ])('%s', async (_, contents, warnings) => {
+    expect(await loadFile('data', contents, format)).toMatchObject({ rows: ROWS, warnings });
+  });
+
+  test('gzipped in members that split a character', async () => {
+    const bytes = Buffer.from(text);
+    const middle = bytes.indexOf('é') + 1;
+    const members = Buffer.concat([gzipSync(bytes.subarray(0, middle)), gzipSync(bytes.subarray(middle))]);
+    expect((await loadFile('data.gz', members, format)).rows).toEqual(ROWS);
+  });
+
+  test.each([
+    ['Latin-1', 'data', Buffer.from(text, 'latin1'), /data, line [12]: the text is not UTF-8/],
+    ['UTF-16', 'data', Buffer.from(`\uFEFF${text}`, 'utf16le'), /the text is UTF-16/],
+    ['gzip that is cut short', 'data.gz', gzipSync(text).subarray(0, -9), /data\.gz: it is cut short/],
+  ])('%s stops the load', async (_, name, contents, message) => {
+    await expect(loadFile(name, contents, format)).rejects.toThrow(message);
+  });
+});
+
+describe('JSON', () => {
+  test.each([
+    ['json-array-file', JSON.stringify(RECORDS)],
+    ['json-array-file', JSON.stringify(RECORDS, null, 2)],
+    ['indented-json', RECORDS.map((record) => JSON.stringify(record, null, '\t')).join('\n')],
+  ])('is read with the warning %s, and refused in strict mode', async (warning, text) => {
+    const task = nativeTask(text, { dimensions });
+    expect(await load(task)).toMatchObject({ rows: ROWS, warnings: [warning] });
+    await expect(load(task, { strict: true })).rejects.toThrow(warning);
+  });
+
+  test('a broken array stops the load at its record', async () => {
+    const text = JSON.stringify(RECORDS).slice(0, -4);
+    await expect(load(nativeTask(text))).rejects.toThrow(/line 2: the record is not valid JSON/);
+  });
+
+  test('a broken first line is one bad row', async () => {
+    const { rows, report } = await load(
+      nativeTask(`{"t": 1,\n${JSON_TEXT}`, { dimensions, tuning: { maxParseExceptions: 1 } }),
+    );
+    expect(rows).toEqual(ROWS);
+    expect(report.badRows).toMatchObject([{ line: 1, reason: expect.stringContaining('Invalid JSON at column 9') }]);
+  });
+
+  test('the last of a repeated key wins, and __proto__ is a name like any other', async () => {
+    const text = '{"t":1,"k":"x","k":7,"__proto__":"p"}\n{"t":2,"k":"y","k":null,"__proto__":"q"}';
+    expect((await load(nativeTask(text))).values).toEqual([
+      ['7', 'p'],
+      [null, 'q'],
+    ]);
+  });
+
+  test('a row longer than the limit is refused', async () => {
+    const task = nativeTask(`{"t":1}\n{"t":1,"k":"${'x'.repeat(2000)}"}`);
+    await expect(load(task, { limits: { maxLineBytes: 1000 } })).rejects.toThrow(/line 2: .*maxLineBytes/);
+  });
+});
+
+describe('CSV', () => {
+  const valuesOf = async (text, format = {}, options = {}) =>
+    (await load(nativeTask(text, { format: { ...CSV, ...format }, ...options }))).values;
+
+  test('only an empty cell without quotes is null', async () => {
+    const text = 't,k\n1,\n2,""\n3, \n4,null\n5,007\n6\n7,x,spare';
+    expect((await valuesOf(text)).flat()).toEqual([null, '', ' ', 'null', '007', null, 'x']);
+  });
+
+  test('a quoted cell may span lines', async () => {
+    const { values, warnings } = await load(nativeTask('t,k\n1,"a\n\n""b"""\n2,c', { format: CSV }));
+    expect(values.flat()).toEqual(['a\n\n"b"', 'c']);
+    expect(warnings).toEqual(['quoted-line-break']);
+  });
+
+  test('a stray quote spoils its own row and no other', async () => {
+    const text = 't,k\n1,"open\n2,5" nail\n3,"x"\n4,"never closed\n5,y';
+    const { values, report } = await load(nativeTask(text, { format: CSV, tuning: { maxParseExceptions: 2 } }));
+    expect(values.flat()).toEqual(['5" nail', 'x', 'y']);
+    expect(report.badRows.map(({ line }) => line)).toEqual([2, 5]);
+  });
+
+  test('skips rows, reads lists, and takes a row of commas as blank', async () => {
+    const text = '# export\nt,tags\n1,b;a\n,\n2,c';
+    expect(await valuesOf(text, { skipHeaderRows: 1, listDelimiter: ';' })).toEqual([[['a', 'b']], ['c']]);
+  });
+
+  test('text is a number only with tryParseNumbers', async () => {
+    const options = { dimensions: { useSchemaDiscovery: true } };
+    expect(await valuesOf('t,n,x\n1,7,1e3', {}, options)).toEqual([['7', '1e3']]);
+    expect(await valuesOf('t,n,x\n1,7,1e3', { tryParseNumbers: true }, options)).toEqual([[7, 1000]]);
+  });
+
+  test('a delimiter may be several characters', async () => {
+    expect(await valuesOf('t::k\n1::a:b', { type: 'tsv', delimiter: '::' })).toEqual([['a:b']]);
+  });
+
+  test('a name that the header repeats is refused', async () => {
+    await expect(valuesOf('t,k,k\n1,a,b')).rejects.toThrow('line 1: the header has "k" twice');
+  });
+});
+
+describe('a file that is large enough for several threads', () => {
+  const COUNT = 90_000;
+  const padding = 'x'.repeat(100);
+  const badLine = 80_000;
+  const total = {
+    queryType: 'timeseries',
+    dataSource: 'd',
+    intervals: ['1000/3000'],
+    granularity: 'all',
+    aggregations: [{ type: 'longSum', name: 'n', fieldName: 'n' }],
+  };
+
+  test.each([
+    ['JSON', '\n', (t, n) => `{"t":"${t}","n":${n},"k":"${padding}${n % 7}"}\n`, { type: 'json' }, 1],
+    ['CSV', 't,n,k\n', (t, n) => `${t},${n},${padding}${n % 7}\n`, CSV, 1],
+    ['CSV with line breaks in every cell', 't,n,k\n', (t, n) => `${t},${n},"${padding}\n${n % 7}"\n`, CSV, 2],
+  ])('%s', async (_, header, lineOf, format, linesPerRow) => {
+    const lines = Array.from({ length: COUNT }, (_, n) => lineOf(n === badLine ? 'never' : '2024-01-01', n));
+    const druid = await open({ threads: 2 });
+    const source = fileSource('data', header + lines.join(''));
+    const report = await druid.ingest(nativeTask(source, { format, dimensions, tuning: { maxParseExceptions: 1 } }));
+    expect(report.rows).toMatchObject({ read: COUNT, stored: COUNT - 1 });
+    expect(report.badRows).toMatchObject([{ line: 2 + badLine * linesPerRow }]);
+    expect((await druid.query(total))[0].result.n).toBe((COUNT * (COUNT - 1)) / 2 - badLine);
+  });
+});
