@@ -3,7 +3,7 @@
  *
  *   tsx scripts/build.ts [--out DIR] [--if-stale]
  */
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
@@ -77,8 +77,9 @@ async function buildCode(): Promise<void> {
 /** The same declarations serve both formats: the nearest package.json tells TypeScript which they describe. */
 function buildTypes(): void {
   const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
-  const options = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', join(out, 'esm/types')];
-  execFileSync(process.execPath, [tsc, '--project', root, ...options], { stdio: 'inherit' });
+  const options = ['--emitDeclarationOnly', '--noCheck', '--outDir', join(out, 'esm/types')];
+  const { status } = spawnSync(process.execPath, [tsc, '--project', root, ...options], { stdio: 'inherit' });
+  if (status !== 0) process.exit(1);
   cpSync(join(out, 'esm/types'), join(out, 'cjs/types'), { recursive: true });
 }
 

@@ -50,10 +50,16 @@ const ENGINE_FLAGS = {
 } as const;
 const SHARED_FLAGS = { ...ENGINE_FLAGS, credentials: { type: 'string' } } as const;
 
-export type SharedFlags = ReturnType<typeof parseArgs<{ options: typeof SHARED_FLAGS }>>['values'];
+type FlagTable = NonNullable<ParseArgsConfig['options']>;
+type FlagValues<Table extends FlagTable> = ReturnType<typeof parseArgs<{ options: Table }>>['values'];
+export type SharedFlags = FlagValues<typeof SHARED_FLAGS>;
 
 /** `fileName` is the usage's name for the one file that the command takes, if it takes one. */
-export function parseFlags<const Own extends ParseArgsConfig['options']>(args: string[], own: Own, fileName?: string) {
+export function parseFlags<const Own extends FlagTable>(
+  args: string[],
+  own: Own,
+  fileName?: string,
+): { flags: FlagValues<typeof SHARED_FLAGS & Own>; file: string } {
   const options = { ...SHARED_FLAGS, ...own };
   const known = Object.keys(options).map((name) => `--${name}`);
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
