@@ -142,7 +142,9 @@ export function mapOf<S extends v.GenericSchema>(value: S) {
 }
 
 /** An object with these fields. Others are ignored, with a warning when one looks like a misspelling. */
-export function object<const Entries extends v.ObjectEntries>(entries: Entries) {
+export function object<const Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.LazySchema<v.ObjectSchema<Entries, undefined>> {
   const schema = v.object(entries);
   const known = Object.keys(entries);
   return v.lazy((input) => {
@@ -175,7 +177,13 @@ export function variant<const Entries extends v.ObjectEntries, Output>(
   description: string,
   entries: Entries,
   lower: (fields: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => Output,
-) {
+): v.SchemaWithPipe<
+  readonly [
+    v.LazySchema<v.ObjectSchema<Entries, undefined>>,
+    v.RawTransformAction<v.InferOutput<v.ObjectSchema<Entries, undefined>>, Output>,
+    v.DescriptionAction<Output, string>,
+  ]
+> {
   return v.pipe(object(entries), converted(lower), v.description(description));
 }
 
