@@ -126,6 +126,7 @@ class Binder {
     const code = atField(definition.name, () => definition.implement(site.args, options as never));
     const { type, range, isMultiValue, argTypes = [] } = code;
     const args = given.map((arg, index) => this.convert(arg, argTypes[Math.min(index, argTypes.length - 1)]));
+    if ('emit' in code && code.isIdentity) return args[0];
     if (passesNullOn(code) && args.some((arg) => arg.constant === null)) return boundLiteral(type, null);
     return this.fold({ kind: 'call', type, range, isMultiValue, site, code, args });
   }

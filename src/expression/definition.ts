@@ -5,7 +5,7 @@ import type { Scope } from '../base/memory.js';
 import type { ColumnType, Value } from '../base/types.js';
 import type { ByteDictionary } from '../segment/dictionary.js';
 import type { Table } from '../segment/table.js';
-import type { Range } from '../segment/vector.js';
+import type { Range, Vector } from '../segment/vector.js';
 import type { Code } from './code.js';
 import type { Expr } from './expr.js';
 
@@ -31,14 +31,11 @@ interface Signature extends Omit<Argument, 'constant'> {
   readonly timeResolution?: number;
   /** Answers for a whole stored dictionary at once, when the first argument is a string column and the rest constant. */
   overDictionary?(dictionary: ByteDictionary, scope: Scope): DictionaryAnswer;
-  /** Makes a column of its own from a stored column that is the only argument. It must not throw for any entry. */
-  recode?(dictionary: ByteDictionary, scope: Scope): Recoding;
-}
-
-export interface Recoding {
-  readonly dictionary: ByteDictionary;
-  /** The new code for each old one. */
-  readonly codes: Int32Array;
+  /**
+   * The result for every code at once, when the only argument is a stored column or a call that has this too. It must
+   * not throw for any entry, and should keep its result as an index of the dictionary.
+   */
+  recode?(dictionary: ByteDictionary, scope: Scope): Vector;
 }
 
 /** A test that holds for the codes from `from` up to `to`, or a LONG for each code. Null stays null either way. */
@@ -54,7 +51,9 @@ interface Inline extends Signature {
 
 /** A template that decides for itself what is null and what is evaluated, such as `if`. */
 interface Control extends Signature {
-  emit(args: readonly Code[], temporary: () => string): Code;
+  emit(args: readonly Code[], temporary: (initial?: string) => string): Code;
+  /** The result is the first argument, which the binder puts in its place so that a column stays a column. */
+  readonly isIdentity?: boolean;
 }
 
 /** A plain function. A lambda arrives as a function. It must not change its arguments, which may be shared. */

@@ -40,7 +40,7 @@ export function staysOnThread(type: ColumnType): boolean {
 export class Generator {
   private readonly domains: DomainFinder;
   private readonly columnLeaves = new Map<string, Leaf>();
-  private readonly recodedLeaves = new Map<Dictionary, Leaf>();
+  private readonly recodedLeaves = new Map<Vector, Leaf>();
   private readonly variables = new Map<number, { readonly leaf: Leaf; readonly name: string }>();
   private readonly costly = new Map<Bound, boolean>();
   /** The size of the memo whose entry is being generated. Only a smaller one helps inside it. */
@@ -75,32 +75,32 @@ export class Generator {
 
   /** Recoding takes a pass over the whole dictionary, which pays only when later queries can reuse it. */
   private recodedLeafOf({ code: { recode }, args: [source] }: BoundOf<'call'>): Leaf | undefined {
-    const leaf = recode && source.kind === 'column' ? this.leafOf(source) : undefined;
+    const leaf = recode && source.kind !== 'variable' ? this.leafOf(source) : undefined;
     if (!recode || leaf?.kind !== 'coded') return undefined;
     if (!(leaf.dictionary instanceof ByteDictionary) || leaf.dictionary.cacheKey === undefined) return undefined;
-    const { dictionary, codes } = recode(leaf.dictionary, (this.source as RowSource).scope);
-    const code = () => this.kernel.array(codes)(leaf.code());
-    return getOrCreate<Dictionary, Leaf>(this.recodedLeaves, dictionary, () => ({ kind: 'coded', dictionary, code }));
+    const vector = recode(leaf.dictionary, (this.source as RowSource).scope);
+    return getOrCreate(this.recodedLeaves, vector, () => this.leafOfVector(vector, leaf.code));
   }
 
   private vectorOf({ name }: BoundOf<'column'>): Vector {
     return vectorNamed((this.source as RowSource).table, name);
   }
 
-  private leafOfVector(vector: Vector): Leaf {
+  private leafOfVector(vector: Vector, index = () => 'row'): Leaf {
     const { kernel } = this;
     if (vector.kind === 'lists') return { kind: 'open' };
     if (vector.kind === 'coded') {
-      return { kind: 'coded', dictionary: vector.dictionary, code: () => kernel.array(vector.codes)('row') };
+      return { kind: 'coded', dictionary: vector.dictionary, code: () => kernel.array(vector.codes)(index()) };
     }
-    const isNull = () => (vector.nulls ? `(${kernel.array(vector.nulls)('row')} !== 0)` : NEVER);
-    return { kind: 'numbers', vector, value: () => kernel.array(vector.values)('row'), isNull };
+    const isNull = () => (vector.nulls ? `(${kernel.array(vector.nulls)(index())} !== 0)` : NEVER);
+    return { kind: 'numbers', vector, value: () => kernel.array(vector.values)(index()), isNull };
   }
 
   /** Whether the value takes more than arithmetic on arrays: a call, or decoding a dictionary entry. */
   private isCostly(bound: Bound): boolean {
     return getOrCreate(this.costly, bound, () => {
-      if (bound.kind === 'column' || bound.kind === 'variable') return this.leafOf(bound)?.kind === 'coded';
+      const leaf = this.leafOf(bound);
+      if (leaf || bound.kind === 'variable') return leaf?.kind === 'coded';
       if (bound.kind !== 'call') return bound.kind !== 'literal';
       if (this.storedDictionaryOf(bound) || this.isNullTestOfCodes(bound)) return false;
       return 'run' in bound.code || childrenOf(bound).some((child) => this.isCostly(child));

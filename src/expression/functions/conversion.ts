@@ -39,7 +39,7 @@ function conversion(name: string, converterOf: typeof converter): FunctionDefini
     name,
     arity: [1, 1],
     implement: ([{ type: from, range }], to: ColumnType) => {
-      if (from === to) return { type: to, range, emit: ([value]) => value };
+      if (from === to) return { type: to, isIdentity: true, emit: ([value]) => value };
       if (!isNumeric(from) || !isNumeric(to) || to === 'LONG') return { type: to, run: converterOf(from, to) };
       const asNumber = (value: string) => (from === 'LONG' && !range ? `Number(${value})` : value);
       return { type: to, inline: (value) => (to === 'FLOAT' ? `Math.fround(${asNumber(value)})` : asNumber(value)) };
@@ -48,7 +48,7 @@ function conversion(name: string, converterOf: typeof converter): FunctionDefini
 }
 
 /** A string is true when it spells "true", and an array when its only element is true. */
-function isTruthy(value: Value, type: ColumnType): boolean {
+export function isTruthy(value: Value, type: ColumnType): boolean {
   if (value === null) return false;
   if (typeof value === 'string') return value.toLowerCase() === 'true';
   if (Array.isArray(value)) return value.length === 1 && isTruthy(value[0], elementOf(type));

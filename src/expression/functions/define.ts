@@ -52,9 +52,9 @@ export function optionalText(argument: Argument | undefined, role: string): stri
 export function rememberLast<Settings extends Value[], Prepared>(prepare: (...settings: Settings) => Prepared) {
   let last: { settings: Settings; prepared: Prepared } | undefined;
   return (...settings: Settings): Prepared => {
-    if (!last?.settings.every((setting, index) => setting === settings[index])) {
-      last = { settings, prepared: prepare(...settings) };
-    }
+    let same = 0;
+    while (same < settings.length && last?.settings[same] === settings[same]) same++;
+    if (!last || same < settings.length) last = { settings, prepared: prepare(...settings) };
     return last.prepared;
   };
 }

@@ -1,8 +1,11 @@
 /** Functions that read inside JSON. Any other value counts as JSON too, so `$` is a string column's own value. */
 import { type Converter, castValue, coercer } from '../../base/cast.js';
-import { getField, isJsonObject, type Json } from '../../base/json.js';
-import { arrayOf, type ColumnType, isArray, JSON_TYPE } from '../../base/types.js';
-import type { FunctionDefinition, MacroContext } from '../definition.js';
+import { getField, isJsonLong, isJsonObject, type Json } from '../../base/json.js';
+import { arrayOf, type ColumnType, isArray, isNumeric, JSON_TYPE } from '../../base/types.js';
+import type { Scope } from '../../base/memory.js';
+import { vectorOf } from '../../segment/build-vector.js';
+import type { ByteDictionary } from '../../segment/dictionary.js';
+import type { FunctionDefinition, Implementation, MacroContext } from '../definition.js';
 import { call, type Expr } from '../expr.js';
 import { formatJsonPath, type JsonPath, parseJsonPath } from '../syntax/json-path.js';
 import { coerce, parseExpressionType } from './conversion.js';
@@ -37,12 +40,26 @@ function isFlat(json: Json): boolean {
 
 /** Booleans become longs, and the elements of an array take on one type, before they are converted to `type`. */
 function flatValueAs(type: ColumnType): Converter {
+  const [fromLong, fromDouble] = [coercer('LONG', type), coercer('DOUBLE', type)];
   return (value) => {
+    if (typeof value === 'number') return isJsonLong(value) ? fromLong(value) : fromDouble(value);
     if (!isFlat(value as Json)) return null;
     const rowType = rowTypeOf(value as Json);
     const typed = castValue(value, JSON_TYPE, rowType);
     return rowType === type ? typed : coercer(rowType, type)(typed);
   };
+}
+
+/** The numbers of a stored field are read once, and later queries find them in an array. */
+function implementFlat(type: ColumnType): Implementation {
+  const run = flatValueAs(type);
+  if (!isNumeric(type)) return { type, run };
+  const recode = (field: ByteDictionary, scope: Scope) =>
+    field.index(`values as ${type}`, scope, (owner) => {
+      const values = Array.from({ length: field.size }, (_, code) => run(field.get(code)));
+      return vectorOf(type, values, owner);
+    });
+  return { type, run, recode };
 }
 
 function flatPathsOf(json: Json): JsonPath[] {
@@ -148,5 +165,5 @@ export const JSON_ACCESS: readonly FunctionDefinition[] = [
       return { type: JSON_ARRAY, run: (json: Json) => flatElementsOf(json) ?? castValue(json, JSON_TYPE, JSON_ARRAY) };
     },
   },
-  { name: 'json_flat', arity: [1, 1], implement: (_, type: ColumnType) => ({ type, run: flatValueAs(type) }) },
+  { name: 'json_flat', arity: [1, 1], implement: (_, type: ColumnType) => implementFlat(type) },
 ];

@@ -6,7 +6,7 @@ import type { Scope } from '../../base/memory.js';
 import { JSON_TYPE } from '../../base/types.js';
 import { ByteDictionary, NULL_CODE } from '../../segment/dictionary.js';
 import { EntryBuilder } from '../../segment/entry-builder.js';
-import type { Recoding } from '../definition.js';
+import type { CodedVector } from '../../segment/vector.js';
 import type { JsonPath } from '../syntax/json-path.js';
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY, START_OF_NULL] =
@@ -14,9 +14,9 @@ const [QUOTE, BACKSLASH, COMMA, OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARR
 const MISSING = -1;
 
 /** `path` must not be empty. The result is kept for later queries. */
-export function fieldOf(documents: ByteDictionary, path: JsonPath, scope: Scope): Recoding {
+export function fieldOf(documents: ByteDictionary, path: JsonPath, scope: Scope): CodedVector {
   const name = `field ${JSON.stringify(path)}`;
-  return documents.index(name, scope, (owner) => {
+  return documents.index(name, scope, (owner): CodedVector => {
     const { size, offsets, bytes } = documents;
     const steps = path.map((part) => (typeof part === 'number' ? part : Buffer.from(`${JSON.stringify(part)}:`)));
     const builder = new EntryBuilder();
@@ -29,7 +29,8 @@ export function fieldOf(documents: ByteDictionary, path: JsonPath, scope: Scope)
     const { entries, newCodes } = builder.finish();
     for (let code = 0; code < size; code++) codes[code] = newCodes[codes[code]];
     const shared = { offsets: owner.copy(entries.offsets), bytes: owner.copy(entries.bytes) };
-    return { dictionary: new ByteDictionary(JSON_TYPE, shared, `${name} of ${documents.cacheKey}`), codes };
+    const dictionary = new ByteDictionary(JSON_TYPE, shared, `${name} of ${documents.cacheKey}`);
+    return { kind: 'coded', type: JSON_TYPE, codes, dictionary };
   });
 }
 

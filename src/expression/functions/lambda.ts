@@ -8,14 +8,16 @@ import { cartesianProduct } from './sizes.js';
 type Lambda = (...values: Value[]) => Value;
 type Definition = Omit<Primitive, 'name' | 'arity'>;
 
-const elementTypesOf = (arrays: readonly Argument[]) => arrays.map((array) => elementOf(arrayTypeOf(array)));
+/** Given several arrays, Druid converts them all to the type of the last. */
+const arrayTypesOf = (arrays: readonly Argument[]) => arrays.map(() => arrayTypeOf(arrays[arrays.length - 1]));
+const elementTypesOf = (arrays: readonly Argument[]) => arrayTypesOf(arrays).map(elementOf);
 const OVER_ARRAYS = { takesArray: () => true, lambdaParameters: elementTypesOf };
 
 const MAP: Definition = {
   ...OVER_ARRAYS,
   implement: ([lambda, ...arrays]) => ({
     type: arrayOf(lambda.type),
-    argTypes: [undefined, ...arrays.map(arrayTypeOf)],
+    argTypes: [undefined, ...arrayTypesOf(arrays)],
     run:
       arrays.length === 1
         ? (compute: Lambda, values: List) => values.map((value) => compute(value))
@@ -39,7 +41,7 @@ const FOLD: Definition = {
       const initial = rest[rest.length - 1];
       return cartesianProduct(lists as List[]).reduce<Value>((total, values) => step(...values, total), initial);
     };
-    return { type, argTypes: [type, ...args.slice(1, -1).map(arrayTypeOf), type], acceptsNull: true, run };
+    return { type, argTypes: [type, ...arrayTypesOf(args.slice(1, -1)), type], acceptsNull: true, run };
   },
 };
 

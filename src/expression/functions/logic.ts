@@ -1,7 +1,7 @@
 /** Three-valued logic, and the functions that choose which argument to evaluate. */
 import { JSON_TYPE } from '../../base/types.js';
 import { coverRanges } from '../../segment/vector.js';
-import { ALWAYS, allOf, anyOf, type Code, NEVER, testCode, truthCode, truthOf } from '../code.js';
+import { ALWAYS, allOf, anyOf, type Code, NEVER, negate, testCode, truthCode, truthOf } from '../code.js';
 import {
   type Argument,
   CONDITION,
@@ -42,43 +42,53 @@ function eitherOf(choices: readonly Argument[]): Argument {
   return { type, range: type === 'LONG' ? coverRanges(typed.map((choice) => choice.range)) : undefined };
 }
 
-function emitIf([condition, ifTrue, otherwise]: readonly Code[], temporary: () => string): Code {
-  const { isTrue } = truthOf(condition);
-  if (!isNullable(ifTrue) && !isNullable(otherwise)) {
-    const isPure = condition.isPure && ifTrue.isPure && otherwise.isPure;
-    return { isNull: NEVER, value: `(${isTrue} ? ${ifTrue.value} : ${otherwise.value})`, isPure };
+interface Branch {
+  readonly test: string;
+  readonly result: Code;
+  readonly isPure: boolean;
+}
+
+type Temporary = (initial?: string) => string;
+
+function emitEither({ test, result, isPure }: Branch, otherwise: Code, temporary: Temporary): Code {
+  if (!isNullable(result) && !isNullable(otherwise)) {
+    const value = `(${test} ? ${result.value} : ${otherwise.value})`;
+    return { isNull: NEVER, value, isPure: isPure && result.isPure && otherwise.isPure };
   }
   const chosen = temporary();
   return {
-    isNull: `((${chosen} = ${isTrue}) ? ${ifTrue.isNull} : ${otherwise.isNull})`,
-    value: `(${chosen} ? ${ifTrue.value} : ${otherwise.value})`,
+    isNull: `((${chosen} = ${test}) ? ${result.isNull} : ${otherwise.isNull})`,
+    value: `(${chosen} ? ${result.value} : ${otherwise.value})`,
     isPure: false,
   };
 }
 
-function emitCase(args: readonly Code[], temporary: () => string): Code {
-  const hasDefault = args.length % 2 === 1;
-  let code = hasDefault ? args[args.length - 1] : { isNull: ALWAYS, value: '0', isPure: true };
-  for (let index = args.length - (hasDefault ? 3 : 2); index >= 0; index -= 2) {
-    code = emitIf([args[index], args[index + 1], code], temporary);
-  }
-  return code;
+/** The result of the first branch whose test holds. Many make one flat chain of `||`, which no length can overflow. */
+function emitFirst(branches: readonly Branch[], otherwise: Code, temporary: Temporary): Code {
+  if (branches.length === 0) return otherwise;
+  if (branches.length === 1) return emitEither(branches[0], otherwise, temporary);
+  const [isMissing, found] = [temporary(NEVER), temporary('0')];
+  const take = ({ isNull, value }: Code) => `((${isMissing} = ${isNull}) || (${found} = ${value}, true))`;
+  const chain = [...branches.map(({ test, result }) => `${test} && ${take(result)}`), take(otherwise)].join(' || ');
+  const mayBeNull = isNullable(otherwise) || branches.some(({ result }) => isNullable(result));
+  if (mayBeNull) return { isNull: `(${chain}, ${isMissing})`, value: found, isPure: false };
+  return { isNull: NEVER, value: `(${chain}, ${found})`, isPure: false };
 }
 
-function emitCoalesce(args: readonly Code[], temporary: () => string): Code {
-  return args.reduceRight((fallback, first) => {
-    if (!isNullable(first)) return first;
-    if (!isNullable(fallback)) {
-      const value = `(${first.isNull} ? ${fallback.value} : ${first.value})`;
-      return { isNull: NEVER, value, isPure: first.isPure && fallback.isPure };
-    }
-    const isMissing = temporary();
-    return {
-      isNull: `((${isMissing} = ${first.isNull}) && ${fallback.isNull})`,
-      value: `(${isMissing} ? ${fallback.value} : ${first.value})`,
-      isPure: false,
-    };
+function emitCase(args: readonly Code[], temporary: Temporary): Code {
+  const branches = Array.from({ length: Math.floor(args.length / 2) }, (_, index): Branch => {
+    const [condition, result] = args.slice(2 * index, 2 * index + 2);
+    return { test: truthOf(condition).isTrue, result, isPure: condition.isPure };
   });
+  const otherwise = args.at(2 * branches.length) ?? { isNull: ALWAYS, value: '0', isPure: true };
+  return emitFirst(branches, otherwise, temporary);
+}
+
+function emitCoalesce(args: readonly Code[], temporary: Temporary): Code {
+  const branches = args
+    .slice(0, -1)
+    .map(({ isNull, value, isPure }) => ({ test: negate(isNull), result: { isNull: NEVER, value, isPure }, isPure }));
+  return isNullable(args[0]) ? emitFirst(branches, args[args.length - 1], temporary) : args[0];
 }
 
 export const LOGIC: readonly FunctionDefinition[] = [

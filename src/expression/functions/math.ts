@@ -93,8 +93,11 @@ function extremeOfMany(name: string, extreme: Extreme, summary: string): Functio
     const common = args.length === 0 ? 'LONG' : commonTypeOf(args);
     const type = common === 'FLOAT' ? 'DOUBLE' : common;
     const better = (type === 'DOUBLE' ? Math[extreme] : pick(extreme)) as (a: Value, b: Value) => Value;
-    const run = (...values: Value[]) =>
-      values.reduce((best, value) => (best === null || value === null ? (best ?? value) : better(best, value)), null);
+    const run = (...values: Value[]) => {
+      let best: Value = null;
+      for (const value of values) if (value !== null) best = best === null ? value : better(best, value);
+      return best;
+    };
     const range = type === 'LONG' ? coverRanges(args.map((arg) => arg.range)) : undefined;
     return { type, range, argTypes: [type], acceptsNull: true, run };
   };

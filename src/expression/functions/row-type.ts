@@ -2,12 +2,13 @@
  * Druid types each value as it meets it. Here a value whose type varies by row is a COMPLEX<json>, and a function that
  * cares about types is implemented again for each combination of them that turns up.
  */
-import { castValue, typeOfJson } from '../../base/cast.js';
+import { converter, typeOfJson } from '../../base/cast.js';
 import { getOrCreate } from '../../base/collections.js';
 import type { Json } from '../../base/json.js';
 import { type ColumnType, JSON_TYPE, type Value } from '../../base/types.js';
 import type { Argument, Implementation } from '../definition.js';
 import { implicitConverter } from './conversion.js';
+import { rememberLast } from './define.js';
 
 type Implement = (args: readonly Argument[]) => Implementation;
 
@@ -23,14 +24,17 @@ export function byRowType(implement: Implement, result: Argument = { type: JSON_
     const isVarying = args.map(({ type }) => type === JSON_TYPE);
     if (!isVarying.includes(true)) return implement(args);
     const byTypes = new Map<string, (values: readonly Value[]) => Value>();
+    const specializedFor = rememberLast((...types: (ColumnType | '')[]) =>
+      getOrCreate(byTypes, types.join(), () => {
+        const actual = args.map((arg, index) => (isVarying[index] ? argumentOf(types[index]) : arg));
+        const readers = args.map(({ type }, index) => converter(type, actual[index].type));
+        const compute = asFunction(implement(actual), actual, result.type);
+        return (values) => compute(values.map((value, index) => readers[index](value)));
+      }),
+    );
     const run = (...values: Value[]) => {
       const types = values.map((value, index) => (isVarying[index] && value !== null ? rowTypeOf(value as Json) : ''));
-      const specialized = getOrCreate(byTypes, types.join(), () => {
-        const actual = args.map((arg, index) => (isVarying[index] ? argumentOf(types[index]) : arg));
-        const compute = asFunction(implement(actual), actual, result.type);
-        return (row) => compute(row.map((value, index) => castValue(value, args[index].type, actual[index].type)));
-      });
-      return specialized(values);
+      return specializedFor(...types)(values);
     };
     return { ...result, acceptsNull: true, run };
   };
