@@ -1,0 +1,60 @@
+/** The values are those that Apache Druid 33 gave, except for mv_contains and mv_overlap, which are newer. */
+import { checkCases } from './support.js';
+
+checkCases({
+  building: [
+    ['array(three, half, noLong)', [3, 2.5, null]],
+    ['array(longs, single)', [[1, null, 3], [2]]],
+    ['array_append(longs, digit)', [1, null, 3, 2]],
+    ['array_prepend(noLong, words)', [null, 'foo', '2']],
+    ['array_append(noArray, 1)', null],
+    ['array_concat(longs, three)', [1, null, 3, 3]],
+    ['array_set_add(longs, 2)', [null, 1, 2, 3]],
+    ["array_set_add_all(words, ['a', 'foo'])", ['2', 'a', 'foo']],
+    ['array_slice(longs, 1, 5)', [null, 3, null, null]],
+    ['array_slice(longs, 4)', null],
+    ["array_to_string(longs, '-')", '1-null-3'],
+    ["string_to_array(',a,b,,', ',')", ['', 'a', 'b']],
+    ["string_to_array('a1b22c', '\\\\d+')", ['a', 'b', 'c']],
+    ["string_to_array('a|b', '|')", ['a', '|', 'b']],
+    ["string_to_array('a.b', '.')", []],
+    ['array_slice(longs, 0, 1000000000)', /1000000000 elements/],
+  ],
+  reading: [
+    ['array(array_length(longs), array_length(three), array_length(noArray))', [3, 1, null]],
+    ['array(array_offset(longs, 2), array_ordinal(longs, 1), array_offset(longs, -1))', [3, 1, null]],
+    ['array(array_offset_of(longs, null), array_ordinal_of(longs, 3), array_offset_of(longs, 3.0))', [1, 3, null]],
+    [
+      "array(array_contains(longs, [3, 1]), array_contains(longs, '3'), array_contains(longs, 4), array_contains(noArray, 1))",
+      [1, 1, 0, null],
+    ],
+    ['array(array_overlap(words, single), array_overlap(longs, single), array_overlap(longs, noArray))', [1, 0, 0]],
+    [
+      'array(scalar_in_array(digit, single), scalar_in_array(half, single), scalar_in_array(noLong, single))',
+      [1, 0, null],
+    ],
+    ['array_quantile(longs, 0.25)', 1.5],
+    ['array_offset_of(longs, single)', /must be a scalar/],
+  ],
+  'multi-value functions': [
+    ['mv_to_array(word)', ['foo']],
+    ['mv_harmonize_nulls(empty)', [null]],
+    ['mv_contains(words, single)', 1],
+    ['mv_contains(empty, null)', 1],
+    ["mv_overlap(longs, ['3'])", 1],
+    ['mv_overlap(longs, single)', null],
+    ['mv_to_array(upper(word))', /should be an identifier/],
+  ],
+  lambdas: [
+    ['map(x -> x * 2, longs)', [2, null, 6]],
+    ['map(x -> map(y -> x + y, longs), single)', [[3, null, 5]]],
+    ['cartesian_map((x, y) -> concat(x, y), longs, words)', ['1foo', '12', null, null, '3foo', '32']],
+    ['filter(x -> isnull(x), longs)', [null]],
+    ['filter(x -> x > 9, longs)', null],
+    ['fold((x, total) -> x + total, doubles, 0)', 5],
+    ['fold((x, total) -> x + total, doubles, 0.0)', 6],
+    ['fold((x, total) -> total, noArray, 1)', null],
+    ['cartesian_fold((x, y, total) -> total + x * y, doubles, single, 0.0)', 10],
+    ['array(any(x -> x > 2, longs), all(x -> x > 0, longs), all(x -> 0, empty), all(x -> 1, noArray))', [1, 0, 1, 0]],
+  ],
+});
