@@ -59,6 +59,8 @@ async function buildCode(): Promise<void> {
     outdir: join(out, 'esm'),
     format: 'esm',
     splitting: true,
+    // These exist to call `require`, which an ES module lacks.
+    loader: { '.cjs': 'copy' },
     external: dependenciesOtherThan(NEEDED_AT_START),
     plugins,
   });

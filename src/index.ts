@@ -46,12 +46,11 @@ export class MiniDruid implements AsyncDisposable {
    * Runs a Druid task spec, whose data is stored and queryable when this resolves. It fails and stores nothing if a
    * row is unparseable and the spec sets no tolerance, or if no row of the input falls inside the spec's intervals.
    */
-  async ingest(spec: TaskSpec, { onProgress }: IngestOptions = {}): Promise<IngestReport> {
-    const { outcome } = await this.database.submitTask(spec, {
-      workingDir: process.cwd(),
-      failOnLoss: true,
-      onProgress,
-    });
+  // The type parameter lets a spec keep the fields that tune a cluster and mean nothing here.
+  async ingest<const Spec extends TaskSpec>(spec: Spec, { onProgress }: IngestOptions = {}): Promise<IngestReport> {
+    const options = { workingDir: process.cwd(), failOnLoss: true, onProgress };
+    // The spec is read later, by when the caller may have changed it for the next call.
+    const { outcome } = await this.database.submitTask(structuredClone(spec), options);
     return outcome;
   }
 

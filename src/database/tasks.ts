@@ -1,5 +1,6 @@
 /** Runs tasks one at a time, in the order in which they came, and remembers the latest ones. */
 import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
 import { DruidError, invalidInput, messageOf } from '../base/errors.js';
 import { type JsonObject, stringifyJson } from '../base/json.js';
 import { show } from '../base/schema.js';
@@ -44,7 +45,7 @@ export class TaskRunner {
   private readonly records = new Map<string, TaskRecord>();
   private readonly unfinished = new Map<string, AbortController>();
   private payloadCharacters = 0;
-  private lastTask: Promise<unknown> = Promise.resolve();
+  private queueDrained = Promise.resolve();
 
   submit(task: IngestTask, spec: unknown, warnings: readonly PortabilityWarning[], work: TaskWork): SubmittedTask {
     const { type, dataSource } = task;
@@ -60,8 +61,10 @@ export class TaskRunner {
     this.payloadCharacters += payload.length;
     this.unfinished.set(id, controller);
 
-    const outcome = this.lastTask.then(() => this.run(record, work, controller.signal));
-    this.lastTask = outcome.catch(() => {});
+    // A cancelled task need not wait for its turn to fail.
+    const turn = Promise.race([this.queueDrained, once(controller.signal, 'abort')]);
+    const outcome = turn.then(() => this.run(record, work, controller.signal));
+    this.queueDrained = Promise.allSettled([this.queueDrained, outcome]).then(() => {});
     return { id, outcome };
   }
 

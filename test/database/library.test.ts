@@ -3,7 +3,17 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { IngestError, MiniDruid } from '../../src/index.js';
-import { EDITS, inlineSpec, manyEdits, open, SCAN, TOP_PAGES, TOP_PAGES_RESULT, temporaryFolder } from './support.js';
+import {
+  ALL_TIME,
+  EDITS,
+  inlineSpec,
+  manyEdits,
+  open,
+  SCAN,
+  TOP_PAGES,
+  TOP_PAGES_RESULT,
+  temporaryFolder,
+} from './support.js';
 
 describe('open', () => {
   test('finds again what an earlier instance stored', async () => {
@@ -59,6 +69,16 @@ describe('ingest', () => {
     expect((await druid.ingest(inlineSpec())).rows.stored).toBe(3);
   });
 
+  test('takes a spec as it is at the call', async () => {
+    const druid = await open();
+    const spec = inlineSpec();
+    const loads = ['a', 'b'].map((name) => {
+      spec.spec.dataSchema.dataSource = name;
+      return druid.ingest(spec);
+    });
+    expect((await Promise.all(loads)).map(({ dataSource }) => dataSource)).toEqual(['a', 'b']);
+  });
+
   test('runs tasks in the order of the calls', async () => {
     const druid = await open();
     await Promise.all([druid.ingest(inlineSpec(manyEdits(20_000))), druid.ingest(inlineSpec())]);
@@ -67,7 +87,7 @@ describe('ingest', () => {
 });
 
 describe('stream', () => {
-  const ROWS = manyEdits(200_000);
+  const ROWS = manyEdits(80_000);
   const BATCHED = { ...SCAN, batchSize: 1000 };
 
   test('yields the elements of the response', async () => {
@@ -78,13 +98,18 @@ describe('stream', () => {
   });
 
   test('gives its memory back when the loop ends early', async () => {
-    const druid = await open({ memoryLimit: '64MB' }, ROWS);
-    for (let round = 0; round < 100; round++) {
-      for await (const { events } of druid.stream({
-        ...BATCHED,
-        filter: { type: 'not', field: { type: 'selector', dimension: 'page', value: '11111111' } },
-      })) {
-        expect(events[0].added).toBe(0);
+    const druid = await open({ memoryLimit: '16MB' }, ROWS);
+    // Its 80,000 groups take a good part of the limit.
+    const grouping = {
+      queryType: 'groupBy',
+      dataSource: 'edits',
+      intervals: ALL_TIME,
+      granularity: 'all',
+      dimensions: [{ type: 'default', dimension: 'added', outputType: 'LONG' }],
+    };
+    for (let round = 0; round < 30; round++) {
+      for await (const { event } of druid.stream(grouping)) {
+        expect(event).toEqual({ added: 0 });
         break;
       }
     }

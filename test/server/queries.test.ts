@@ -78,8 +78,8 @@ describe('refusals', () => {
 });
 
 describe('a large scan', () => {
-  // About 45 MB of reply, far more than the buffers between the two ends hold.
-  const ROWS = manyEdits(200_000, 200);
+  // About 42 MB of reply, far more than the buffers between the two ends hold.
+  const ROWS = manyEdits(80_000, 500);
   const NAMED_SCAN = { ...SCAN, batchSize: 1000, context: { queryId: 'big' } };
 
   test('arrives whole, waits for a slow client, and stops when it is cancelled or times out', async () => {

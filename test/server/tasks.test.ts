@@ -62,7 +62,7 @@ test('lists tasks, newest first', async () => {
 
 test('shuts down a task, which then stores nothing', async () => {
   const { druid, get, post, untilEnded } = await serve();
-  const rows = manyEdits(100_000);
+  const rows = manyEdits(40_000);
   const earlier = Array.from({ length: 8 }, () => druid.ingest(inlineSpec(rows, 'busy')));
   const { task } = (await post(`${TASKS}/task`, inlineSpec())).json;
   expect((await post(`${TASKS}/task/${task}/shutdown`)).json).toEqual({ task });
