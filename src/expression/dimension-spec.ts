@@ -14,7 +14,7 @@ import {
   variant,
 } from '../base/schema.js';
 import type { ColumnType } from '../base/types.js';
-import { cast, column, type Expr, not } from './expr.js';
+import { and, anyValue, cast, column, type Expr, not, TRUE } from './expr.js';
 import {
   type Extraction,
   keptWhere,
@@ -25,7 +25,7 @@ import {
 } from './extraction/index.js';
 import { inlineLookupSchema } from './extraction/lookup-spec.js';
 import { inList } from './filter/equality.js';
-import { asOutputType, ifString, scalarValue } from './filter/functions.js';
+import { asOutputType, scalarValue } from './filter/functions.js';
 import { isTrue } from './filter/outcomes.js';
 import { patternSchema } from './filter/search-query.js';
 import { matchesRegex, startsWith } from './functions/matching.js';
@@ -37,6 +37,8 @@ export interface Dimension {
   readonly outputType: ColumnType;
   /** The column, still multi-value, without the values that the spec filters out. */
   readonly values: Expr;
+  /** For a spec that filters values, whether the row has any left. A topN leaves out the rows that have none. */
+  readonly hasValues?: Expr;
   /** One of `values` after the extraction function. */
   extract(value: Expr): Expr;
   /** One of `values` after the extraction function, in the output type. */
@@ -69,11 +71,10 @@ function extractedDimension(names: Names, extract: Extraction): Dimension {
 /** Keeps the values that pass `test` once they are extracted. A row with none left is null, whatever the extraction. */
 function filtered(delegate: Dimension, test: (text: Expr) => Expr): Dimension {
   const textOf = (value: Expr) => cast(delegate.extract(value), 'STRING');
-  const kept = keepValues(delegate.values, (value) => test(textOf(value)));
-  // A number has to reach the extraction as a number, and `extract` drops it just as well.
-  const values = ifString(delegate.values, kept);
+  const values = keepValues(delegate.values, (value) => test(textOf(value)));
   const extract: Extraction = (value) => keptWhere(test)(textOf(value));
-  return dimensionOf({ ...delegate, dimension: delegate.column }, extract, values);
+  const hasValues = and([delegate.hasValues ?? TRUE, anyValue(test(textOf(delegate.values)))]);
+  return { ...dimensionOf({ ...delegate, dimension: delegate.column }, extract, values), hasValues };
 }
 
 const listedValues = v.pipe(v.array(v.nullable(textOrScalar)), v.minLength(1, 'list at least one value'));

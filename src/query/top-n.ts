@@ -64,7 +64,8 @@ class TopN {
   async rank(finalizes: boolean, execution: Execution): Promise<{ table: Table; pieces: readonly Piece[] }> {
     const { dataSource, intervals, granularity, threshold, context } = this.spec;
     const { pieces, rowsOf } = await dataSource.open(intervals, execution, { queryType: 'topN', context });
-    const groups = await collect(this.aggregation.plan(matchingRows(rowsOf(pieces), this.spec)), execution);
+    const rows = filtered(matchingRows(rowsOf(pieces), this.spec), this.spec.dimension.hasValues);
+    const groups = await collect(this.aggregation.plan(rows), execution);
     await this.warnIfDruidApproximates(groups, pieces, execution);
 
     const per = granularity.type === 'all' ? undefined : BUCKET;

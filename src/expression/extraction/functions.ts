@@ -10,7 +10,7 @@ import { jodaFormatter, jodaParser, patternResolution } from '../../time/joda.js
 import { UTC } from '../../time/zone.js';
 import type { Argument, FunctionDefinition, Implementation } from '../definition.js';
 import { greatestCommonDivisor } from '../domain.js';
-import { call, type Expr } from '../expr.js';
+import { call, cast, type Expr } from '../expr.js';
 import { compileRegex } from '../regex.js';
 import { icuFormatter, icuParser } from './icu-time.js';
 
@@ -22,14 +22,28 @@ interface Extractor<Options> {
   with(options: Options): Extraction;
 }
 
-function extractor<Options>(name: string, implement: (options: Options, input: Argument) => Implementation) {
+type Implement<Options> = (options: Options, input: Argument) => Implementation;
+
+function extractor<Options>(name: string, implement: Implement<Options>): Extractor<Options> {
   return {
     definition: { name, arity: [1, 1], implement: ([input], options: Options) => implement(options, input) },
     with(options) {
       implement(options, { type: 'STRING' });
       return (value) => call(name, [value], options);
     },
-  } satisfies Extractor<Options>;
+  };
+}
+
+/** One that takes a number as the text that its column prints, which for a float is not that of its double. */
+function textExtractor<Options>(name: string, implement: Implement<Options>): Extractor<Options> {
+  const plain = extractor(name, implement);
+  return {
+    definition: plain.definition,
+    with(options) {
+      const extract = plain.with(options);
+      return (value) => extract(cast(value, 'STRING'));
+    },
+  };
 }
 
 const ON_TEXT = { type: 'STRING', argTypes: ['STRING'] } as const;
@@ -41,7 +55,7 @@ export interface RegexOptions {
   readonly replaceMissingValueWith: string | null;
 }
 
-export const regexGroup = extractor('extract_regex', (options: RegexOptions) => {
+export const regexGroup = textExtractor('extract_regex', (options: RegexOptions) => {
   const { expr, index, replaceMissingValue, replaceMissingValueWith } = options;
   const regex = compileRegex(expr);
   const run = (text: string | null) => {
@@ -53,12 +67,12 @@ export const regexGroup = extractor('extract_regex', (options: RegexOptions) => 
   return { ...ON_TEXT, acceptsNull: true, run };
 });
 
-export const substring = extractor('extract_substring', ({ start, end }: { start: number; end: number }) => ({
+export const substring = textExtractor('extract_substring', ({ start, end }: { start: number; end: number }) => ({
   ...ON_TEXT,
   run: (text: string) => (start < text.length ? text.slice(start, end) : null),
 }));
 
-export const changedCase = extractor(
+export const changedCase = textExtractor(
   'extract_case',
   ({ to, locale }: { to: 'upper' | 'lower'; locale: string | null }) => {
     // Only these languages have rules of their own. Java takes a tag that it cannot read for no language.
@@ -89,7 +103,7 @@ export interface RewriteOptions {
   readonly joda: boolean;
 }
 
-export const rewrittenTime = extractor('extract_time', ({ timeFormat, resultFormat, joda }: RewriteOptions) => {
+export const rewrittenTime = textExtractor('extract_time', ({ timeFormat, resultFormat, joda }: RewriteOptions) => {
   const parse = joda ? jodaParser(timeFormat) : icuParser(timeFormat);
   const print = joda ? jodaFormatter(resultFormat) : icuFormatter(resultFormat);
   const run = (text: string) => {

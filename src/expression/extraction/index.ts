@@ -29,7 +29,7 @@ const orElse = (value: Expr, fallback: Expr) => call('coalesce', [value, fallbac
 
 /** The value as a string where `test` holds for it, and null elsewhere. */
 export function keptWhere(test: (value: Expr) => Expr): Extraction {
-  return (value) => choose(test(value), asText(value), NULL);
+  return (value) => choose(test(asText(value)), asText(value), NULL);
 }
 
 export const MISSING_VALUE_FIELDS = {
@@ -48,7 +48,7 @@ export function lookupExtraction(lookup: LookupMap | string, missing: MissingVal
     throw invalidInput('', 'Cannot specify a [replaceMissingValueWith] and set [retainMissingValue] to true');
   }
   return (value) =>
-    orElse(lookUp(value, lookup), retainMissingValue ? asText(value) : stringLiteral(replaceMissingValueWith));
+    orElse(lookUp(asText(value), lookup), retainMissingValue ? asText(value) : stringLiteral(replaceMissingValueWith));
 }
 
 const SIMPLE_EXTRACTIONS = {

@@ -11,6 +11,7 @@ import {
   isArray,
   isComplex,
   isNumeric,
+  isSketch,
   JSON_TYPE,
   type Value,
 } from '../../base/types.js';
@@ -60,7 +61,7 @@ export interface ValueList {
 export const inList = typedTest('filter_in', (given, list: ValueList) => {
   if (list.values.length === 0) return FALSE;
   const present = list.values.filter((value) => value !== null);
-  if (present.length === 0) return isNull(given.value);
+  if (present.length === 0) return isNull(isSketch(given.type) ? scalarOf(given).value : given.value);
   const subject = scalarOf(given);
   const test = inValues(subject, { type: list.type, values: present });
   return present.length < list.values.length ? or([isNull(subject.value), test]) : test;

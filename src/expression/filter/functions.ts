@@ -1,11 +1,40 @@
 /** The internal functions that filters and dimension specs lower to. */
 import { type ColumnType, elementOf, isArray, isComplex, isNumeric, type Value } from '../../base/types.js';
 import { CONDITION, type FunctionDefinition } from '../definition.js';
-import { and, call, cast, type Expr, eachValue, isNull, NULL, or } from '../expr.js';
+import {
+  and,
+  anyValue,
+  call,
+  cast,
+  column,
+  type Expr,
+  eachValue,
+  isNull,
+  longLiteral,
+  NULL,
+  not,
+  or,
+} from '../expr.js';
+import { isTruthy, javaText } from '../functions/conversion.js';
 import { asDimensionValue, EQUALITY_FUNCTIONS } from './equality.js';
 import { isTrue, unknownIfNull } from './outcomes.js';
 import { RANGE_FUNCTIONS } from './range.js';
-import { scalarOf, subjectOf } from './subject.js';
+import { declaredAs, scalarOf, subjectOf } from './subject.js';
+
+/** Whether `test`, which is about the column `name`, holds for any value of that column. */
+export const anyValueOf = (name: string, test: Expr): Expr => call('filter_any_value', [column(name), anyValue(test)]);
+
+/** A stored row without values counts as null, but an empty array from an expression fails every test. */
+const ANY_VALUE: FunctionDefinition = {
+  name: 'filter_any_value',
+  arity: [2, 2],
+  expand: ([value, test], { describe }) => {
+    const array = declaredAs(value, 'STRING');
+    if (!array || !isArray(describe(array).type)) return test;
+    const isEmpty = isTrue(call('==', [call('array_length', [array]), longLiteral(0)]));
+    return and([not(isEmpty), test]);
+  },
+};
 
 /** The value, refused if it is an array. */
 export const scalarValue = (value: Expr): Expr => call('filter_scalar', [value]);
@@ -38,17 +67,13 @@ function shareElement(a: Value[] | null, b: Value[] | null): number {
   return Number(left.length + right.length === 0 || left.some((element) => right.includes(element)));
 }
 
-function anyElementTrue(elements: Value[]): number | null {
-  const holds = (one: Value) => (typeof one === 'string' ? one.toLowerCase() === 'true' : (one as number) > 0);
-  if (elements.some(holds)) return 1;
+function anyElementTrue(elements: Value[], type: ColumnType): number | null {
+  if (elements.some((element) => isTruthy(element, elementOf(type)))) return 1;
   return elements.includes(null) ? null : 0;
 }
 
 /** A dimension's value in its `outputType`. */
 export const asOutputType = (value: Expr, type: ColumnType): Expr => call('dimension_output', [value], type);
-
-/** `replacement` where the value is a string, and otherwise the value. */
-export const ifString = (value: Expr, replacement: Expr): Expr => call('if_string', [value, replacement]);
 
 const OUTPUT: FunctionDefinition = {
   name: 'dimension_output',
@@ -56,8 +81,8 @@ const OUTPUT: FunctionDefinition = {
   expand: ([given], context, to: ColumnType) => {
     if (context.describe(given).type === to) return given;
     const { type, value } = subjectOf(given, context);
-    const isCast = !(isArray(type) && to === 'STRING') && !(elementOf(type) === 'STRING' && isNumeric(elementOf(to)));
-    return isCast || isArray(to) ? cast(value, to) : call('dimension_value', [value], to);
+    const differsFromCast = to === 'STRING' ? isArray(type) : type === 'STRING' && isNumeric(to);
+    return differsFromCast ? call('dimension_value', [value], to) : cast(value, to);
   },
 };
 
@@ -70,21 +95,16 @@ export const FILTER_FUNCTIONS: readonly FunctionDefinition[] = [
     arity: [1, 1],
     expand: ([value], { describe }) => (isArray(describe(value).type) ? call('any_element_true', [value]) : value),
   },
+  ANY_VALUE,
   OVERLAP,
   OUTPUT,
   {
-    name: 'if_string',
-    arity: [2, 2],
-    expand: ([value, replacement], { describe }) => (describe(value).type === 'STRING' ? replacement : value),
-  },
-  {
     name: 'dimension_value',
     arity: [1, 1],
-    implement: ([{ type }], to: ColumnType) => {
-      if (!isArray(type) || to !== 'STRING')
-        return { type: to, run: (value: Value) => asDimensionValue(value, type, to) };
-      return { type: to, argTypes: ['ARRAY<STRING>'], run: (array: Value[]) => `[${array.map(String).join(', ')}]` };
-    },
+    implement: ([{ type }], to: ColumnType) => ({
+      type: to,
+      run: (value: Value) => (isArray(type) ? javaText(value, type) : asDimensionValue(value, type, to)),
+    }),
   },
   {
     name: 'filter_null_number',
@@ -98,5 +118,9 @@ export const FILTER_FUNCTIONS: readonly FunctionDefinition[] = [
     takesArray: () => true,
     implement: () => ({ ...CONDITION, argTypes: ['ARRAY<STRING>'], acceptsNull: true, run: shareElement }),
   },
-  { name: 'any_element_true', arity: [1, 1], implement: () => ({ ...CONDITION, run: anyElementTrue }) },
+  {
+    name: 'any_element_true',
+    arity: [1, 1],
+    implement: ([{ type }]) => ({ ...CONDITION, run: (elements: Value[]) => anyElementTrue(elements, type) }),
+  },
 ];

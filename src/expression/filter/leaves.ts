@@ -1,5 +1,6 @@
 /** The filters that test columns. On a multi-value column, each holds when it holds for any one value. */
 import * as v from 'valibot';
+import { shortestFloat } from '../../base/double.js';
 import { invalidInput } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import { doubleToLong } from '../../base/long.js';
@@ -8,7 +9,7 @@ import { type ColumnType, isNumeric, JSON_TYPE } from '../../base/types.js';
 import { condense } from '../../time/interval.js';
 import { intervalSchema } from '../../time/schema.js';
 import { dimensionSpecSchema } from '../dimension-spec.js';
-import { and, anyValue, column, type Expr, FALSE, isNull, or, TRUE } from '../expr.js';
+import { and, anyValue, cast, column, type Expr, FALSE, isNull, or, TRUE } from '../expr.js';
 import {
   type Extraction,
   extractionSchema,
@@ -19,8 +20,8 @@ import { like, matchesRegex } from '../functions/matching.js';
 import { parseLike } from '../like.js';
 import { expressionSchema } from '../schema.js';
 import { type StringOrder, stringOrderSchema } from '../string-order.js';
-import { asDimensionValue, containsElement, equalsValue, inList } from './equality.js';
-import { overlap, passes, scalarValue, unknownIfNullNumber } from './functions.js';
+import { asDimensionValue, containsElement, equalsValue, inList, type ValueList } from './equality.js';
+import { anyValueOf, overlap, passes, scalarValue, unknownIfNullNumber } from './functions.js';
 import { type MatchValue, matchValueOf } from './match-value.js';
 import { unknownIfNull } from './outcomes.js';
 import { type Bounds, endsOf, withinBounds, withinRange } from './range.js';
@@ -47,7 +48,7 @@ function extracted(target: Target): Expr {
 /** What the filter tests, for a filter that takes any string or number as text. */
 function textOf({ dimension, extractionFn }: Target): Expr {
   const value = scalarValue(column(dimension));
-  return extractionFn ? extractionFn(value) : value;
+  return extractionFn ? extractionFn(value) : cast(value, 'STRING');
 }
 
 /** `bound`, `in` and `like` do not apply an extraction function to a null number. */
@@ -58,12 +59,12 @@ function skippingNullNumbers(target: Target, test: Expr): Expr {
 function inStrings(target: Target, given: readonly (string | null)[]): Expr {
   const values = [...new Set(given)];
   const test = inList.of(extracted(target), { type: 'STRING', values });
-  return anyValue(values.length > 1 ? skippingNullNumbers(target, test) : test);
+  return anyValueOf(target.dimension, values.length > 1 ? skippingNullNumbers(target, test) : test);
 }
 
 function bounded(target: Target, bounds: Bounds): Expr {
   if (bounds.ends.length === 0) throw invalidInput('', NO_ENDS);
-  return anyValue(skippingNullNumbers(target, withinBounds.of(extracted(target), bounds)));
+  return anyValueOf(target.dimension, skippingNullNumbers(target, withinBounds.of(extracted(target), bounds)));
 }
 
 function orderOf(ordering: StringOrder | null, alphaNumeric: boolean | null): StringOrder {
@@ -81,14 +82,19 @@ function limitOf(field: string, given: Json | undefined, type: ColumnType): Matc
 }
 
 function typedList(name: string, type: ColumnType, given: readonly Json[]): Expr {
-  if (type !== 'STRING' && !isNumeric(type) && given.some((item) => item !== null)) {
-    throw invalidInput('matchValueType', `${type} is not one of STRING, LONG, FLOAT and DOUBLE; use equals filters`);
+  if (type !== 'STRING' && !isNumeric(type) && given.length > 1) {
+    throw invalidInput('matchValueType', `a list cannot be of ${type}; join equals filters with "or"`);
   }
   const values = given.map((item) => asDimensionValue(item, JSON_TYPE, type));
-  const [first] = values;
-  const isOneValue = values.length > 0 && first !== null && values.every((value) => Object.is(value, first));
-  if (!isOneValue) return inList.of(column(name), { type, values });
-  return equalsValue.of(column(name), { type: type === 'FLOAT' ? 'DOUBLE' : type, value: first });
+  // Druid's broker passes the list on as JSON, so a float arrives as the double that its shortest text names.
+  const list: ValueList =
+    type === 'FLOAT'
+      ? { type: 'DOUBLE', values: values.map((one) => one && shortestFloat(one as number)) }
+      : { type, values };
+  const [first] = list.values;
+  if (list.values.length === 0 || !list.values.every((value) => Object.is(value, first)))
+    return inList.of(column(name), list);
+  return first === null ? isNull(column(name)) : equalsValue.of(column(name), { type: list.type, value: first });
 }
 
 export const LEAF_FILTERS = {
@@ -111,10 +117,12 @@ export const LEAF_FILTERS = {
     (fields) => {
       const match = limitOf('matchValue', fields.matchValue, fields.matchValueType);
       if (!match) throw invalidInput('matchValue', 'this cannot be null; use a null filter');
-      return anyValue(equalsValue.of(column(fields.column), match));
+      return anyValueOf(fields.column, equalsValue.of(column(fields.column), match));
     },
   ),
-  null: variant('The column is null.', { column: text }, (fields) => anyValue(isNull(column(fields.column)))),
+  null: variant('The column is null.', { column: text }, (fields) =>
+    anyValueOf(fields.column, isNull(column(fields.column))),
+  ),
   inType: variant(
     'The column equals one of these strings or numbers.',
     {
@@ -126,14 +134,17 @@ export const LEAF_FILTERS = {
     ({ column: name, matchValueType, values, sortedValues }) => {
       const given = values ?? sortedValues;
       if (!given || (values && sortedValues)) throw invalidInput('', 'give exactly one of values and sortedValues');
-      return anyValue(typedList(name, matchValueType, given));
+      return anyValueOf(name, typedList(name, matchValueType, given));
     },
   ),
   arrayContainsElement: variant(
     'An array column has this element, which may be null.',
     { column: text, elementMatchValueType: columnType, elementMatchValue: v.optional(json) },
     ({ column: name, elementMatchValueType, elementMatchValue }) =>
-      anyValue(containsElement.of(column(name), matchValueOf(elementMatchValue ?? null, elementMatchValueType))),
+      anyValueOf(
+        name,
+        containsElement.of(column(name), matchValueOf(elementMatchValue ?? null, elementMatchValueType)),
+      ),
   ),
   bound: variant(
     'The column is between two strings, in one of the string orders.',
@@ -164,7 +175,7 @@ export const LEAF_FILTERS = {
     ({ column: name, matchValueType: type, lower, upper, lowerOpen, upperOpen }) => {
       const ends = endsOf(limitOf('lower', lower, type), lowerOpen, limitOf('upper', upper, type), upperOpen);
       if (ends.length === 0) throw invalidInput('', NO_ENDS);
-      return anyValue(withinRange.of(column(name), ends));
+      return anyValueOf(name, withinRange.of(column(name), ends));
     },
   ),
   interval: variant(
@@ -183,17 +194,17 @@ export const LEAF_FILTERS = {
     { ...TARGET, pattern: text, escape: v.nullish(text, null) },
     (fields) => {
       const test = like(textOf(fields), parseLike(fields.pattern, fields.escape));
-      return anyValue(skippingNullNumbers(fields, test));
+      return anyValueOf(fields.dimension, skippingNullNumbers(fields, test));
     },
   ),
   regex: variant(
     'A Java regular expression matches any part of the column.',
     { ...TARGET, pattern: patternSchema },
-    (fields) => anyValue(matchesRegex(textOf(fields), fields.pattern)),
+    (fields) => anyValueOf(fields.dimension, matchesRegex(textOf(fields), fields.pattern)),
   ),
   search: variant('A search query spec matches the column.', { ...TARGET, query: searchQuerySchema }, (fields) => {
     const test = fields.query(textOf(fields));
-    return anyValue(test === TRUE ? unknownIfNull(textOf(fields), test) : test);
+    return anyValueOf(fields.dimension, test === TRUE ? unknownIfNull(textOf(fields), test) : test);
   }),
   columnComparison: variant(
     'Every two of these dimensions, as strings, have a value in common.',

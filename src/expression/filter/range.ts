@@ -2,7 +2,9 @@
 import { castValue } from '../../base/cast.js';
 import { arrayOrder, type Comparator } from '../../base/compare.js';
 import { parseDouble } from '../../base/double.js';
+import { invalidInput } from '../../base/errors.js';
 import { doubleToLong, MAX_LONG, MIN_LONG, toLong } from '../../base/long.js';
+import { show } from '../../base/schema.js';
 import { type ColumnType, elementOf, isArray, isNumeric, type Value } from '../../base/types.js';
 import { parseDecimal, roundDecimal } from '../decimal.js';
 import type { FunctionDefinition } from '../definition.js';
@@ -87,7 +89,10 @@ function scalarEnd(subject: Subject, end: End<MatchValue>): Expr {
     return call(operator, [value, literal('DOUBLE', Number(limit.value))]);
   }
   const text = recast(limit, 'STRING') as string | null;
-  if (text === null) return beyondAll(value, end, 'below');
+  if (text === null && subject.constant === null) return never(value);
+  if (text === null) {
+    throw invalidInput('', `a column of ${type} cannot be compared with ${show(limit.value)}; give a single value`);
+  }
   if (!isNumeric(limit.type)) return textEnd(value, { operator, limit: text }, 'lexicographic');
   const numberLimit = { operator, limit: text };
   return type === 'LONG' ? numberEnd(subject, numberLimit) : textEnd(value, numberLimit, 'numeric');

@@ -34,10 +34,17 @@ export function typedTest<Options>(
 /** An `auto` column of mixed types is stored as JSON, and filtered as the type that holds all its values. */
 export function subjectOf(value: Expr, { describe, table }: MacroContext): Subject {
   const argument = describe(value);
+  // Expressions have no floats, so this is the one `outputType` that inference does not overrule.
+  if (argument.type === 'DOUBLE' && declaredAs(value, 'FLOAT')) return { type: 'FLOAT', value: cast(value, 'FLOAT') };
   if (argument.type !== JSON_TYPE || value.kind !== 'column') return { ...argument, value };
   const vector = table.columns.get(value.name)?.vector();
   const type = vector?.kind === 'coded' ? typeOfMixture(vector.dictionary) : JSON_TYPE;
   return { type, value: cast(value, type) };
+}
+
+/** The expression of a virtual column, if `value` is one with this `outputType`. */
+export function declaredAs(value: Expr, type: ColumnType): Expr | undefined {
+  return value.kind === 'call' && value.name === 'declared_as' && value.options === type ? value.args[0] : undefined;
 }
 
 function typeOfMixture(dictionary: Dictionary): ColumnType {
