@@ -50,8 +50,15 @@ export type Plan =
   /**
    * Repeats a row for each value of a multi-value string, and adds the value as a column. `grouping` keeps a row that
    * has no values, with null, and leaves arrays whole. Otherwise such a row is dropped, and arrays are split too.
+   * With `distinct`, a value that a multi-value string repeats gives only one row.
    */
-  | { readonly kind: 'unnest'; readonly input: Plan; readonly column: NamedExpr; readonly grouping?: boolean }
+  | {
+      readonly kind: 'unnest';
+      readonly input: Plan;
+      readonly column: NamedExpr;
+      readonly grouping?: boolean;
+      readonly distinct?: boolean;
+    }
   /** A row for each combination of keys, in no set order. With no keys there is exactly one row. */
   | {
       readonly kind: 'aggregate';

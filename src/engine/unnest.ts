@@ -22,7 +22,8 @@ interface Nested {
   readonly counts: Int32Array;
 }
 
-export async function unnest(source: View, { column: added, grouping }: PlanOf<'unnest'>, execution: Execution) {
+export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Execution) {
+  const { column: added, grouping, distinct } = plan;
   const { scope, limits } = execution;
   const bound = bind(resolve(source, added.expr), source.table, execution.lookups);
   const isNested = bound.isMultiValue || (!grouping && (isArray(bound.type) || bound.type === JSON_TYPE));
@@ -30,7 +31,10 @@ export async function unnest(source: View, { column: added, grouping }: PlanOf<'
 
   const view = await narrow(source, execution);
   const vector = (await evaluate(bound, view.table, execution)) as CodedVector | ListVector;
-  const { elements, starts, counts } = vector.kind === 'lists' ? valuesOfLists(vector) : elementsOf(vector, scope);
+  const { elements, starts, counts } =
+    vector.kind === 'lists'
+      ? valuesOfLists(distinct ? withoutRepeats(vector, scope) : vector)
+      : elementsOf(vector, scope);
   const least = grouping ? 1 : 0;
   const total = counts.reduce((sum, count) => sum + Math.max(least, count), 0);
   if (total > limits.maxIntermediateRows)
@@ -54,6 +58,23 @@ function valuesOfLists({ offsets, codes, dictionary }: ListVector): Nested {
   const counts = new Int32Array(offsets.length - 1);
   for (let row = 0; row < counts.length; row++) counts[row] = offsets[row + 1] - offsets[row];
   return { elements: { kind: 'coded', type: 'STRING', codes, dictionary }, starts: offsets, counts };
+}
+
+function withoutRepeats(vector: ListVector, scope: Scope): ListVector {
+  const offsets = scope.allocate(Int32Array, vector.offsets.length);
+  const codes = scope.allocate(Int32Array, vector.codes.length);
+  const lastRowByCode = new Int32Array(vector.dictionary.size).fill(-1);
+  let kept = 0;
+  offsets[0] = 0;
+  for (let row = 0; row + 1 < offsets.length; row++) {
+    for (let at = vector.offsets[row]; at < vector.offsets[row + 1]; at++) {
+      const code = vector.codes[at];
+      if (lastRowByCode[code] !== row) codes[kept++] = code;
+      lastRowByCode[code] = row;
+    }
+    offsets[row + 1] = kept;
+  }
+  return { ...vector, offsets, codes: codes.subarray(0, kept) };
 }
 
 /** Each distinct array is decoded once. Any other value counts as an array of one, and null as an empty one. */

@@ -34,6 +34,8 @@ const contextFields = v.looseObject({
   sortByDimsFirst: isOff,
   resultAsArray: isOff,
   groupByEnableMultiValueUnnesting: v.nullish(flag, true),
+  minTimeArrayOutputName: v.nullish(text),
+  maxTimeArrayOutputName: v.nullish(text),
   maxSubqueryRows: v.nullish(integer(), 100_000),
 });
 
@@ -51,7 +53,10 @@ export const contextSchema = v.nullish(
 );
 
 /** How a result shows the time of a bucket: in the granularity's zone, or as milliseconds on request. */
-export function timestampFormat(context: Context, granularity: Granularity): (millis: number) => string | number {
+export function timestampFormat(
+  context: Context,
+  granularity: Granularity = { type: 'all' },
+): (millis: number) => string | number {
   const zone = zoneOf(granularity);
   return context.serializeDateTimeAsLong ? (millis) => millis : (millis) => formatIso(millis, zone);
 }

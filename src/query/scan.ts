@@ -15,7 +15,7 @@ import { dataSourceSchema } from './data-source.js';
 import { contextSchema, type NativeQuery } from './native-query.js';
 import { fieldsOf } from './result-table.js';
 import { allRows, constantShape, listShape, nestedRows, objectShape, type Rows } from './shape.js';
-import { matchingRows, type Piece, ROW_FIELDS, type Source } from './source.js';
+import { disjointGroups, matchingRows, type Piece, ROW_FIELDS, type Source } from './source.js';
 
 const direction = oneOf(['ascending', 'descending']);
 
@@ -156,16 +156,4 @@ class Scan {
     ]);
     return allRows(batch, 1);
   }
-}
-
-/** Splits pieces, which are in time order, wherever nothing earlier reaches into what comes later. */
-function disjointGroups(pieces: readonly Piece[]): Piece[][] {
-  const groups: Piece[][] = [];
-  let end = Number.NEGATIVE_INFINITY;
-  for (const piece of pieces) {
-    if (piece.interval.start >= end) groups.push([]);
-    groups[groups.length - 1].push(piece);
-    end = Math.max(end, piece.interval.end);
-  }
-  return groups;
 }

@@ -77,3 +77,15 @@ export interface RowSpec {
 export function matchingRows(rows: Plan, { virtualColumns, filter }: RowSpec): Plan {
   return filtered(extended(rows, virtualColumns), filter);
 }
+
+/** Splits pieces, which are in time order, wherever nothing earlier reaches into what comes later. */
+export function disjointGroups<P extends Piece>(pieces: readonly P[]): P[][] {
+  const groups: P[][] = [];
+  let end = Number.NEGATIVE_INFINITY;
+  for (const piece of pieces) {
+    if (piece.interval.start >= end) groups.push([]);
+    groups[groups.length - 1].push(piece);
+    end = Math.max(end, piece.interval.end);
+  }
+  return groups;
+}

@@ -1,6 +1,8 @@
 /** The public types of queries and their responses. */
 import type * as v from 'valibot';
 import type { querySchema } from './query-schema.js';
+import type { SearchHit } from './search.js';
+import type { ColumnAnalysis } from './segment-metadata/analysis.js';
 
 export type Query = v.InferInput<typeof querySchema>;
 
@@ -15,12 +17,39 @@ export interface ScanBatch<Event = ResultRow> {
   rowSignature: { name: string; type: string | null }[];
 }
 
+export interface SelectPage {
+  /** Send these back in `pagingSpec` for the next page. */
+  pagingIdentifiers: Record<string, number>;
+  dimensions: string[];
+  metrics: string[];
+  events: { segmentId: string; offset: number; event: ResultRow }[];
+}
+
+/** A field is null, or for `size` 0, unless `analysisTypes` asks for it. */
+export interface SegmentAnalysis {
+  id: string;
+  intervals: string[] | null;
+  columns: Record<string, ColumnAnalysis>;
+  size: number;
+  numRows: number;
+  aggregators: Record<string, ResultRow | null> | null;
+  projections?: null;
+  timestampSpec: { column: string; format: string; missingValue: string | null } | null;
+  queryGranularity: string | ResultRow | null;
+  rollup: boolean | null;
+}
+
 interface Results {
   /** The timestamp of a grand total is null. */
   timeseries: { timestamp: string | null; result: ResultRow };
   topN: { timestamp: string; result: ResultRow[] };
   groupBy: { version: 'v1'; timestamp: string; event: ResultRow };
   scan: ScanBatch;
+  search: { timestamp: string; result: SearchHit[] };
+  select: { timestamp: string; result: SelectPage };
+  timeBoundary: { timestamp: string; result: { minTime?: string; maxTime?: string } };
+  dataSourceMetadata: { timestamp: string; result: { maxIngestedEventTime: string } };
+  segmentMetadata: SegmentAnalysis;
 }
 
 /** The response to a query. */
