@@ -3,7 +3,7 @@ import type { Table } from '../segment/table.js';
 import { materialize } from './evaluate.js';
 import { type Execution, withScope } from './execution.js';
 import { aggregate } from './group/aggregate.js';
-import { joinParts } from './join.js';
+import { joinParts } from './join/join.js';
 import { limitEach, limitParts } from './limit.js';
 import { collectParts } from './parts.js';
 import type { Plan, PlanOf } from './plan.js';
@@ -13,6 +13,7 @@ import { selectRows } from './select-rows.js';
 import { sort } from './sort/sort.js';
 import { unnest } from './unnest.js';
 import { filterView, type Part, projectView, type View, viewOf, withRows } from './view.js';
+import { window } from './window/window.js';
 
 /** All the rows, in the execution's scope. */
 export function collect(plan: Plan, execution: Execution): Promise<Table> {
@@ -60,7 +61,9 @@ function partsOf(plan: Plan): Part[] {
     case 'limit':
       return partsOfLimit(plan);
     case 'join':
-      return joinParts(partsOf(plan.left), plan);
+      return joinParts(partsOf(plan.left), partsOf(plan.right), plan);
+    case 'window':
+      return [(execution) => window(partsOf(plan.input), plan, execution)];
     case 'union':
       return plan.inputs.flatMap(partsOf);
   }

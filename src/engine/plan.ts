@@ -8,6 +8,7 @@ import type { Expr } from '../expression/expr.js';
 import type { StringOrder } from '../expression/string-order.js';
 import type { Table } from '../segment/table.js';
 import type { Slice } from '../store/timeline.js';
+import type { NamedWindowFunction } from './window-plan.js';
 
 export interface NamedExpr {
   readonly name: string;
@@ -30,7 +31,7 @@ export interface SortKey {
 
 export interface JoinKey {
   readonly left: Expr;
-  readonly right: string;
+  readonly right: Expr;
   readonly matchesNull: boolean;
 }
 
@@ -69,15 +70,16 @@ export type Plan =
   /** Tied rows keep their order or, with `reversesTies`, come in the opposite one. */
   | { readonly kind: 'sort'; readonly input: Plan; readonly keys: readonly SortKey[]; readonly reversesTies?: boolean }
   /**
-   * Pairs each left row with the right rows that have equal keys, if it passes `leftCondition`. `keepsLeft` and
-   * `keepsRight` add the rows of that side that have no partner, with null for the other.
+   * Pairs each left row with the right rows that have equal keys, if it passes `leftCondition` and the pair passes
+   * `pairCondition`. `keepsLeft` and `keepsRight` add the rows of that side that have no partner, with null for the other.
    */
   | {
       readonly kind: 'join';
       readonly left: Plan;
-      readonly right: Table;
+      readonly right: Plan;
       readonly keys: readonly JoinKey[];
       readonly leftCondition?: Expr;
+      readonly pairCondition?: Expr;
       readonly keepsLeft: boolean;
       readonly keepsRight: boolean;
     }
@@ -88,6 +90,14 @@ export type Plan =
       readonly count: number;
       readonly offset?: number;
       readonly per?: Expr;
+    }
+  /** Sorts the rows by partition and then by `orderBy`, and adds a column for each function. */
+  | {
+      readonly kind: 'window';
+      readonly input: Plan;
+      readonly partitionBy: readonly Expr[];
+      readonly orderBy: readonly SortKey[];
+      readonly functions: readonly NamedWindowFunction[];
     }
   /** The rows of each input in turn. Columns are matched by name. */
   | { readonly kind: 'union'; readonly inputs: readonly Plan[] };

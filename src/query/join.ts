@@ -41,7 +41,7 @@ export function joinSource({ left, right, rightPrefix, condition, joinType, left
         rowsOf: (pieces, inOrder) => ({
           kind: 'join',
           left: filtered(leftSource.rowsOf(pieces, inOrder), leftFilter),
-          right: table,
+          right: { kind: 'table', table },
           keys,
           leftCondition: constants.length > 0 ? and(constants) : undefined,
           keepsLeft: joinType === 'LEFT' || joinType === 'FULL',
@@ -60,7 +60,7 @@ function splitCondition(condition: Expr, rightPrefix: string): { keys: JoinKey[]
   const constants: Expr[] = [];
   const keyOf = (left: Expr, right: Expr, matchesNull: boolean): JoinKey | undefined =>
     right.kind === 'column' && isRight(right.name) && ![...columnsOf(left)].some(isRight)
-      ? { left, right: right.name, matchesNull }
+      ? { left, right, matchesNull }
       : undefined;
   for (const expr of conjunctsOf(condition)) {
     if (columnsOf(expr).size === 0) {

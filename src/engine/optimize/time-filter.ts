@@ -1,0 +1,43 @@
+/** Reads a condition on the time column as intervals, so that a scan can skip segments and search within the rest. */
+import { TIME_COLUMN } from '../../base/types.js';
+import type { Expr } from '../../expression/expr.js';
+import type { Slice } from '../../store/timeline.js';
+import { condense, ETERNITY, type Interval, intersect, subtract } from '../../time/interval.js';
+
+const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=', '==': '==' };
+
+/** Exactly the times at which the condition is true, if it says nothing else. A stored time is never null. */
+export function intervalsOf(condition: Expr): Interval[] | undefined {
+  if (condition.kind === 'each') return intervalsOf(condition.body);
+  if (condition.kind !== 'call') return undefined;
+  const { name, args } = condition;
+  if (Object.hasOwn(MIRRORED, name))
+    return compared(name, args[0], args[1]) ?? compared(MIRRORED[name], args[1], args[0]);
+  if (name !== '&&' && name !== '||' && name !== '!') return undefined;
+  const operands = args.map(intervalsOf);
+  if (!operands.every((operand) => operand !== undefined)) return undefined;
+  if (name === '&&') return complement(operands.flatMap(complement));
+  return name === '||' ? condense(operands.flat()) : complement(operands[0]);
+}
+
+function complement(intervals: readonly Interval[]): Interval[] {
+  return subtract(ETERNITY, condense(intervals));
+}
+
+function compared(operator: string, subject: Expr, limit: Expr): Interval[] | undefined {
+  if (subject.kind !== 'column' || subject.name !== TIME_COLUMN) return undefined;
+  if (limit.kind !== 'literal' || limit.type !== 'LONG' || typeof limit.value !== 'number') return undefined;
+  const time = limit.value;
+  if (operator === '==') return [{ start: time, end: time + 1 }];
+  if (operator.startsWith('<')) return [{ start: ETERNITY.start, end: operator === '<' ? time : time + 1 }];
+  return [{ start: operator === '>' ? time + 1 : time, end: ETERNITY.end }];
+}
+
+export function slicesWithin(slices: readonly Slice[], intervals: readonly Interval[]): Slice[] {
+  return slices.flatMap(({ segment, interval }) =>
+    intervals.flatMap((wanted) => {
+      const shared = intersect(interval, wanted);
+      return shared ? [{ segment, interval: shared }] : [];
+    }),
+  );
+}

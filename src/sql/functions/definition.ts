@@ -1,0 +1,59 @@
+/** What it takes to give a native function or aggregator its SQL form. */
+import type { Fold } from '../../aggregate/fold.js';
+import type { JsonObject } from '../../base/json.js';
+import type { Value } from '../../base/types.js';
+import type { Warn } from '../../base/warnings.js';
+import type { Expr } from '../../expression/expr.js';
+import type { Call } from '../syntax/tree.js';
+import type { SqlType, Typed } from '../types.js';
+
+/** What is the same throughout one statement. */
+export interface Session {
+  readonly zone: string;
+  /** `CURRENT_TIMESTAMP`, in milliseconds. */
+  readonly now: number;
+  readonly useApproximateCountDistinct: boolean;
+  /** The whole query context, for the rarer keys. */
+  readonly context: JsonObject;
+  readonly warn: Warn;
+  /** The value of an expression that reads no column, and otherwise nothing. */
+  constantOf(expr: Expr): Value | undefined;
+}
+
+export interface SqlCall {
+  readonly args: readonly Typed[];
+  /** For what the arguments do not show, such as `DISTINCT` and `RETURNING`. */
+  readonly node: Call;
+  readonly session: Session;
+  /**
+   * The call is a whole condition of a WHERE, a HAVING or a FILTER, or an operand of AND, OR or NOT there. Druid plans
+   * such a call as a native filter, which may compare differently from the expression. The binder adds `anyValue`.
+   */
+  readonly isFilter: boolean;
+}
+
+interface Routine {
+  /** In upper case. */
+  readonly name: string;
+  readonly arity: readonly [least: number, most: number];
+  /** For the reference and for INFORMATION_SCHEMA.ROUTINES. An operator has none. */
+  readonly doc?: { readonly usage: string; readonly summary: string };
+}
+
+/** `bind` throws `invalidInput('', problem)` for arguments that do not fit, and the binder adds the name and the place. */
+export interface SqlFunction extends Routine {
+  bind(call: SqlCall): Typed;
+}
+
+export interface BoundAggregate {
+  readonly folds: readonly Fold[];
+  readonly type: SqlType;
+  /** The aggregate's value, from the results of its folds. */
+  result(foldResults: readonly Expr[]): Expr;
+}
+
+/** The binder applies `FILTER`. `DISTINCT` is refused unless `takesDistinct`. */
+export interface SqlAggregate extends Routine {
+  readonly takesDistinct?: boolean;
+  bind(call: SqlCall): BoundAggregate;
+}

@@ -1,0 +1,63 @@
+/** SQL's types, and the native types that hold them. */
+import { arrayOf, type ColumnType, type ComplexType, elementOf, isArray, isComplex } from '../base/types.js';
+import type { Expr } from '../expression/expr.js';
+
+const NATIVE_TYPES = {
+  BOOLEAN: 'LONG',
+  TINYINT: 'LONG',
+  SMALLINT: 'LONG',
+  INTEGER: 'LONG',
+  BIGINT: 'LONG',
+  DECIMAL: 'DOUBLE',
+  REAL: 'DOUBLE',
+  FLOAT: 'FLOAT',
+  DOUBLE: 'DOUBLE',
+  CHAR: 'STRING',
+  VARCHAR: 'STRING',
+  TIMESTAMP: 'LONG',
+  DATE: 'LONG',
+  INTERVAL_MONTHS: 'LONG',
+  INTERVAL_MILLIS: 'LONG',
+  /** The type of a bare NULL, which fits anywhere. */
+  NULL: 'STRING',
+} as const;
+
+export type ScalarSqlType = keyof typeof NATIVE_TYPES;
+export type SqlArrayType = `${string} ARRAY`;
+export type SqlType = ScalarSqlType | SqlArrayType | ComplexType;
+
+/** A bound SQL expression. */
+export interface Typed {
+  readonly expr: Expr;
+  readonly type: SqlType;
+}
+
+export function isSqlArray(type: SqlType): type is SqlArrayType {
+  return type.endsWith(' ARRAY');
+}
+
+export function sqlArrayOf(element: SqlType): SqlArrayType {
+  return `${element} ARRAY`;
+}
+
+/** Any other type is its own element type. */
+export function sqlElementOf(type: SqlType): SqlType {
+  return isSqlArray(type) ? (type.slice(0, -' ARRAY'.length) as SqlType) : type;
+}
+
+export function nativeTypeOf(type: SqlType): ColumnType {
+  if (isSqlArray(type)) return arrayOf(nativeTypeOf(sqlElementOf(type)));
+  return Object.hasOwn(NATIVE_TYPES, type) ? NATIVE_TYPES[type as ScalarSqlType] : (type as ComplexType);
+}
+
+export function sqlTypeOf(type: ColumnType): SqlType {
+  if (isArray(type)) return sqlArrayOf(sqlTypeOf(elementOf(type)));
+  if (isComplex(type)) return type;
+  return ({ STRING: 'VARCHAR', LONG: 'BIGINT', FLOAT: 'FLOAT', DOUBLE: 'DOUBLE' } as const)[type];
+}
+
+/** The name that a result's header gives the type. */
+export function typeNameOf(type: SqlType): string {
+  if (isSqlArray(type)) return 'ARRAY';
+  return type.startsWith('COMPLEX<') ? 'OTHER' : type;
+}
