@@ -64,8 +64,14 @@ function chooseVersion({ version }: IngestSpec, existing: readonly Segment[], re
 
 function provenanceOf(spec: IngestSpec, dimensions: readonly string[]): Provenance {
   const { column, format, missingValue } = spec.timestamp;
+  const listed = new Map(spec.dimensions.map((dimension) => [dimension.name, dimension]));
+  const isAutoTyped = (name: string) => {
+    const dimension = listed.get(name);
+    return dimension ? dimension.type === 'auto' && !dimension.castTo : spec.discovery?.type === 'auto';
+  };
   return {
     dimensions,
+    autoTyped: dimensions.filter(isAutoTyped),
     metrics: spec.metrics.map(({ name, combining }) => ({ name, aggregator: combining })),
     timestampSpec: { column, format, missingValue: missingValue === undefined ? null : formatIso(missingValue) },
     queryGranularity: granularityToJson(spec.queryGranularity),

@@ -50,6 +50,8 @@ export interface PackColumn {
 /** How the rows were ingested, in the forms that a segmentMetadata query reports. */
 export interface Provenance {
   readonly dimensions: readonly string[];
+  /** Those of the dimensions that took their type from their values. */
+  readonly autoTyped: readonly string[];
   /** The combining aggregator of each metric column. */
   readonly metrics: readonly { readonly name: string; readonly aggregator: Json }[];
   readonly timestampSpec: Json;

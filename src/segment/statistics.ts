@@ -1,6 +1,6 @@
 /** Facts about one segment's rows of a column. The pack's dictionary cannot give them, since its segments share it. */
 import { NULL_CODE } from './dictionary.js';
-import type { DictionaryVector, StoredVector } from './recode.js';
+import type { StoredVector } from './recode.js';
 import type { Vector } from './vector.js';
 
 export interface RowRange {
@@ -24,7 +24,8 @@ export function hasNulls(vector: Exclude<Vector, { kind: 'lists' }>, { firstRow,
   return vector.nulls?.subarray(firstRow, end).includes(1) ?? false;
 }
 
-export function isAllNull(vector: DictionaryVector, { firstRow, rowCount }: RowRange): boolean {
+export function isAllNull(vector: Vector, { firstRow, rowCount }: RowRange): boolean {
+  if (vector.kind === 'numbers') return vector.nulls?.subarray(firstRow, firstRow + rowCount).includes(0) === false;
   const positionOf = (row: number) => (vector.kind === 'lists' ? vector.offsets[row] : row);
   const end = positionOf(firstRow + rowCount);
   for (let at = positionOf(firstRow); at < end; at++) {

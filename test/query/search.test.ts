@@ -69,6 +69,14 @@ test('segments in one bucket merge, and a lone one keeps its own start', async (
   ]);
 });
 
+test('a finer granularity leaves each segment whole, with a limit of its own', async () => {
+  expect(await search({ searchDimensions: ['user', 'page'], granularity: 'minute', limit: 2 })).toEqual([
+    [START, 'user "b" 1', 'user "é😀" 1'],
+    ['2024-01-02T00:00:00.000Z', 'page "X" 1'],
+    ['2024-01-20T00:00:00.000Z', 'user "c" 1'],
+  ]);
+});
+
 test('an unknown datasource has no entry', async () => {
   expect(await search({ dataSource: 'absent' })).toEqual([]);
 });

@@ -24,6 +24,7 @@ import { MULTI_VALUE } from './multi-value.js';
 import { STRINGS } from './string.js';
 import { TIME } from './time.js';
 import { TIME_BUCKET } from './time-bucket.js';
+import { TIME_STEP } from './time-step.js';
 
 /** By the heading that the reference lists them under. */
 export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinition[]>> = {
@@ -33,7 +34,7 @@ export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinitio
   Math: MATH,
   Bitwise: BITWISE,
   Reduction: REDUCTIONS,
-  Time: [...TIME, TIME_BUCKET],
+  Time: [...TIME, TIME_BUCKET, TIME_STEP],
   Array: [...ARRAYS, ...ARRAY_SEARCHES],
   'Multi-value string': MULTI_VALUE,
   Lambda: LAMBDAS,

@@ -40,7 +40,8 @@ async function analyzePack(segments: readonly Segment[], { types, includes }: Re
   const results: ColumnAnalysis[][] = [];
   for (const column of needed) {
     await checkpoint(execution);
-    results.push(segments.map(analyzerOf(column, table, types)));
+    const isAutoTyped = pack.provenance.autoTyped.includes(column.name);
+    results.push(segments.map((isAutoTyped ? autoTypedAnalyzer : analyzerOf)(column, table, types)));
   }
   scope.close();
 
@@ -75,9 +76,20 @@ function analyzerOf({ name, type }: PackColumn, table: Table, types: Request['ty
     };
   }
   if (vector.kind === 'lists' || type === 'STRING') return stringAnalyzer(vector as StoredVector, types);
-  // Druid finds the type of an array or a nested column in each segment, and takes one with no value for a string.
-  const untyped = { ...BLANK_COLUMN, hasNulls: true, cardinality: types.has('cardinality') ? 1 : 0 };
-  return (segment) => (isAllNull(vector, segment) ? untyped : { ...typed, hasNulls: hasNulls(vector, segment) });
+  return (segment) => ({ ...typed, hasNulls: hasNulls(vector, segment) });
+}
+
+/** Druid takes such a column for a string in a segment where it has no value, and always has null in its dictionary. */
+function autoTypedAnalyzer(column: PackColumn, table: Table, types: Request['types']): ColumnAnalyzer {
+  const analyzeColumn = analyzerOf(column, table, types);
+  const vector = vectorNamed(table, column.name);
+  const countOfNull = types.has('cardinality') ? 1 : 0;
+  return (segment) => {
+    if (isAllNull(vector, segment)) return { ...BLANK_COLUMN, hasNulls: true, cardinality: countOfNull };
+    const found = analyzeColumn(segment);
+    if (found.cardinality === null || found.hasNulls) return found;
+    return { ...found, cardinality: found.cardinality + countOfNull, minValue: null };
+  };
 }
 
 function stringAnalyzer(vector: StoredVector, types: Request['types']): ColumnAnalyzer {
