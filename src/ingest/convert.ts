@@ -35,9 +35,9 @@ function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnr
   const { values, indexes } = distinctValues(part, scope);
   const results = values.map((value) => (value === null ? null : read(value)));
   if (onUnreadable && results.includes(undefined)) {
-    indexes.forEach((index, row) => {
-      if (results[index] === undefined) onUnreadable(row, values[index]);
-    });
+    for (let row = 0; row < indexes.length; row++) {
+      if (results[indexes[row]] === undefined) onUnreadable(row, values[indexes[row]]);
+    }
   }
   const converted = results.map((result) => result ?? null);
   return takeVector(vectorOf(type, converted, scope), indexes, scope);

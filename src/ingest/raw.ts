@@ -12,7 +12,7 @@ import { NULL_CODE } from '../segment/dictionary.js';
 import { distinctRows } from '../segment/distinct.js';
 import { usedCodes } from '../segment/recode.js';
 import { gather, takeVector } from '../segment/take.js';
-import { lengthOf, listAt, type Vector, valueAt } from '../segment/vector.js';
+import { type CodeArray, lengthOf, listAt, type Vector, valueAt } from '../segment/vector.js';
 
 export type RawColumn = readonly Vector[];
 
@@ -68,7 +68,7 @@ export interface DistinctValues {
   /** As JSON. One that no row uses is null. */
   readonly values: readonly Json[];
   /** For each row, the index of its value. */
-  readonly indexes: Int32Array;
+  readonly indexes: CodeArray;
 }
 
 /** Lets a conversion run once for each value instead of once for each row. */
@@ -77,7 +77,7 @@ export function distinctValues(part: Vector, scope: Scope): DistinctValues {
   if (part.kind === 'coded') {
     const values = new Array<Json>(part.dictionary.size).fill(null);
     for (const code of usedCodes(part.codes, values.length)) values[code] = toJson(part.dictionary.get(code));
-    return { values, indexes: new Int32Array(part.codes) };
+    return { values, indexes: part.codes };
   }
   const { numbers, examples } = distinctRows(part, scope);
   const cellAt = (row: number) =>

@@ -24,7 +24,7 @@ export function gather<T extends TypedArray>(source: T, indexes: TypedArray, sco
   return gatherInto(source, indexes, scope.allocate(kindOf(source), indexes.length));
 }
 
-export function takeVector(vector: Vector, rows: Int32Array, scope: Scope): Vector {
+export function takeVector(vector: Vector, rows: CodeArray, scope: Scope): Vector {
   switch (vector.kind) {
     case 'numbers': {
       const nulls = vector.nulls && gather(vector.nulls, rows, scope);
@@ -53,7 +53,7 @@ export function takeOrNull(vector: Vector, rows: Int32Array, scope: Scope): Vect
   return { ...taken, nulls };
 }
 
-function takeLists(vector: ListVector, rows: Int32Array, scope: Scope): ListVector {
+function takeLists(vector: ListVector, rows: CodeArray, scope: Scope): ListVector {
   const offsets = scope.zeros(Int32Array, rows.length + 1);
   for (let i = 0; i < rows.length; i++) {
     offsets[i + 1] = offsets[i] + (rows[i] < 0 ? 0 : vector.offsets[rows[i] + 1] - vector.offsets[rows[i]]);

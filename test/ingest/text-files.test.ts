@@ -146,10 +146,15 @@ describe('a file that is large enough for several threads', () => {
     ['JSON', '\n', (t, n) => `{"t":"${t}","n":${n},"k":"${padding}${n % 7}"}\n`, { type: 'json' }, 1],
     ['CSV', 't,n,k\n', (t, n) => `${t},${n},${padding}${n % 7}\n`, CSV, 1],
     ['CSV with line breaks in every cell', 't,n,k\n', (t, n) => `${t},${n},"${padding}\n${n % 7}"\n`, CSV, 2],
-  ])('%s', async (_, header, lineOf, format, linesPerRow) => {
+    ['gzipped CSV', 't,n,k\n', (t, n) => `${t},${n},${padding}${n % 7}\n`, CSV, 1],
+  ])('%s', async (name, header, lineOf, format, linesPerRow) => {
     const lines = Array.from({ length: COUNT }, (_, n) => lineOf(n === badLine ? 'never' : '2024-01-01', n));
     const druid = await open({ threads: 2 });
-    const source = fileSource('data', header + lines.join(''));
+    const text = header + lines.join('');
+    // Level 0 keeps the file large.
+    const source = name.startsWith('gzipped')
+      ? fileSource('data.gz', gzipSync(text, { level: 0 }))
+      : fileSource('data', text);
     const report = await druid.ingest(nativeTask(source, { format, dimensions, tuning: { maxParseExceptions: 1 } }));
     expect(report.rows).toMatchObject({ read: COUNT, stored: COUNT - 1 });
     expect(report.badRows).toMatchObject([{ line: 2 + badLine * linesPerRow }]);

@@ -37,6 +37,11 @@ const SURPRISE = -1;
 const WORD = 4;
 const [NULL_WORD, TRUE_WORD, FALS_WORD] = ['null', 'true', 'fals'].map((word) => Buffer.from(word).readInt32LE());
 const LETTER_E = 0x65;
+const LONGEST_UNESCAPED = 4096;
+
+/** The byte that each character stands for after a backslash, or 0. */
+const SHORT_ESCAPES = new Uint8Array(256);
+for (const letter of '"\\/bfnrt') SHORT_ESCAPES[letter.charCodeAt(0)] = JSON.parse(`"\\${letter}"`).charCodeAt(0);
 
 export class JsonLineReader implements LineReader {
   private readonly spellings = new EntryBuilder();
@@ -44,6 +49,7 @@ export class JsonLineReader implements LineReader {
   private readonly keys = new Map<number, Key>();
   private firstKey: Key | undefined;
   private readonly number = new PlainNumber();
+  private readonly unescaped = Buffer.alloc(LONGEST_UNESCAPED);
 
   constructor(private readonly rows: RowCollector) {}
 
@@ -125,10 +131,28 @@ export class JsonLineReader implements LineReader {
     let hash = HASH_START;
     let at = quote + 1;
     for (let byte = bytes[at]; byte !== QUOTE; byte = bytes[++at]) {
-      if (byte === BACKSLASH || byte < SPACE) return this.readAnyValue(field, bytes, quote);
+      if (byte === BACKSLASH || byte < SPACE) return this.readEscapedString(field, bytes, quote);
       hash = hashByte(hash, byte);
     }
     this.rows.setText(field, bytes, quote + 1, at, hash);
+    return at + 1;
+  }
+
+  private readEscapedString(field: Field, bytes: Buffer, quote: number): number {
+    const { unescaped } = this;
+    let hash = HASH_START;
+    let length = 0;
+    let at = quote + 1;
+    for (; bytes[at] !== QUOTE; at++) {
+      const isEscape = bytes[at] === BACKSLASH;
+      const byte = isEscape ? SHORT_ESCAPES[bytes[++at]] : bytes[at];
+      if ((isEscape ? byte === 0 : byte < SPACE) || length === unescaped.length) {
+        return this.readAnyValue(field, bytes, quote);
+      }
+      unescaped[length++] = byte;
+      hash = hashByte(hash, byte);
+    }
+    this.rows.setText(field, unescaped, 0, length, hash);
     return at + 1;
   }
 

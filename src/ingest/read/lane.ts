@@ -9,14 +9,14 @@ import { JsonLineReader } from '../format/json-lines.js';
 import { readParquet } from '../format/parquet.js';
 import type { Input } from '../source.js';
 import type { Format } from '../spec/spec.js';
-import { type ByteRange, chunksOf } from './bytes.js';
+import { chunksOf, type LineRange } from './bytes.js';
 import { type CollectedRows, type LineProblem, RowCollector } from './row-collector.js';
 import { openText, readLines, UnreadableInput } from './text.js';
 
 export interface Lane {
   readonly input: Input;
   readonly format: Format;
-  readonly range?: ByteRange;
+  readonly range?: LineRange;
 }
 
 export interface Reading {
@@ -68,7 +68,7 @@ async function readLane(reading: Reading, index: number, rows: RowCollector, che
   }
   const { head, chunks } = await openText(bytes(), rows);
   if (format.type === 'delimited') {
-    return readLines(chunks, new DelimitedReader(format, rows), limits, range && range.end < input.size);
+    return readLines(chunks, new DelimitedReader(format, rows), limits, range?.through !== undefined);
   }
   const layout = range ? 'lines' : jsonLayoutOf(head);
   if (layout === 'lines') return readLines(chunks, new JsonLineReader(rows), limits);

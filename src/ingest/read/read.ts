@@ -100,7 +100,7 @@ function placeLanes(lanes: readonly Lane[], results: readonly LaneResult[]): Rea
   let linesBefore = 0;
   results.forEach((result, index) => {
     const { input, range } = lanes[index];
-    if (!range || range.start === 0) linesBefore = 0;
+    if (range?.after === undefined) linesBefore = 0;
     if (result.outcome === 'unreadable') {
       throw invalidInput(`${input.name}, line ${linesBefore + result.problem.line}`, result.problem.reason);
     }

@@ -64,7 +64,7 @@ export interface LineReader {
   read(block: Buffer, isLast: boolean): number | Promise<number>;
 }
 
-/** Feeds every line to `reader`, and gives whether it took them all. With `endsEarly`, the file goes on after these. */
+/** Feeds every line to `reader`, and gives whether it took them all. With `endsEarly`, the file may go on after these. */
 export async function readLines(chunks: Chunks, reader: LineReader, limits: Limits, endsEarly = false) {
   let window = Buffer.alloc(0);
   let filled = 0;
@@ -90,7 +90,7 @@ export async function readLines(chunks: Chunks, reader: LineReader, limits: Limi
     }
   }
   if (filled > 0 && window[filled - 1] !== LINE_FEED) append(Uint8Array.of(LINE_FEED));
-  if (!endsEarly) await readWholeLines(true);
+  await readWholeLines(!endsEarly);
   return filled === 0;
 }
 
