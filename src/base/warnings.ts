@@ -14,6 +14,7 @@ export const WARNINGS = {
   'json-array-file': 'Druid reads one JSON object per line, and cannot parse a file that is one array.',
   'indented-json': 'Druid reads one JSON object per line, and cannot parse objects that span lines.',
   'quoted-line-break': 'Druid ends a CSV row at every line break, even one inside quotes.',
+  'absent-field': 'Druid stores null for a field that the input lacks, and this one is close to a field that it has.',
   'blank-line': 'Druid counts a blank line as an unparseable row, which fails a task that limits them.',
   'hadoop-header-row': 'Druid reads a header row in native tasks only, and refuses it in a Hadoop task.',
   'standalone-indexer-field': "Druid's task API refuses the fields of its command-line indexer.",

@@ -5,6 +5,7 @@
 import { mapFold } from '../aggregate/fold.js';
 import { planAggregators } from '../aggregate/index.js';
 import { fillAscending } from '../base/collections.js';
+import { compareScalars } from '../base/compare.js';
 import type { Scope } from '../base/memory.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
@@ -26,7 +27,7 @@ export interface TypedRows {
 }
 
 export interface RolledUp {
-  /** The time, the dimensions and the metrics, sorted by place, time and dimensions. */
+  /** The time, the dimensions, and the metrics in order of name. Rows are sorted by place, time and dimensions. */
   readonly table: Table;
   /** For each of its rows, the first of the given rows that went into it. */
   readonly firstRows: Int32Array;
@@ -42,7 +43,8 @@ export async function rollUp(rows: TypedRows, mergesRows: boolean, execution: Ex
   const table = takeRows(tableOf(order.length, keyColumns), firstRows, scope);
   if (rows.metrics.length === 0) return { table, firstRows };
   const metrics = await foldMetrics(rows.metrics, indexVector(groupOfRow, firstRows.length), execution);
-  return { table: withColumns(table, metrics.columns), firstRows };
+  const byName = [...metrics.columns].sort(([a], [b]) => compareScalars(a, b));
+  return { table: withColumns(table, byName), firstRows };
 }
 
 function indexVector(values: Int32Array, count: number): NumberVector {

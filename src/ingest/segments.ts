@@ -37,7 +37,8 @@ export function cutSegments(
     const chunk = layout.chunks[chunkNumber];
     const earlier = (chunk.existing && existingByChunk.get(chunkKeyOf(chunk.existing))) ?? [];
     const firstPartition = earlier.reduce((next, { partition }) => Math.max(next, partition + 1), 0);
-    const ordered = spec.type === 'index' && layout.shardOfRow ? inOrderOfArrival(runs, layout) : runs;
+    const isSequential = spec.type !== 'index_hadoop' && !spec.usesSubTasks;
+    const ordered = isSequential && layout.shardOfRow ? inOrderOfArrival(runs, layout) : runs;
     return ordered.map(({ shard, firstRow, rowCount }, index): Segment => {
       // A native task numbers only the shards that got rows.
       const partition = spec.type === 'index_hadoop' ? shard : firstPartition + index;

@@ -40,7 +40,7 @@ export async function assignShards(
   const fullKeyOf = fullKeys(table, dimensions, spec, execution.scope);
   const keyOf = partitioning.dimensions.length > 0 ? partialKeys(table, partitioning, execution.scope) : fullKeyOf;
   // Only a parallel task sizes its shards by the keys that it partitions by, and rounds to the nearest count.
-  const isParallel = spec.type === 'index_parallel';
+  const isParallel = spec.usesSubTasks;
   const countedKeyOf = isParallel ? keyOf : fullKeyOf;
   const hashes = new Int32Array(chunkOfRow.length);
   const sketches = chunks.map((): HyperUnique => 0);

@@ -2,7 +2,14 @@
 import { kindNameOf, kindOf, type Scope, type TypedArray } from '../base/memory.js';
 import { nullVector } from './build-vector.js';
 import { NULL_CODE } from './dictionary.js';
-import { type CodedVector, type ListVector, lengthOf, type NumberVector, type Vector } from './vector.js';
+import {
+  type CodeArray,
+  type CodedVector,
+  type ListVector,
+  lengthOf,
+  type NumberVector,
+  type Vector,
+} from './vector.js';
 
 type Gather = (source: TypedArray, indexes: TypedArray, target: TypedArray) => void;
 const gathers = new Map<string, Gather>();

@@ -125,6 +125,15 @@ describe('CSV', () => {
     expect(await valuesOf('t::k\n1::a:b', { type: 'tsv', delimiter: '::' })).toEqual([['a:b']]);
   });
 
+  test('a header whose names are nearly those of the spec gets a warning', async () => {
+    const { values, warnings } = await load(nativeTask('t, page\n1, Oak', { format: CSV, dimensions: ['page'] }));
+    expect({ values, warnings }).toEqual({ values: [[null]], warnings: ['absent-field'] });
+  });
+
+  test('another delimiter is named as a likely cause', async () => {
+    await expect(valuesOf('t;k\n1;a')).rejects.toThrow('the header is split at ","');
+  });
+
   test('a name that the header repeats is refused', async () => {
     await expect(valuesOf('t,k,k\n1,a,b')).rejects.toThrow('line 1: the header has "k" twice');
   });

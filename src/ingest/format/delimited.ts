@@ -30,6 +30,7 @@ export class DelimitedReader implements LineReader {
     this.delimiter = delimiter.length === 1 ? delimiter[0] : undefined;
     this.linesToSkip = format.skipHeaderRows;
     if (format.columns) this.setColumns(format.columns);
+    else rows.adviceOnFields = ` (the header is split at ${show(format.delimiter)}; see delimiter and skipHeaderRows)`;
   }
 
   async read(block: Buffer, isLast: boolean): Promise<number> {

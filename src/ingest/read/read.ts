@@ -1,7 +1,8 @@
 /** Reads all the inputs of a load, on as many threads as help, into one raw table. */
 import { sumOf } from '../../base/collections.js';
-import { invalidInput } from '../../base/errors.js';
+import { invalidInput, nearestName } from '../../base/errors.js';
 import { portable } from '../../base/portable.js';
+import { TIME_COLUMN } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
 import { runLanes } from '../../engine/pool.js';
 import { type FieldSelection, selectFields } from '../fields.js';
@@ -61,6 +62,7 @@ export async function readInputs(
   const finished = placeLanes(lanes, results);
   warnOfFindings(finished, spec, execution);
   const collected = finished.map(({ rows }) => rows);
+  warnOfNearMisses(collected, selection, spec, execution);
   onProgress?.({ bytesRead: totalBytes, totalBytes, rowsRead: sumOf(collected, rowsReadBy) });
   return {
     table: joinLanes(collected, execution.scope),
@@ -118,6 +120,22 @@ function warnOfFindings(lanes: readonly ReadLane[], { maxBadRows }: IngestSpec, 
     if (rows.blankLines > 0 && Number.isFinite(maxBadRows)) {
       warn('blank-line', `The input (${file}) has blank lines; remove them.`);
     }
+  }
+}
+
+/** A column that the input lacks is null in every row, which is a mistake if an unused field has nearly its name. */
+function warnOfNearMisses(
+  lanes: readonly CollectedRows[],
+  { named }: FieldSelection,
+  { transforms }: IngestSpec,
+  { warn }: Execution,
+): void {
+  const unused = [...new Set(lanes.flatMap(({ unusedFields }) => unusedFields))];
+  const made = [TIME_COLUMN, ...transforms.map(({ name }) => name)];
+  for (const name of named.keys()) {
+    if (made.includes(name) || lanes.some(({ fields }) => fields.has(name))) continue;
+    const meant = nearestName(name, unused);
+    if (meant !== undefined) warn('absent-field', `The input has no field "${name}"; did you mean "${meant}"?`);
   }
 }
 

@@ -30,6 +30,8 @@ export interface CollectedRows {
   readonly lines: Int32Array;
   /** In the order in which the input first names them. */
   readonly fields: ReadonlyMap<string, readonly FieldPart[]>;
+  /** The fields that the spec has no use for. */
+  readonly unusedFields: readonly string[];
   readonly lineCount: number;
   readonly blankLines: number;
   readonly unparseable: number;
@@ -47,6 +49,8 @@ export class RowCollector {
   /** The line on which the current row starts. */
   line = 1;
   readonly findings = new Set<Finding>();
+  /** What else to check in this format when the time field is not there. */
+  adviceOnFields = '';
   private rowCount = 0;
   private times = new Float64Array(0);
   private lines = new Int32Array(0);
@@ -145,8 +149,12 @@ export class RowCollector {
   finish(): CollectedRows {
     const { rowCount, blankLines, unparseable, firstUnparseable, findings } = this;
     const fields = new Map<string, FieldPart[]>();
-    for (const [name, { builder }] of this.fields) if (builder) fields.set(name, builder.finish(rowCount));
-    const rows = { times: this.times.slice(0, rowCount), lines: this.lines.slice(0, rowCount), fields };
+    const unusedFields: string[] = [];
+    for (const [name, { builder, isTime }] of this.fields) {
+      if (builder) fields.set(name, builder.finish(rowCount));
+      else if (!isTime) unusedFields.push(name);
+    }
+    const rows = { times: this.times.slice(0, rowCount), lines: this.lines.slice(0, rowCount), fields, unusedFields };
     return { ...rows, lineCount: this.line - 1, blankLines, unparseable, firstUnparseable, findings };
   }
 
@@ -154,6 +162,6 @@ export class RowCollector {
     if (this.time.refusedValue !== null) return this.time.describeRefusal();
     const { column } = this.selection.timestamp;
     if (this.fields.has(column)) return `the time field ${show(column)} is empty; a missingValue can stand in for it`;
-    return `there is no field ${show(column)} for the time; ${suggest(column, [...this.fields.keys()])}`;
+    return `there is no field ${show(column)} for the time; ${suggest(column, [...this.fields.keys()])}${this.adviceOnFields}`;
   }
 }

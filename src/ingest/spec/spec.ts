@@ -92,6 +92,8 @@ export interface Schema {
 
 export interface IngestSpec extends Schema {
   readonly type: 'index' | 'index_parallel' | 'index_hadoop';
+  /** Without subtasks, Druid runs a parallel task as an `index` task, which sizes and numbers shards differently. */
+  readonly usesSubTasks?: boolean;
   readonly source: Source;
   readonly format: Format;
   readonly partitioning: Partitioning;

@@ -29,7 +29,9 @@ function nativeSpec(type: 'index' | 'index_parallel') {
       if (ioConfig.append && tuningConfig.partitioning.type !== 'dynamic') {
         throw invalidInput('', 'appendToExisting needs dynamic partitions; remove forceGuaranteedRollup');
       }
-      return { type, ...dataSchema, ...ioConfig, ...tuningConfig };
+      const { subTasks, ...tuning } = tuningConfig;
+      const usesSubTasks = type === 'index_parallel' && subTasks > 1 && ioConfig.source.type !== 'inline';
+      return { type, usesSubTasks, ...dataSchema, ...ioConfig, ...tuning };
     }),
   );
 }

@@ -59,6 +59,7 @@ export const nativeTuningSchema = v.pipe(
     forceGuaranteedRollup: v.nullish(flag, false),
     maxParseExceptions: v.nullish(integer(0)),
     reportParseExceptions: v.nullish(flag, false),
+    maxNumConcurrentSubTasks: v.nullish(integer(), 1),
   }),
   converted((tuning) => {
     const { forceGuaranteedRollup, maxRowsPerSegment = tuning.targetPartitionSize } = tuning;
@@ -66,7 +67,8 @@ export const nativeTuningSchema = v.pipe(
     if (forceGuaranteedRollup !== (partitioning.type === 'hashed')) {
       throw invalidInput('forceGuaranteedRollup', `${partitioning.type} partitions need it ${!forceGuaranteedRollup}`);
     }
-    return { partitioning, maxBadRows: tuning.reportParseExceptions ? 0 : (tuning.maxParseExceptions ?? undefined) };
+    const maxBadRows = tuning.reportParseExceptions ? 0 : (tuning.maxParseExceptions ?? undefined);
+    return { partitioning, maxBadRows, subTasks: tuning.maxNumConcurrentSubTasks };
   }),
 );
 
