@@ -13,10 +13,16 @@ export interface Aggregator {
   readonly folds: readonly Fold[];
   /** Replaces `folds` at ingestion, for an aggregator that makes sketches there and only merges them in a query. */
   readonly rollupFolds?: readonly Fold[];
-  /** What rollup stores and a post-aggregator reads, from the results of the folds. */
-  state(results: readonly Expr[], groupedColumns: readonly string[]): Expr;
+  /** What a post-aggregator reads, from the results of the folds. A subtotal gives the columns that it groups by. */
+  state(results: readonly Expr[], subtotalColumns?: readonly string[]): Expr;
+  /** What rollup stores, where that is not just the state. */
+  stored?(state: Expr): Expr;
   /** What a query reports, such as the estimate of a sketch. */
   finalize(state: Expr): Expr;
+  /** A query ranks by the state, since finalizing may change the order. */
+  readonly ranksByState?: boolean;
+  /** The function that compares two states, in place of their natural order. */
+  comparator?(state: Expr): Expr;
   /** The JSON of the aggregator that adds up the stored column: a `count` is combined by a `longSum`. */
   readonly combining: JsonObject;
 }

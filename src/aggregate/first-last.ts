@@ -61,4 +61,6 @@ export const FIRST_LAST_AGGREGATORS = {
   doubleLast: numberAt('last', 'DOUBLE'),
   stringFirst: stringAt('first'),
   stringLast: stringAt('last'),
+  stringFirstFold: stringAt('first'),
+  stringLastFold: stringAt('last'),
 };

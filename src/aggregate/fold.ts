@@ -47,6 +47,8 @@ export interface Reducer<State extends Value = Value> {
   readonly type: ColumnType;
   /** The result depends on where the rows are split, so they are split where Druid splits them: between segments. */
   readonly isPerSegment?: boolean;
+  /** It has one input, and the rows where that is null are left out. */
+  readonly skipsNull?: boolean;
   create(): State;
   /** It may change `state`, and must not change or keep what `other` holds. */
   merge(state: State, other: State): State;
@@ -61,4 +63,12 @@ export interface ReducerDefinition<Options, State extends Value> {
   readonly name: string;
   /** Runs once for each table, and again on each worker. */
   implement(options: Options): Reducer<State>;
+}
+
+export function reduction<Options, State extends Value>(
+  { name }: ReducerDefinition<Options, State>,
+  inputs: readonly Expr[],
+  options: Options,
+): Fold {
+  return { kind: 'reduce', reducer: name, inputs, options };
 }

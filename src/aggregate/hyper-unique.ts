@@ -3,11 +3,12 @@ import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { flag, text, variant } from '../base/schema.js';
 import { dimensionSpecSchema } from '../expression/dimension-spec.js';
-import { call, column, type Expr, eachValue } from '../expression/expr.js';
+import { call, column, eachValue } from '../expression/expr.js';
 import { HYPER_UNIQUE_TYPE } from '../sketch/formats.js';
 import { type HyperUnique, mergeHyperUnique } from '../sketch/hyper-unique.js';
 import type { Aggregator } from './aggregator.js';
-import type { Fold, ReducerDefinition } from './fold.js';
+import { type Fold, type ReducerDefinition, reduction } from './fold.js';
+import { round } from './sketch.js';
 
 /** `stored` says that the input is a column, which has to hold sketches. Otherwise the inputs are observations. */
 export const HYPER_UNIQUE_REDUCER: ReducerDefinition<'stored' | 'observed', HyperUnique> = {
@@ -33,22 +34,17 @@ function addOne(sketch: HyperUnique, other: HyperUnique | null): HyperUnique {
   return other === null ? sketch : mergeHyperUnique(sketch, other);
 }
 
-function sketchFold(inputs: readonly Expr[], source: 'stored' | 'observed'): Fold {
-  return { kind: 'reduce', reducer: HYPER_UNIQUE_REDUCER.name, inputs, options: source };
-}
-
 function distinctCount(name: string, round: boolean, fold: Fold): Aggregator {
   return {
     name,
     type: HYPER_UNIQUE_TYPE,
     folds: [fold],
     state: ([sketch]) => sketch,
-    finalize: (sketch) => call('hyper_unique_estimate', [sketch], round),
+    finalize: (sketch) => call(round ? 'hyper_unique_round_estimate' : 'hyper_unique_estimate', [sketch]),
+    ranksByState: true,
     combining: { type: 'hyperUnique', name, fieldName: name, isInputHyperUnique: false, round },
   };
 }
-
-const round = v.nullish(flag, false);
 
 export const HYPER_UNIQUE_AGGREGATORS = {
   hyperUnique: variant(
@@ -60,9 +56,9 @@ export const HYPER_UNIQUE_AGGREGATORS = {
         ? call('sketch_from_text', [field], HYPER_UNIQUE_TYPE)
         : call('observe', [field], 'utf8');
       return {
-        ...distinctCount(name, round, sketchFold([field], 'stored')),
+        ...distinctCount(name, round, reduction(HYPER_UNIQUE_REDUCER, [field], 'stored')),
         field: { name: fieldName, type: 'STRING' },
-        rollupFolds: [sketchFold([loaded], 'observed')],
+        rollupFolds: [reduction(HYPER_UNIQUE_REDUCER, [loaded], 'observed')],
       };
     },
   ),
@@ -73,7 +69,7 @@ export const HYPER_UNIQUE_AGGREGATORS = {
       // The output type plays no part: a number is hashed as a number unless an extraction has made text of it.
       const values = fields.map((field) => eachValue(field.extract(field.values)));
       const inputs = byRow ? [call('observe_row', values)] : values.map((value) => call('observe', [value], 'utf16'));
-      return distinctCount(name, round, sketchFold(inputs, 'observed'));
+      return distinctCount(name, round, reduction(HYPER_UNIQUE_REDUCER, inputs, 'observed'));
     },
   ),
 };

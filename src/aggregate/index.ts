@@ -4,13 +4,31 @@ import { invalidInput } from '../base/errors.js';
 import { byType, converted, text, type VariantInput, variant } from '../base/schema.js';
 import { and, column, type Expr } from '../expression/expr.js';
 import { type Filter, filterSchema } from '../expression/filter/index.js';
-import type { Aggregator } from './aggregator.js';
+import { type Aggregator, unchanged } from './aggregator.js';
+import { ANY_AGGREGATORS } from './any.js';
+import { EXPRESSION_AGGREGATORS } from './expression.js';
 import { FIRST_LAST_AGGREGATORS } from './first-last.js';
 import type { Fold } from './fold.js';
+import { GROUPING_AGGREGATORS } from './grouping.js';
+import { HLL_AGGREGATORS } from './hll.js';
 import { HYPER_UNIQUE_AGGREGATORS } from './hyper-unique.js';
 import { NUMERIC_AGGREGATORS } from './numeric.js';
+import { QUANTILES_AGGREGATORS } from './quantiles.js';
+import { STATISTICS_AGGREGATORS } from './statistics.js';
+import { THETA_AGGREGATORS } from './theta.js';
 
-const PLAIN_AGGREGATORS = { ...NUMERIC_AGGREGATORS, ...FIRST_LAST_AGGREGATORS, ...HYPER_UNIQUE_AGGREGATORS };
+const PLAIN_AGGREGATORS = {
+  ...NUMERIC_AGGREGATORS,
+  ...FIRST_LAST_AGGREGATORS,
+  ...ANY_AGGREGATORS,
+  ...STATISTICS_AGGREGATORS,
+  ...HYPER_UNIQUE_AGGREGATORS,
+  ...THETA_AGGREGATORS,
+  ...HLL_AGGREGATORS,
+  ...QUANTILES_AGGREGATORS,
+  ...GROUPING_AGGREGATORS,
+  ...EXPRESSION_AGGREGATORS,
+};
 
 export type AggregatorSpec =
   | VariantInput<typeof PLAIN_AGGREGATORS>
@@ -42,10 +60,27 @@ export const UNSUPPORTED_AGGREGATORS = [
   'approxHistogramFold',
   'arrayOfDoublesSketch',
   'bloom',
+  'compressedBigDecimalMax',
+  'compressedBigDecimalMin',
+  'compressedBigDecimalSum',
+  'ddSketch',
+  'distinctCount',
   'fixedBucketsHistogram',
   'histogram',
   'KllDoublesSketch',
+  'KllDoublesSketchMerge',
   'KllFloatsSketch',
+  'KllFloatsSketchMerge',
+  'momentSketch',
+  'momentSketchMerge',
+  'sketchBuild',
+  'sketchMerge',
+  'spectatorHistogram',
+  'spectatorHistogramDistribution',
+  'spectatorHistogramTimer',
+  'tDigestSketch',
+  'timeMax',
+  'timeMin',
 ];
 
 export const aggregatorSchema: v.GenericSchema<AggregatorSpec, Aggregator> = byType<typeof AGGREGATORS>(
@@ -58,7 +93,8 @@ export const metricSchema: v.GenericSchema<AggregatorSpec, Aggregator> = v.pipe(
   aggregatorSchema,
   converted((aggregator: Aggregator) => {
     if (aggregator.name === '') throw invalidInput('name', 'a metric needs a name');
-    return { ...aggregator, folds: aggregator.rollupFolds ?? aggregator.folds };
+    const { rollupFolds = aggregator.folds, state, stored = unchanged } = aggregator;
+    return { ...aggregator, folds: rollupFolds, state: (results: readonly Expr[]) => stored(state(results)) };
   }),
 );
 
@@ -68,15 +104,15 @@ export interface PlannedAggregators {
   readonly states: { readonly name: string; readonly expr: Expr }[];
 }
 
-/** `groupedColumns` are the columns that the rows are grouped by. */
-export function planAggregators(aggregators: readonly Aggregator[], groupedColumns: readonly string[] = []) {
+/** For a subtotal, `subtotalColumns` are the columns that it groups by. */
+export function planAggregators(aggregators: readonly Aggregator[], subtotalColumns?: readonly string[]) {
   const planned: PlannedAggregators = { folds: [], states: [] };
   for (const aggregator of aggregators) {
     // Druid allows no white space at the start of a stored column's name, and queries name their keys by number.
     const folds = aggregator.folds.map((fold, index) => ({ name: ` fold ${planned.folds.length + index}`, fold }));
     const results = folds.map(({ name }) => column(name));
     planned.folds.push(...folds);
-    planned.states.push({ name: aggregator.name, expr: aggregator.state(results, groupedColumns) });
+    planned.states.push({ name: aggregator.name, expr: aggregator.state(results, subtotalColumns) });
   }
   return planned;
 }

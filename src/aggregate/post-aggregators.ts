@@ -5,25 +5,15 @@ import { isJsonLong, type Json, WholeDouble } from '../base/json.js';
 import { byType, columnType, converted, json, oneOf, show, text, type VariantInput, variant } from '../base/schema.js';
 import { call, cast, doubleLiteral, type Expr, longLiteral, substitute } from '../expression/expr.js';
 import { expressionSchema } from '../expression/schema.js';
+import { hllPostAggregators } from './hll.js';
+import { combined, type Nested, optionalName as name, type Operand, type PostAggregator } from './post-aggregator.js';
+import { quantilesPostAggregators } from './quantiles.js';
+import { statisticsPostAggregators } from './statistics.js';
+import { thetaPostAggregators } from './theta.js';
 
-/** The fields that a post-aggregator can read. Each method refuses a name that there is none of. */
-export interface Fields {
-  /** An aggregator's state, such as a sketch. */
-  state(name: string): Expr;
-  finalized(name: string): Expr;
-}
-
-export interface PostAggregator {
-  readonly name?: string | null;
-  /** Puts NaN and the infinities before every number when a query ranks by this value. */
-  readonly isNumericFirst?: boolean;
-  lower(fields: Fields): Expr;
-}
-
-const name = v.nullish(text);
 const ordering = v.nullish(oneOf(['numericFirst']));
 
-export const operand: v.GenericSchema<PostAggregatorSpec, PostAggregator> = v.lazy(() => postAggregatorSchema);
+const operand = v.lazy((): v.GenericSchema => postAggregatorSchema) as unknown as Operand;
 
 export function numberLiteral(value: Json): Expr {
   if (isJsonLong(value)) return longLiteral(value);
@@ -82,17 +72,11 @@ function extreme(direction: 'greatest' | 'least', type: 'LONG' | 'DOUBLE') {
   return variant(
     `The ${direction} of the fields that are not null, as a ${type.toLowerCase()}.`,
     { name, fields: v.pipe(v.array(operand), v.minLength(1, 'list at least one field')) },
-    ({ name, fields: operands }): PostAggregator => ({
-      name,
-      lower: (fields) =>
-        cast(
-          call(
-            direction,
-            operands.map((field) => cast(field.lower(fields), type)),
-          ),
-          type,
-        ),
-    }),
+    ({ name, fields }) =>
+      combined(name, fields, (values) => {
+        const numbers = values.map((value) => cast(value, type));
+        return cast(call(direction, numbers), type);
+      }),
   );
 }
 
@@ -116,23 +100,46 @@ export const POST_AGGREGATORS = {
   longLeast: extreme('least', 'LONG'),
   doubleGreatest: extreme('greatest', 'DOUBLE'),
   doubleLeast: extreme('least', 'DOUBLE'),
+  ...statisticsPostAggregators(operand),
+  ...thetaPostAggregators(operand),
+  ...hllPostAggregators(operand),
+  ...quantilesPostAggregators(operand),
 };
 
-export type PostAggregatorSpec =
-  | VariantInput<typeof LEAVES>
-  | {
-      type: 'arithmetic';
-      name?: string | null;
-      fn: keyof typeof OPERATIONS;
-      fields: PostAggregatorSpec[];
-      ordering?: 'numericFirst' | null;
-    }
-  | {
-      type: 'longGreatest' | 'longLeast' | 'doubleGreatest' | 'doubleLeast';
-      name?: string | null;
-      fields: PostAggregatorSpec[];
-    };
+type WithNested<Spec> = {
+  [Key in keyof Spec]: Spec[Key] extends Nested
+    ? PostAggregatorSpec
+    : Spec[Key] extends Nested[]
+      ? PostAggregatorSpec[]
+      : Spec[Key];
+};
 
-export const postAggregatorSchema: v.GenericSchema<PostAggregatorSpec, PostAggregator> = byType<
-  typeof POST_AGGREGATORS
->({ noun: 'post-aggregator', hasJavaScript: true }, POST_AGGREGATORS);
+export type PostAggregatorSpec = WithNested<VariantInput<typeof POST_AGGREGATORS>>;
+
+const KLL_QUESTIONS = ['CDF', 'Histogram', 'Quantile', 'Quantiles', 'Rank', 'String'];
+const TUPLE_QUESTIONS = [
+  'Estimate',
+  'EstimateAndBounds',
+  'NumEntries',
+  'Means',
+  'Variances',
+  'QuantilesSketch',
+  'String',
+  'Base64String',
+  'MetricsSumEstimate',
+];
+
+export const UNSUPPORTED_POST_AGGREGATORS = [
+  ...['buckets', 'customBuckets', 'equalBuckets', 'max', 'min', 'quantile', 'quantiles'],
+  ...['arrayOfDoublesSketchConstant', 'arrayOfDoublesSketchSetOp', 'arrayOfDoublesSketchTTest'],
+  ...TUPLE_QUESTIONS.map((question) => `arrayOfDoublesSketchTo${question}`),
+  ...KLL_QUESTIONS.flatMap((question) => [`KllDoublesSketchTo${question}`, `KllFloatsSketchTo${question}`]),
+  ...['momentSketchMax', 'momentSketchMin', 'momentSketchSolveQuantiles'],
+  ...['quantileFromDDSketch', 'quantilesFromDDSketch', 'quantileFromTDigestSketch', 'quantilesFromTDigestSketch'],
+  ...['percentileSpectatorHistogram', 'percentilesSpectatorHistogram', 'sketchEstimate', 'sketchSetOper'],
+];
+
+export const postAggregatorSchema = byType<typeof POST_AGGREGATORS>(
+  { noun: 'post-aggregator', unsupported: UNSUPPORTED_POST_AGGREGATORS, hasJavaScript: true },
+  POST_AGGREGATORS,
+) as unknown as v.GenericSchema<PostAggregatorSpec, PostAggregator>;

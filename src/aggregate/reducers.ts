@@ -1,11 +1,24 @@
 /** Every reducer, by name. */
 import { defineMaker } from '../base/portable.js';
 import type { Argument } from '../expression/definition.js';
+import { EXPRESSION_REDUCER } from './expression-reducer.js';
 import type { Reducer } from './fold.js';
+import { HLL_REDUCER } from './hll.js';
 import { HYPER_UNIQUE_REDUCER } from './hyper-unique.js';
 import { WIDE_LONG_REDUCER } from './numeric.js';
+import { QUANTILES_REDUCER } from './quantiles.js';
+import { VARIANCE_REDUCER } from './statistics.js';
+import { THETA_REDUCER } from './theta.js';
 
-const REDUCERS = [WIDE_LONG_REDUCER, HYPER_UNIQUE_REDUCER];
+const REDUCERS = [
+  WIDE_LONG_REDUCER,
+  HYPER_UNIQUE_REDUCER,
+  THETA_REDUCER,
+  HLL_REDUCER,
+  QUANTILES_REDUCER,
+  VARIANCE_REDUCER,
+  EXPRESSION_REDUCER,
+];
 
 interface ReducerSite {
   readonly name: string;

@@ -27,6 +27,8 @@ export interface SortKey {
   readonly nullsLast?: boolean;
   /** Compares the values as text, in this order. Without it they are in their type's natural order. */
   readonly order?: StringOrder;
+  /** A constant function of two values that are not null, which replaces any other order. */
+  readonly comparator?: Expr;
 }
 
 export interface JoinKey {
@@ -58,6 +60,8 @@ export type Plan =
       readonly input: Plan;
       readonly column: NamedExpr;
       readonly grouping?: boolean;
+      /** Names one more column: the condition that the row had no values. */
+      readonly emptiness?: string;
       readonly distinct?: boolean;
     }
   /** A row for each combination of keys, in no set order. With no keys there is exactly one row. */

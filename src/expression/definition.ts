@@ -38,9 +38,9 @@ interface Signature extends Omit<Argument, 'constant'> {
   recode?(dictionary: ByteDictionary, scope: Scope): Vector;
 }
 
-/** A test that holds for the codes from `from` up to `to`, or a LONG for each code. Null stays null either way. */
+/** A test that holds for the codes from `from` up to `to`, or a number for each code. Null stays null either way. */
 export type DictionaryAnswer =
-  { readonly from: number; readonly to: number } | { readonly table: Uint8Array | Int32Array };
+  { readonly from: number; readonly to: number } | { readonly table: Uint8Array | Int32Array | Float64Array };
 
 /** A template of numbers that cannot throw and uses each operand once. The result is null when any operand is. */
 interface Inline extends Signature {

@@ -2,12 +2,13 @@
 import * as v from 'valibot';
 import type { Aggregator } from '../aggregate/aggregator.js';
 import { aggregatorSchema, planAggregators } from '../aggregate/index.js';
-import { type Fields, type PostAggregator, postAggregatorSchema } from '../aggregate/post-aggregators.js';
+import type { Fields, PostAggregator } from '../aggregate/post-aggregator.js';
+import { postAggregatorSchema } from '../aggregate/post-aggregators.js';
 import { atField, invalidInput, suggest } from '../base/errors.js';
 import { TIME_COLUMN } from '../base/types.js';
-import type { NamedExpr, NamedFold, Plan } from '../engine/plan.js';
+import { filtered, type NamedExpr, type NamedFold, type Plan, type SortKey } from '../engine/plan.js';
 import type { Dimension } from '../expression/dimension-spec.js';
-import { call, column, type Expr, literal, longLiteral } from '../expression/expr.js';
+import { call, column, type Expr, literal, longLiteral, NULL, not } from '../expression/expr.js';
 import { timeBucket } from '../expression/functions/time-bucket.js';
 import type { Granularity } from '../time/granularity.js';
 import { granularitySchema, intervalsSchema } from '../time/schema.js';
@@ -29,6 +30,8 @@ interface AggregationSpec {
   readonly granularity: Granularity;
   readonly aggregations: readonly Aggregator[];
   readonly postAggregations: readonly PostAggregator[];
+  /** Leaves out a row whose dimension is an empty list. Otherwise it is grouped under null. */
+  readonly skipsEmptyLists?: boolean;
 }
 
 export interface ResultField {
@@ -37,6 +40,10 @@ export interface ResultField {
   readonly state: Expr;
   readonly finalized: Expr;
   readonly isNumericFirst?: boolean;
+  readonly ranksByState?: boolean;
+  readonly comparator?: Aggregator['comparator'];
+  /** The fields that a post-aggregator is computed from, directly or not. */
+  readonly inputs?: ReadonlySet<string>;
 }
 
 /** The column of the aggregate node that holds the start of the bucket. Granularity `all` has none. */
@@ -57,17 +64,19 @@ export class Aggregation {
       const key = grouped.includes(dimension) ? column(`key ${index}`) : literal(dimension.outputType, null);
       this.add(`dimensions[${index}]`, { name: dimension.outputName, state: key, finalized: key });
     });
-    const groupedColumns = grouped.map((dimension) => dimension.column);
-    const { folds, states } = planAggregators(spec.aggregations, groupedColumns);
+    const subtotalColumns = grouped === dimensions ? undefined : grouped.map((dimension) => dimension.column);
+    const { folds, states } = planAggregators(spec.aggregations, subtotalColumns);
     this.folds = folds;
     states.forEach(({ name, expr: state }, index) => {
-      this.add(`aggregations[${index}]`, { name, state, finalized: spec.aggregations[index].finalize(state) });
+      const { finalize, ranksByState, comparator } = spec.aggregations[index];
+      this.add(`aggregations[${index}]`, { name, state, finalized: finalize(state), ranksByState, comparator });
     });
     spec.postAggregations.forEach(({ name, lower, isNumericFirst }, index) => {
       const place = `postAggregations[${index}]`;
       if (!name) throw invalidInput(`${place}.name`, 'this field is required');
-      const value = atField(place, () => lower(this.readers));
-      this.add(place, { name, state: value, finalized: value, isNumericFirst });
+      const inputs = new Set<string>();
+      const value = atField(place, () => lower(this.readersInto(inputs)));
+      this.add(place, { name, state: value, finalized: value, isNumericFirst, inputs });
     });
   }
 
@@ -88,9 +97,12 @@ export class Aggregation {
     // A subtotal adds up the groups, so a row counts once for each value even of a dimension that is left out.
     this.dimensions.forEach((dimension, index) => {
       const value = { name: ` value ${index}`, expr: dimension.values };
-      input = { kind: 'unnest', input, column: value, grouping: true };
-      if (this.grouped.includes(dimension))
-        keys.push({ name: `key ${index}`, expr: dimension.key(column(value.name)) });
+      const emptiness = ` emptiness ${index}`;
+      input = { kind: 'unnest', input, column: value, grouping: true, emptiness };
+      if (this.spec.skipsEmptyLists) input = filtered(input, not(column(emptiness)));
+      if (!this.grouped.includes(dimension)) return;
+      const expr = call('dimension_key', [dimension.key(column(value.name)), column(emptiness)], dimension.key(NULL));
+      keys.push({ name: `key ${index}`, expr });
     });
     return { kind: 'aggregate', input, keys, folds: [...this.folds, ...extraFolds] };
   }
@@ -104,9 +116,13 @@ export class Aggregation {
     ];
   }
 
-  private get readers(): Fields {
-    const read = (name: string, form: 'state' | 'finalized') => this.fieldNamed(name)[form];
-    return { state: (name) => read(name, 'state'), finalized: (name) => read(name, 'finalized') };
+  private readersInto(inputs: Set<string>): Fields {
+    const read = (name: string) => {
+      const field = this.fieldNamed(name);
+      for (const input of [name, ...(field.inputs ?? [])]) inputs.add(input);
+      return field;
+    };
+    return { state: (name) => read(name).state, finalized: (name) => read(name).finalized };
   }
 
   private add(place: string, field: ResultField): void {
@@ -117,10 +133,11 @@ export class Aggregation {
   }
 }
 
-/** The expressions that rank rows by a field, most significant first. */
-export function rankOf({ finalized, isNumericFirst }: ResultField): Expr[] {
-  const rank = call('rank_value', [finalized]);
-  return isNumericFirst ? [call('finiteness', [rank]), rank] : [rank];
+/** The keys that rank rows by a field, most significant first. */
+export function rankOf({ state, finalized, isNumericFirst, ranksByState, comparator }: ResultField): SortKey[] {
+  if (comparator) return [{ expr: state, comparator: comparator(state) }];
+  const rank = call('rank_value', [ranksByState ? state : finalized]);
+  return (isNumericFirst ? [call('finiteness', [rank]), rank] : [rank]).map((expr) => ({ expr }));
 }
 
 /** A time as a literal. The ends of eternity are beyond the safe integers. */

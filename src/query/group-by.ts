@@ -12,6 +12,7 @@ import type { Table } from '../segment/table.js';
 import { condense } from '../time/interval.js';
 import { AGGREGATION_FIELDS, Aggregation, BUCKET, rankOf, timeLiteral } from './aggregation.js';
 import { havingSchema } from './having.js';
+import { groupByKeyOrder } from './key-order.js';
 import { limitSpecSchema, NO_LIMIT } from './limit-spec.js';
 import { type NativeQuery, timestampFormat } from './native-query.js';
 import { checkResultRows, fieldsOf, timestampShape } from './result-table.js';
@@ -39,11 +40,15 @@ export const groupBy = variant('Aggregates each combination of dimensions.', FIE
 
 const ROW_COUNT = { name: 'rows', fold: { kind: 'count' } } as const;
 
+const stateColumnOf = (name: string) => ` state of ${name}`;
+
 class GroupBy {
   private readonly aggregation: Aggregation;
   private readonly subtotals?: readonly (readonly Dimension[])[];
   /** The order of the limit spec, over the columns of the result. */
   private readonly requestedOrder: readonly SortKey[];
+  /** The fields whose states are carried beside the result until it is sorted. */
+  private readonly rankedStates = new Set<string>();
 
   constructor(private readonly spec: Spec) {
     this.aggregation = new Aggregation(spec, spec.dimensions);
@@ -54,7 +59,9 @@ class GroupBy {
       if (spec.dimensions.some(({ outputName }) => outputName === name))
         return [{ expr: column(name), descending, order }];
       const field = atField(`limitSpec.columns[${index}]`, () => this.aggregation.fieldNamed(name));
-      return rankOf({ ...field, finalized: column(name) }).map((expr) => ({ expr, descending }));
+      if (field.ranksByState) this.rankedStates.add(name);
+      const inResult = { ...field, finalized: column(name), state: column(stateColumnOf(name)) };
+      return rankOf(inResult).map((key) => ({ ...key, descending }));
     });
   }
 
@@ -71,7 +78,7 @@ class GroupBy {
     const shape = objectShape([
       ['version', constantShape('v1')],
       ['timestamp', timestampShape(table, timestampFormat(context, granularity))],
-      ['event', objectShape(fieldsOf(table, names))],
+      ['event', objectShape(fieldsOf(table, groupByKeyOrder(names)))],
     ]);
     yield allRows(shape, table.rowCount);
   }
@@ -95,10 +102,9 @@ class GroupBy {
         ...this.orderOf(dimensions),
       ]);
     }
-    return collect(
-      Number.isFinite(limit) || offset > 0 ? { kind: 'limit', input, count: limit, offset } : input,
-      execution,
-    );
+    if (Number.isFinite(limit) || offset > 0) input = { kind: 'limit', input, count: limit, offset };
+    const columns = [TIME_COLUMN, ...this.aggregation.fields.keys()].map((name) => ({ name, expr: column(name) }));
+    return collect({ kind: 'project', input, columns }, execution);
   }
 
   /** Unlike a query without dimensions, a subtotal of no rows has no row. */
@@ -111,7 +117,11 @@ class GroupBy {
   private project(aggregation: Aggregation, input: Plan, finalizes: boolean): Plan {
     const { granularity, intervals } = this.spec;
     const time = granularity.type === 'all' ? timeLiteral(condense(intervals).at(0)?.start ?? 0) : BUCKET;
-    return { kind: 'project', input, columns: aggregation.outputs(time, finalizes) };
+    const states = [...this.rankedStates].map((name) => ({
+      name: stateColumnOf(name),
+      expr: aggregation.fieldNamed(name).state,
+    }));
+    return { kind: 'project', input, columns: [...aggregation.outputs(time, finalizes), ...states] };
   }
 
   /** `having` reads finalized values even where the result keeps sketches. */

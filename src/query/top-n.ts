@@ -12,7 +12,8 @@ import { type Table, vectorNamed } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
 import { bucketsOf } from '../time/granularity.js';
 import { AGGREGATION_FIELDS, Aggregation, BUCKET, rankOf, timeLiteral } from './aggregation.js';
-import { bucketStarts } from './buckets.js';
+import { bucketStarts, bucketsOfSeveralPieces } from './buckets.js';
+import { topNKeyOrder } from './key-order.js';
 import { type NativeQuery, timestampFormat } from './native-query.js';
 import { checkResultRows, fieldsOf, timesOfRows } from './result-table.js';
 import { allRows, nestedRows, objectShape, type Rows } from './shape.js';
@@ -38,7 +39,7 @@ class TopN {
   private readonly sortKeys: readonly SortKey[];
 
   constructor(private readonly spec: Spec) {
-    this.aggregation = new Aggregation(spec, [spec.dimension]);
+    this.aggregation = new Aggregation({ ...spec, skipsEmptyLists: true }, [spec.dimension]);
     this.value = this.aggregation.fieldNamed(spec.dimension.outputName).finalized;
     this.sortKeys = atField('metric', () => this.keysOfRanking());
   }
@@ -51,8 +52,10 @@ class TopN {
     const timeAt = timesOfRows(table);
     const firstRowOf = (bucket: number) =>
       bucket === starts.length ? table.rowCount : firstIndex(0, table.rowCount, (row) => timeAt(row) >= starts[bucket]);
-    const format = timestampFormat(context, granularity);
-    const shape = objectShape(fieldsOf(table, this.aggregation.fields.keys()));
+    // A segment stamps its buckets in UTC. Only merging two of them brings in the granularity's zone.
+    const merged = bucketsOfSeveralPieces(pieces, granularity, execution);
+    const format = (start: number) => timestampFormat(context, merged.has(start) ? granularity : undefined)(start);
+    const shape = objectShape(fieldsOf(table, this.keyOrder()));
     const bucketShape = objectShape([
       ['timestamp', { kind: 'json', valueAt: (bucket) => format(starts[bucket]) }],
       ['result', nestedRows((bucket) => ({ shape, from: firstRowOf(bucket), to: firstRowOf(bucket + 1) }))],
@@ -88,7 +91,17 @@ class TopN {
       throw invalidInput('', `"${metric.name}" is the dimension; to rank by it, use {"type": "dimension"}`);
     }
     const ranks = rankOf(this.aggregation.fieldNamed(metric.name));
-    return [...ranks.map((expr) => ({ expr, descending: !metric.isInverted, nullsLast: true })), { expr: this.value }];
+    return [...ranks.map((key) => ({ ...key, descending: !metric.isInverted, nullsLast: true })), { expr: this.value }];
+  }
+
+  private keyOrder(): string[] {
+    const { dimension, aggregations, postAggregations, metric } = this.spec;
+    const ranked = metric.by === 'metric' ? this.aggregation.fieldNamed(metric.name) : undefined;
+    const isNeeded = (name: string) => name === ranked?.name || ranked?.inputs?.has(name);
+    const computed = postAggregations.map(({ name }) => name as string);
+    const aggregators = aggregations.map(({ name }) => name);
+    const later = computed.filter((name) => !isNeeded(name));
+    return topNKeyOrder(dimension.outputName, aggregators, computed.filter(isNeeded), later);
   }
 
   private afterStop(): Expr | undefined {

@@ -12,4 +12,4 @@ export {
   type RowField,
   type RowFieldType,
 } from './hyper-unique/observation.js';
-export { addObservation, type HyperUnique, mergeHyperUnique } from './hyper-unique/sketch.js';
+export { addObservation, type HyperUnique, mergeHyperUnique, unionOfHyperUniques } from './hyper-unique/sketch.js';

@@ -160,7 +160,7 @@ export class Accumulators {
     const { kernel } = this.generator;
     const bounds = inputs.map((input) => this.bind(input));
     const functions = portable(reducerFunctions, { name, options, inputs: bounds.map(describe), mergesStates });
-    const { type, create, merge, isPerSegment } = functions.value;
+    const { type, create, merge, isPerSegment, skipsNull } = functions.value;
     if (staysOnThread(type) || bounds.some((bound) => bound.constant && staysOnThread(bound.type))) kernel.keepLocal();
     this.isPerSegment ||= Boolean(isPerSegment && !mergesStates);
     const index = this.reducerCount++;
@@ -170,8 +170,9 @@ export class Accumulators {
       'states',
       `output[${index}] ??= new Array(${kernel.number(this.grouping.slotCount)})`,
     );
-    const weight = this.weightOf(filter);
-    const values = bounds.map((bound) => boxed(this.generator.generate(bound)));
+    const codes = bounds.map((bound) => this.generator.generate(bound));
+    const weight = this.weightOf(filter, skipsNull ? codes[0] : undefined);
+    const values = codes.map((code) => (skipsNull ? code.value : boxed(code)));
     const update = `{
       const state = ${states}[slot];
       const updated = ${add}(${[`state === undefined ? ${reducer}.create() : state`, ...values].join(', ')});

@@ -34,7 +34,8 @@ export function isInCodeOrder({ type, dictionary }: CodedVector, order: StringOr
 export function sortWords(vector: Vector, order: StringOrder | undefined, scope: Scope): Words {
   if (vector.kind === 'numbers' && isNumericOrder(order)) return wordsOfNumbers(vector);
   if (vector.kind === 'coded' && isInCodeOrder(vector, order)) return [vector.codes];
-  return [ranksOf(vector, order, scope)];
+  const { read, compare } = orderOf(vector, order);
+  return [ranksBy(vector, compare, scope, read)];
 }
 
 function wordsOfNumbers({ values, nulls, range }: NumberVector): Words {
@@ -60,9 +61,13 @@ function wordsOfNumbers({ values, nulls, range }: NumberVector): Words {
 }
 
 /** Sorts the distinct values by comparing them. Values that compare as equal share a rank. */
-function ranksOf(vector: Vector, order: StringOrder | undefined, scope: Scope): Int32Array {
+export function ranksBy(
+  vector: Vector,
+  compare: Comparator,
+  scope: Scope,
+  read = (row: number) => valueAt(vector, row),
+): Int32Array {
   const { numbers, examples } = distinctRows(vector, scope);
-  const { read, compare } = orderOf(vector, order);
   const values = Array.from(examples, read);
   const sorted = Array.from(fillAscending(new Int32Array(values.length))).sort((a, b) => compare(values[a], values[b]));
   const ranks = new Int32Array(values.length);

@@ -1,7 +1,9 @@
 /** The sort operator, which also applies the limit above it. It orders row numbers, and moves no column. */
 import { fillAscending } from '../../base/collections.js';
+import { type Comparator, nullsFirst } from '../../base/compare.js';
 import { radixSort } from '../../base/radix-sort.js';
-import { isNull } from '../../expression/expr.js';
+import { bind } from '../../expression/bind.js';
+import { type Expr, isNull } from '../../expression/expr.js';
 import type { Column } from '../../segment/table.js';
 import { gatherInto } from '../../segment/take.js';
 import { columnOf, materialize } from '../evaluate.js';
@@ -10,7 +12,7 @@ import { reduceParts } from '../parts.js';
 import type { PlanOf, SortKey } from '../plan.js';
 import { narrow } from '../select-rows.js';
 import { type Part, resolve, type View, viewOf, withRows } from '../view.js';
-import { sortWords, type Words } from './sort-words.js';
+import { ranksBy, sortWords, type Words } from './sort-words.js';
 import { thinToTop } from './top-rows.js';
 
 const LONGEST_LOAD_BY_LOOP = 256;
@@ -32,7 +34,8 @@ async function sortView(source: View, order: Order, wanted: number, execution: E
   const keys = resolved.flatMap((key): SortKey[] =>
     key.nullsLast && !key.descending ? [{ expr: isNull(key.expr) }, key] : [key],
   );
-  const thinned = keys.length > 0 ? await thinToTop(source, resolved[0], wanted, execution) : source;
+  const thinned =
+    keys.length > 0 && !resolved[0].comparator ? await thinToTop(source, resolved[0], wanted, execution) : source;
   const view = await narrow(thinned, execution);
   const columns: Column[] = [];
   for (const { expr } of keys) columns.push(await columnOf(expr, view.table, execution));
@@ -42,8 +45,11 @@ async function sortView(source: View, order: Order, wanted: number, execution: E
   let keysRead = 0;
   const levelAt = (depth: number) => {
     while (depth >= levels.length && keysRead < keys.length) {
-      const { order: textOrder, descending } = keys[keysRead];
-      const words = sortWords(columns[keysRead++].vector(), textOrder, execution.scope);
+      const { order: textOrder, descending, comparator } = keys[keysRead];
+      const vector = columns[keysRead++].vector();
+      const words = comparator
+        ? [ranksBy(vector, compile(comparator, view, execution), execution.scope)]
+        : sortWords(vector, textOrder, execution.scope);
       levels.push(...words.map((word) => ({ words: word, flip: descending ? -1 : 0 })));
     }
     return levels.at(depth);
@@ -61,4 +67,8 @@ async function sortView(source: View, order: Order, wanted: number, execution: E
   };
   radixSort(rows, loadWords, Math.min(wanted, rows.length));
   return withRows(view, rows.subarray(0, Math.min(wanted, rows.length)), execution.scope);
+}
+
+function compile(comparator: Expr, view: View, { lookups }: Execution): Comparator {
+  return nullsFirst(bind(resolve(view, comparator), view.table, lookups).constant as Comparator);
 }

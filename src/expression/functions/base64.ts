@@ -8,10 +8,10 @@ import { call } from '../expr.js';
 import { constantText, documented, failing } from './define.js';
 
 /** The complex types that Druid and its core extensions have, whether or not they can be read here. */
-const DRUID_COMPLEX_TYPES = /sketch|^(?:json|bloom|variance|serializablePair.*|.*hyperUnique|.*Histogram)$/i;
+const DRUID_COMPLEX_TYPES = /sketch|^(?:json|bloom|variance|doubleMean|serializablePair.*|.*hyperUnique|.*Histogram)$/i;
 
 /** Node would skip what it cannot read, and give other bytes than were meant. */
-function decodeBase64(name: string, text: string): Buffer {
+export function decodeBase64(name: string, text: string): Buffer {
   const digits = text.length % 4 === 0 ? text.replace(/==?$/, '') : text;
   if (digits.length % 4 !== 1 && !/[^A-Za-z0-9+/]/.test(digits)) return Buffer.from(digits, 'base64');
   throw invalidInput(name, `${show(text)} is not base64; check that it is whole and has no spaces or line breaks`);

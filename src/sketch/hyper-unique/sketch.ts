@@ -40,6 +40,13 @@ export function mergeHyperUnique(into: HyperUnique, from: HyperUnique): HyperUni
   return merged;
 }
 
+/** Changes neither. Most values add nothing to a large sketch, which is then not copied. */
+export function unionOfHyperUniques(sketch: HyperUnique, other: HyperUnique): HyperUnique {
+  const isDense = typeof sketch !== 'number' && !Array.isArray(sketch);
+  if (isDense && typeof other === 'number' && rankOf(other) <= sketch.ranks[bucketOf(other)]) return sketch;
+  return mergeHyperUnique(mergeHyperUnique(0, sketch), other);
+}
+
 /** Returns a dense sketch itself, and a dense copy of any other. */
 export function toDense(sketch: HyperUnique): DenseHyperUnique {
   if (typeof sketch !== 'number' && !Array.isArray(sketch)) return sketch;

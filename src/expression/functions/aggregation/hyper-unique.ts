@@ -1,7 +1,7 @@
 /** What the `hyperUnique` and `cardinality` aggregators compute for each row, and from each finished sketch. */
 import { invalidInput } from '../../../base/errors.js';
 import type { Scope } from '../../../base/memory.js';
-import { type ColumnType, isArray, isComplex, type Value } from '../../../base/types.js';
+import { isArray, isComplex, type Value } from '../../../base/types.js';
 import type { ByteDictionary } from '../../../segment/dictionary.js';
 import { HYPER_UNIQUE_TYPE } from '../../../sketch/formats.js';
 import {
@@ -17,9 +17,12 @@ import {
   observeUtf16,
   type RowField,
   type RowFieldType,
+  unionOfHyperUniques,
 } from '../../../sketch/hyper-unique.js';
 import { type Argument, type FunctionDefinition, type Implementation, MANY } from '../../definition.js';
 import { call } from '../../expr.js';
+import { documented } from '../define.js';
+import { expectType, questionsTo } from './sketch-argument.js';
 
 export type Encoding = 'utf8' | 'utf16';
 
@@ -52,6 +55,16 @@ function observeAll(dictionary: ByteDictionary, encoding: Encoding, scope: Scope
   return table;
 }
 
+/** Makes a sketch of one value of an expression, where there are no floats. */
+function sketcherOf(value: Argument): (value: never) => HyperUnique {
+  if (value.type === HYPER_UNIQUE_TYPE) return (sketch) => sketch;
+  const type = rowFieldTypeOf(value);
+  if (type === 'STRING') return observeUtf16;
+  return type === 'LONG' ? observeLong : observeDouble;
+}
+
+const question = questionsTo<HyperUnique>(HYPER_UNIQUE_TYPE);
+
 export const HYPER_UNIQUE_FUNCTIONS: readonly FunctionDefinition[] = [
   {
     name: 'observe',
@@ -81,20 +94,25 @@ export const HYPER_UNIQUE_FUNCTIONS: readonly FunctionDefinition[] = [
     },
   },
   {
-    name: 'hyper_unique_estimate',
-    arity: [1, 1],
-    doc: { usage: 'hyper_unique_estimate(sketch)', summary: 'The distinct count that a hyperUnique sketch estimates.' },
-    implement: ([sketch], isRounded: boolean | undefined) => {
+    ...documented('hyper_unique()', 'An empty hyperUnique sketch.'),
+    implement: () => ({ type: HYPER_UNIQUE_TYPE, run: () => 0 }),
+  },
+  {
+    ...documented('hyper_unique_add(a, sketch)', 'The hyperUnique sketch with a value, or another sketch, added.'),
+    implement: ([value, sketch]) => {
       expectType(sketch, HYPER_UNIQUE_TYPE);
-      if (!isRounded) return { type: 'DOUBLE', run: estimateHyperUnique };
-      const range = { min: 0, max: Number.MAX_SAFE_INTEGER };
-      return { type: 'LONG', range, run: (value: Value) => Math.round(estimateHyperUnique(value as HyperUnique)) };
+      const sketchOf = sketcherOf(value);
+      const run = (added: Value, total: HyperUnique | null) =>
+        added === null || total === null ? total : unionOfHyperUniques(total, sketchOf(added as never));
+      return { type: HYPER_UNIQUE_TYPE, acceptsNull: true, run };
     },
   },
+  {
+    ...question('hyper_unique_estimate', 'DOUBLE', estimateHyperUnique),
+    ...documented('hyper_unique_estimate(sketch)', 'The distinct count that a hyperUnique sketch estimates.'),
+  },
+  {
+    ...question('hyper_unique_round_estimate', 'LONG', (sketch) => Math.round(estimateHyperUnique(sketch))),
+    ...documented('hyper_unique_round_estimate(sketch)', 'The same estimate, rounded to a long.'),
+  },
 ];
-
-/** A missing column is null, which passes for any sketch. */
-export function expectType(argument: Argument, type: ColumnType): void {
-  if (argument.type === type || argument.constant === null) return;
-  throw invalidInput('', `expected a value of type ${type} but got ${argument.type}`);
-}

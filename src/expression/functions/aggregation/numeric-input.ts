@@ -36,7 +36,7 @@ export const NUMERIC_INPUT: readonly FunctionDefinition[] = [
     },
   },
   {
-    // Druid counts null, and text that is no number, as the identity: a sum of such rows is 0, and not null.
+    // Druid counts text that is no number, and a null among several values, as the identity: their sum is 0, not null.
     name: 'parsed_input',
     arity: [1, 1],
     takesArray: () => true,
@@ -44,8 +44,9 @@ export const NUMERIC_INPUT: readonly FunctionDefinition[] = [
       const identity = identityOf(use);
       const combine = combinerOf(use);
       const parse = (text: Value) => (castValue(text, JSON_TYPE, use.type) as Long | null) ?? identity;
-      const run = (value: Value) => (Array.isArray(value) ? value.map(parse).reduce(combine, identity) : parse(value));
-      return { type: use.type, acceptsNull: true, run };
+      const add = (total: Long, text: Value) => combine(total, parse(text));
+      const run = (value: Value) => (Array.isArray(value) ? value.reduce<Long>(add, identity) : parse(value));
+      return { type: use.type, run };
     },
   },
 ];

@@ -1,9 +1,11 @@
 /** A first or last aggregator's state is a value with its time, so that rolled-up rows can be compared again. */
 import { converter } from '../../../base/cast.js';
-import { type ColumnType, isNumeric, type Value } from '../../../base/types.js';
+import { invalidInput } from '../../../base/errors.js';
+import { type ColumnType, elementOf, isArray, isNumeric, type Value } from '../../../base/types.js';
 import { PAIR_TYPES, type PairedType, pairedTypeOf, type TimePair } from '../../../sketch/time-pair.js';
 import type { FunctionDefinition } from '../../definition.js';
-import { call, cast, type Expr } from '../../expr.js';
+import { call, cast, type Expr, longLiteral } from '../../expr.js';
+import { javaText } from '../conversion.js';
 
 export const timePair = (time: Expr, value: Expr, type: PairedType): Expr => call('time_pair', [time, value], type);
 
@@ -16,6 +18,11 @@ export function valueOfPair(pair: Expr): Expr {
 function chop(text: string, mostBytes: number): string {
   if (text.length * 3 <= mostBytes) return text;
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(mostBytes)).read);
+}
+
+function onlyValue(rowCount: number, value: Value): Value {
+  if (rowCount <= 1) return value;
+  throw invalidInput('', `Subquery expression returned more than one row (${rowCount}); filter it down to one`);
 }
 
 export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
@@ -45,7 +52,7 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
     arity: [1, 1],
     expand: ([input], { describe }, type: ColumnType) => {
       const { type: inputType, isMultiValue } = describe(input);
-      if (isMultiValue) return call('list_as_one_value', [input], type);
+      if (isMultiValue || isArray(inputType)) return call('list_as_one_value', [input], type);
       return cast(pairedTypeOf(inputType) ? call('pair_value', [input]) : input, type);
     },
   },
@@ -54,11 +61,24 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
     name: 'list_as_one_value',
     arity: [1, 1],
     takesArray: () => true,
-    implement: (_, type: ColumnType) => {
-      const convert = converter('STRING', type);
-      const textOf = (values: Value[]) => (isNumeric(type) ? null : `[${values.map(String).join(', ')}]`);
+    implement: ([list], type: ColumnType) => {
+      const convert = converter(elementOf(list.type), type);
+      const textOf = (values: Value[]) => (isNumeric(type) ? null : javaText(values, list.type));
       return { type, run: (values: Value[]) => (values.length === 1 ? convert(values[0]) : textOf(values)) };
     },
+  },
+  {
+    name: 'first_of_input',
+    arity: [1, 1],
+    expand: ([input], { describe }) => {
+      const { type, isMultiValue } = describe(input);
+      return isMultiValue || isArray(type) ? call('array_offset', [input, longLiteral(0)]) : input;
+    },
+  },
+  {
+    name: 'only_value',
+    arity: [2, 2],
+    implement: ([, { type }]) => ({ type, acceptsNull: true, run: onlyValue }),
   },
   {
     name: 'chop',

@@ -1,0 +1,95 @@
+/** What a theta or HLL sketch takes from each row: one number for each value, made from its hash. */
+import { invalidInput } from '../../../base/errors.js';
+import type { Scope } from '../../../base/memory.js';
+import { arrayOf, type ColumnType, elementOf, isArray, isComplex, type Long, type Value } from '../../../base/types.js';
+import type { ByteDictionary } from '../../../segment/dictionary.js';
+import { HLL_TYPE, THETA_TYPE } from '../../../sketch/formats.js';
+import { couponOf } from '../../../sketch/hll.js';
+import { thetaKeyOf } from '../../../sketch/theta.js';
+import { hashBytes, hashDouble, hashLong, hashUtf8, hashUtf16 } from '../../../sketch/value-hash.js';
+import type { Argument, FunctionDefinition, Implementation } from '../../definition.js';
+import { call, type Expr } from '../../expr.js';
+import { subjectOf } from '../../filter/subject.js';
+import { javaText } from '../conversion.js';
+import { INT_RANGE } from '../define.js';
+import type { Encoding } from './hyper-unique.js';
+import { isOfType } from './sketch-argument.js';
+
+const DIGESTS = {
+  [THETA_TYPE]: { result: { type: 'DOUBLE' }, digest: thetaKeyOf, kind: Float64Array },
+  [HLL_TYPE]: { result: { type: 'LONG', range: INT_RANGE }, digest: couponOf, kind: Int32Array },
+} as const;
+const TEXT_HASHES = { utf8: hashUtf8, utf16: hashUtf16 };
+
+interface Hashing {
+  readonly sketchType: keyof typeof DIGESTS;
+  readonly encoding: Encoding;
+  /** A column of sketches passes through, to be merged. */
+  readonly allowsSketches?: boolean;
+}
+
+/** A number, or an array of them for a row with several values. */
+export const hashedInput = (value: Expr, hashing: Hashing): Expr => call('hashed_input', [value], hashing);
+
+function digestAll(dictionary: ByteDictionary, { sketchType, encoding }: Hashing, scope: Scope) {
+  const { bytes, offsets, size } = dictionary;
+  const { digest, kind } = DIGESTS[sketchType];
+  const table = scope.zeros<Float64Array | Int32Array>(kind, size);
+  for (let code = 1; code < size; code++) {
+    if (encoding === 'utf8') table[code] = digest(hashBytes(bytes, offsets[code], offsets[code + 1]));
+    else table[code] = digest(hashUtf16(dictionary.get(code) as string));
+  }
+  return table;
+}
+
+function hashOne({ type }: Argument, hashing: Hashing): Implementation {
+  const { sketchType, encoding } = hashing;
+  const { result, digest } = DIGESTS[sketchType];
+  if (type === 'LONG') return { ...result, run: (value: Long) => digest(hashLong(value)) };
+  if (type !== 'STRING') return { ...result, run: (value: number) => digest(hashDouble(value)) };
+  const hashText = TEXT_HASHES[encoding];
+  const overDictionary = (dictionary: ByteDictionary, scope: Scope) => ({
+    table: dictionary.index(`${encoding} ${sketchType} hashes`, scope, (owner) =>
+      digestAll(dictionary, hashing, owner),
+    ),
+  });
+  return { ...result, run: (text: string) => digest(hashText(text)), overDictionary };
+}
+
+/** Druid hashes an element of a list as text, even when it is a number. */
+function hashEach({ type }: Argument, { sketchType, encoding }: Hashing): Implementation {
+  const { result, digest } = DIGESTS[sketchType];
+  const elementType = elementOf(type);
+  const hashElement = (element: Value) =>
+    digest(TEXT_HASHES[encoding](typeof element === 'string' ? element : javaText(element, elementType)));
+  return {
+    type: arrayOf(result.type),
+    run: (elements: Value[]) => elements.filter((element) => element !== null).map(hashElement),
+  };
+}
+
+function refuse(type: ColumnType, sketchType: ColumnType): never {
+  const cure = 'name a column of strings or numbers, or use the aggregator that merges such a column';
+  throw invalidInput('fieldName', `a column of type ${type} cannot be added to a ${sketchType}; ${cure}`);
+}
+
+export const HASHED_INPUT_FUNCTIONS: readonly FunctionDefinition[] = [
+  {
+    name: 'hashed_input',
+    arity: [1, 1],
+    expand: ([input], context, hashing: Hashing) => {
+      const subject = subjectOf(input, context);
+      const { type, value, isMultiValue } = subject;
+      if (hashing.allowsSketches && isOfType(subject, hashing.sketchType)) return value;
+      if (isComplex(type)) refuse(type, hashing.sketchType);
+      return call(isMultiValue || isArray(type) ? 'hash_each' : 'hash_one', [value], hashing);
+    },
+  },
+  { name: 'hash_one', arity: [1, 1], implement: ([value], hashing: Hashing) => hashOne(value, hashing) },
+  {
+    name: 'hash_each',
+    arity: [1, 1],
+    takesArray: () => true,
+    implement: ([values], hashing: Hashing) => hashEach(values, hashing),
+  },
+];
