@@ -101,7 +101,7 @@ function expressionAggregator(spec: Spec): Aggregator {
     : { body: combine, initial: seed, takesNulls: combinesNulls };
 
   const fields = [...columnsOf(body)];
-  const inputs = fields.map((field) => call('unmixed', [column(field)]));
+  const inputs = fields.map(column);
   const arrayFields = fields.filter((field) => isUsedAsArray(body, field));
   const step = call('step_function', [initial.expr, ...inputs], { body, accumulator, fields, arrayFields });
   const accumulation = { initial: initial.value, type: initial.type, skipsNullInputs: !takesNulls, maxSizeBytes };
