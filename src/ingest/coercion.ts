@@ -31,7 +31,7 @@ export function asStrings(handling: MultiValueHandling): Coercion {
   const read = (value: Json): Value => {
     if (!Array.isArray(value)) return javaText(value);
     const texts = value.map((element) => (element === null ? null : javaText(element)));
-    if (texts.length <= 1) return texts[0] ?? null;
+    if (texts.length === 1) return texts[0];
     if (handling === 'ARRAY') return texts;
     return (handling === 'SORTED_SET' ? [...new Set(texts)] : texts).sort(compareTexts);
   };

@@ -39,6 +39,8 @@ function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnr
       if (results[indexes[row]] === undefined) onUnreadable(row, values[indexes[row]]);
     }
   }
-  const converted = results.map((result) => result ?? null);
+  // Empty lists alone do not make a column multi-value.
+  const isSingleValue = type === 'STRING' && !results.some((result) => Array.isArray(result) && result.length > 0);
+  const converted = results.map((result) => (isSingleValue && Array.isArray(result) ? null : (result ?? null)));
   return takeVector(vectorOf(type, converted, scope), indexes, scope);
 }

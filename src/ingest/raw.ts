@@ -32,7 +32,10 @@ export function pickRawRows({ times, fields }: RawTable, rows: Int32Array, scope
 
 export function isNullAt(vector: Vector, row: number): boolean {
   if (vector.kind === 'coded') return vector.codes[row] === NULL_CODE;
-  if (vector.kind === 'lists') return vector.offsets[row] === vector.offsets[row + 1];
+  if (vector.kind === 'lists') {
+    const start = vector.offsets[row];
+    return vector.offsets[row + 1] === start + 1 && vector.codes[start] === NULL_CODE;
+  }
   return vector.nulls?.[row] === 1;
 }
 

@@ -14,9 +14,11 @@ import type { Plan } from '../engine/plan.js';
 import { sortWords } from '../engine/sort/sort-words.js';
 import { column, substitute } from '../expression/expr.js';
 import { narrowNumbers } from '../segment/build-vector.js';
-import { type Table, tableOf, takeRows, vectorNamed, withColumns } from '../segment/table.js';
+import { lazyColumn, type Table, tableOf, vectorNamed, withColumns } from '../segment/table.js';
+import { takeVector } from '../segment/take.js';
 import type { NumberVector, Vector } from '../segment/vector.js';
 import type { Metric, NamedVectors } from './columns.js';
+import { settleEmptyLists } from './empty-lists.js';
 
 export interface TypedRows {
   /** What decides a row's segment: its chunk, and then its shard if there are any. */
@@ -40,7 +42,13 @@ export async function rollUp(rows: TypedRows, mergesRows: boolean, execution: Ex
   const keys = [...rows.places.map(longs), ...keyColumns.values()];
   const order = await sortedRows(keys, rows.times.length, execution);
   const { groupOfRow, firstRows } = numberGroups(order, mergesRows ? repeatsIn(order, keys, scope) : [], scope);
-  const table = takeRows(tableOf(order.length, keyColumns), firstRows, scope);
+  const startsSegment = (row: number) =>
+    rows.places.some((place) => place[firstRows[row]] !== place[firstRows[row - 1]]);
+  const stored = [...keyColumns].map(([name, vector]) => {
+    const inOrder = () => settleEmptyLists(takeVector(vector, firstRows, scope), startsSegment, scope);
+    return [name, lazyColumn(inOrder)] as const;
+  });
+  const table: Table = { rowCount: firstRows.length, columns: new Map(stored) };
   if (rows.metrics.length === 0) return { table, firstRows };
   const metrics = await foldMetrics(rows.metrics, indexVector(groupOfRow, firstRows.length), execution);
   const byName = [...metrics.columns].sort(([a], [b]) => compareScalars(a, b));

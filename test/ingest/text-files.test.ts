@@ -71,7 +71,7 @@ describe('JSON', () => {
       nativeTask(`{"t": 1,\n${JSON_TEXT}`, { dimensions, tuning: { maxParseExceptions: 1 } }),
     );
     expect(rows).toEqual(ROWS);
-    expect(report.badRows).toMatchObject([{ line: 1, reason: expect.stringContaining('Invalid JSON at column 9') }]);
+    expect(report.badRows).toMatchObject([{ line: 1, reason: expect.stringContaining('Invalid JSON at column 8') }]);
   });
 
   test('the last of a repeated key wins, and __proto__ is a name like any other', async () => {
@@ -80,6 +80,10 @@ describe('JSON', () => {
       ['7', 'p'],
       [null, 'q'],
     ]);
+  });
+
+  test('a comma may follow each object, as in Druid', async () => {
+    expect((await load(nativeTask(JSON_TEXT.replaceAll('\n', ',\n'), { dimensions }))).rows).toEqual(ROWS);
   });
 
   test('a row longer than the limit is refused', async () => {

@@ -57,7 +57,7 @@ test('a JSON line is unparseable exactly when JSON.parse refuses it', async () =
   );
   const isValid = (candidate) => {
     try {
-      return Boolean(JSON.parse(candidate));
+      return Boolean(JSON.parse(candidate.replace(/,$/, '')));
     } catch {
       return false;
     }

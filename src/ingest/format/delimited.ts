@@ -1,7 +1,7 @@
 /** CSV and TSV. The tokenizer writes plain cells straight from bytes, and hands any other row to `readRecord`. */
 import { show } from '../../base/schema.js';
 import { HASH_START, hashByte } from '../../segment/entry-builder.js';
-import { CARRIAGE_RETURN, LINE_FEED, QUOTE } from '../read/ascii.js';
+import { CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE } from '../read/ascii.js';
 import { PlainNumber } from '../read/plain-number.js';
 import type { Field, RowCollector } from '../read/row-collector.js';
 import { type LineReader, UnreadableInput } from '../read/text.js';
@@ -9,6 +9,7 @@ import type { DelimitedFormat } from '../spec/spec.js';
 import { type Cells, cellValue, type DelimitedRecord, readRecord } from './delimited-record.js';
 
 const SURPRISE = -1;
+const SPARE_CELL: Field = { isTime: false, builder: undefined, numbersInText: 'none', lastLine: 0 };
 
 export class DelimitedReader implements LineReader {
   /** Absent until the header has been read. */
@@ -112,18 +113,15 @@ export class DelimitedReader implements LineReader {
     const { fields } = this;
     const { hasQuotes } = this.format;
     let at = start;
-    for (let index = 0; index < fields.length; index++, at++) {
+    for (let index = 0; ; index++, at++) {
+      const field = index < fields.length ? fields[index] : SPARE_CELL;
       const isQuoted = hasQuotes && bytes[at] === QUOTE;
-      at = isQuoted
-        ? this.readQuotedCell(fields[index], bytes, at)
-        : this.readCell(fields[index], bytes, at, delimiter);
+      at = isQuoted ? this.readQuotedCell(field, bytes, at) : this.readCell(field, bytes, at, delimiter);
       if (at === SURPRISE) return SURPRISE;
       if (bytes[at] === delimiter) continue;
       if (bytes[at] === CARRIAGE_RETURN) at++;
-      // A row of one cell, or with no time, may be blank.
-      return bytes[at] === LINE_FEED && index > 0 && this.rows.hasTime ? at + 1 : SURPRISE;
+      return bytes[at] === LINE_FEED && hasContent(bytes, start, at, delimiter) ? at + 1 : SURPRISE;
     }
-    return SURPRISE;
   }
 
   private readCell(field: Field, bytes: Buffer, start: number, delimiter: number): number {
@@ -169,4 +167,10 @@ export class DelimitedReader implements LineReader {
       rows.setText(field, bytes, start, end, hash);
     }
   }
+}
+
+function hasContent(bytes: Buffer, start: number, end: number, delimiter: number): boolean {
+  let at = start;
+  while (at < end && (bytes[at] <= SPACE || bytes[at] === delimiter || bytes[at] === QUOTE)) at++;
+  return at < end;
 }

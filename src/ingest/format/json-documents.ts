@@ -7,7 +7,7 @@ import { MAX_JSON_DEPTH, parseJsonNumber } from '../../base/parse-json.js';
 import type { Chunks } from '../read/bytes.js';
 import type { RowCollector } from '../read/row-collector.js';
 import { NOT_UTF8, UnreadableInput } from '../read/text.js';
-import { tryParse } from './json-lines.js';
+import { parseLine } from './json-lines.js';
 
 export type JsonLayout = 'lines' | 'json-array-file' | 'indented-json';
 
@@ -18,7 +18,7 @@ export function jsonLayoutOf(head: Buffer): JsonLayout {
   const text = head.toString('utf8', 0, BYTES_LOOKED_AT).trimStart();
   if (/^\[\s*[{\]]/.test(text)) return 'json-array-file';
   const [first, second = ''] = text.split(/[\r\n]+/, 2);
-  const isOpen = first.startsWith('{') && tryParse(first) instanceof DruidError;
+  const isOpen = first.startsWith('{') && parseLine(first.trimEnd()) instanceof DruidError;
   return isOpen && /^[\s",}]/.test(second) ? 'indented-json' : 'lines';
 }
 

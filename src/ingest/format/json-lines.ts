@@ -65,11 +65,11 @@ export class JsonLineReader implements LineReader {
 
   private readAnyLine(bytes: Buffer, start: number): number {
     const end = bytes.indexOf(LINE_FEED, start);
-    const line = bytes.toString('utf8', start, end);
+    const line = bytes.toString('utf8', start, end).trimEnd();
     this.rows.restartRow();
-    if (line.trim() === '') this.rows.skipBlankLine();
+    if (line === '') this.rows.skipBlankLine();
     else {
-      const record = tryParse(line);
+      const record = parseLine(line);
       if (record instanceof DruidError) this.rows.reject(() => record.message.replace('line 1, ', ''));
       else this.rows.addRecord(record);
     }
@@ -179,7 +179,12 @@ export class JsonLineReader implements LineReader {
   }
 }
 
-export function tryParse(text: string): Json | DruidError {
+/** A comma may follow the object. Druid does not look past it, and its own tutorials rely on that. */
+export function parseLine(line: string): Json | DruidError {
+  return tryParse(line.endsWith(',') ? line.slice(0, -1) : line);
+}
+
+function tryParse(text: string): Json | DruidError {
   try {
     return parseJson(text);
   } catch (error) {
