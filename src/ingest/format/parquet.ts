@@ -64,7 +64,7 @@ export async function readParquet(
       await explainingDamage(() =>
         hyparquet.parquetRead({ ...options, ...range, onChunk: ({ columnData }) => pages.push(columnData) }),
       );
-      values.push(pages.flatMap((page) => Array.from<unknown>(page)));
+      values.push(joinPages(pages));
       await checkpoint();
     }
     for (let row = 0; row < rowCount; row++) {
@@ -79,6 +79,11 @@ export async function readParquet(
     }
     rowStart += rowCount;
   }
+}
+
+/** `concat` is many times faster than `flatMap`, and spreads only true arrays. */
+function joinPages(pages: readonly DecodedArray[]): unknown[] {
+  return ([] as unknown[]).concat(...pages.map((page) => (Array.isArray(page) ? page : Array.from<unknown>(page))));
 }
 
 function explainingDamage<T>(read: () => Promise<T>): Promise<T> {
