@@ -21,6 +21,7 @@ import { LOOKUPS } from './lookup.js';
 import { MATCHING } from './matching.js';
 import { MATH, REDUCTIONS } from './math.js';
 import { MULTI_VALUE } from './multi-value.js';
+import { ONLY_VALUE } from './only-value.js';
 import { STRINGS } from './string.js';
 import { TIME } from './time.js';
 import { TIME_BUCKET } from './time-bucket.js';
@@ -29,7 +30,7 @@ import { TIME_STEP } from './time-step.js';
 /** By the heading that the reference lists them under. */
 export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinition[]>> = {
   Operators: [...ARITHMETIC, ...COMPARISONS],
-  General: [...LOGIC, ...CONVERSIONS],
+  General: [...LOGIC, ONLY_VALUE, ...CONVERSIONS],
   String: [...STRINGS, ...BASE64, ...HUMAN_READABLE],
   Math: MATH,
   Bitwise: BITWISE,

@@ -1,0 +1,50 @@
+/** What is shared while one statement is bound. */
+import { DruidError } from '../../base/errors.js';
+import type { Execution } from '../../engine/execution.js';
+import type { Table } from '../../segment/table.js';
+import type { Session } from '../functions/definition.js';
+import type { SqlParameter } from '../literals.js';
+import { sqlError } from '../syntax/place.js';
+import type { Placed, Query } from '../syntax/tree.js';
+import type { SqlCatalog } from '../system-tables.js';
+import type { SqlType } from '../types.js';
+
+export interface Answer {
+  readonly table: Table;
+  readonly columns: readonly { readonly id: string; readonly type: SqlType }[];
+}
+
+const PLACE = /\(line \[\d+], column \[\d+]\)$/;
+
+export class StatementContext {
+  /** The results of subqueries that refer to nothing outside them. Each is run once, while planning. */
+  readonly answers = new Map<Query, Answer>();
+  private idCount = 0;
+
+  constructor(
+    private readonly text: string,
+    readonly parameters: readonly SqlParameter[],
+    readonly session: Session,
+    readonly catalog: SqlCatalog,
+    readonly execution: Execution,
+  ) {}
+
+  /** Every column of a plan has a name of its own, so that no two clash wherever the optimizer moves them. */
+  newId(hint: string): string {
+    return `${hint}#${this.idCount++}`;
+  }
+
+  error({ at }: Placed, problem: string): DruidError {
+    return sqlError(this.text, at, problem);
+  }
+
+  /** Runs `action`, and gives any mistake that it reports this place, unless it has one. */
+  at<T>(node: Placed, action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      const isUnplaced = error instanceof DruidError && error.code === 'invalidInput' && !PLACE.test(error.message);
+      throw isUnplaced ? this.error(node, error.message) : error;
+    }
+  }
+}
