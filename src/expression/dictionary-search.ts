@@ -27,18 +27,27 @@ export function codesEndingWith({ offsets, bytes, size }: ByteDictionary, suffix
   return { table };
 }
 
-/** One native search runs over all the entries. In UTF-8 a match of bytes is always a match of whole characters. */
+/** Few enough that their bytes stay in the processor's cache. */
+const ENTRIES_PER_SEARCH = 1024;
+
+/**
+ * One native search runs over many entries. In UTF-8 a match of bytes is always a match of whole characters. The bytes
+ * are searched as Latin-1 text, because a hit costs `Buffer.indexOf` several times as much.
+ */
 export function codesContaining(dictionary: ByteDictionary, fragment: string, scope: Scope): DictionaryAnswer {
   const { offsets, bytes, size } = dictionary;
   if (fragment === '') return { from: FIRST_CODE, to: size };
-  const wanted = Buffer.from(fragment);
-  const searched = bytes.subarray(0, offsets[size]);
+  const wanted = Buffer.from(fragment).toString('latin1');
   const table = scope.zeros(Uint8Array, size);
-  let code = FIRST_CODE;
-  for (let at = searched.indexOf(wanted); at >= 0; at = searched.indexOf(wanted, offsets[code + 1])) {
-    while (offsets[code + 1] <= at) code++;
-    // A hit that runs into the next entry is none, and so is any later one that starts in this entry.
-    if (at + wanted.length <= offsets[code + 1]) table[code] = 1;
+  for (let first = FIRST_CODE; first < size; first += ENTRIES_PER_SEARCH) {
+    const base = offsets[first];
+    const searched = bytes.toString('latin1', base, offsets[Math.min(size, first + ENTRIES_PER_SEARCH)]);
+    let code = first;
+    for (let at = searched.indexOf(wanted); at >= 0; at = searched.indexOf(wanted, offsets[code + 1] - base)) {
+      while (offsets[code + 1] <= base + at) code++;
+      // A hit that runs into the next entry is none, and so is any later one that starts in this entry.
+      if (base + at + wanted.length <= offsets[code + 1]) table[code] = 1;
+    }
   }
   return { table };
 }

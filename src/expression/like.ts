@@ -57,6 +57,6 @@ function endOfPieceAt(text: string, piece: readonly string[], start: number): nu
   return at;
 }
 
-function afterCharacter(text: string, at: number): number {
+export function afterCharacter(text: string, at: number): number {
   return at + ((text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1);
 }

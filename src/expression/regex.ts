@@ -2,7 +2,8 @@
 import { invalidInput } from '../base/errors.js';
 import { show } from '../base/schema.js';
 import { once } from '../segment/table.js';
-import { backtrackingEngine, type Engine, linearEngine, type Match } from './regex/engines.js';
+import { quickTextLimit } from './regex/cost.js';
+import { backtrackingEngine, type Engine, linearEngine, type Match, timeLimited } from './regex/engines.js';
 import { type RequiredText, requiredText } from './regex/literals.js';
 import { parseRegex } from './regex/parse.js';
 import type { ParsedRegex, RegexNode } from './regex/tree.js';
@@ -57,11 +58,15 @@ function anchored(parsed: ParsedRegex): ParsedRegex {
 }
 
 function engineChooser(parsed: ParsedRegex, pattern: string): (text: string) => Engine {
-  const { source, needsBacktracking, misreadByRe2 } = writeRegex(parsed, 'javascript');
-  const backtracking = backtrackingEngine(source, parsed, pattern);
-  if (needsBacktracking) return () => backtracking;
-  const preferred = once(() => linearEngine(writeRegex(parsed, 're2').source, parsed.groupCount) ?? backtracking);
-  return (text) => (misreadByRe2?.test(text) ? backtracking : preferred());
+  const written = writeRegex(parsed, 'javascript');
+  const backtracking = backtrackingEngine(written, parsed.groupCount, pattern);
+  const limited = timeLimited(backtracking, pattern);
+  const quickLimit = quickTextLimit(parsed.root);
+  const linear = once(() => linearEngine(writeRegex(parsed, 're2').source, parsed.groupCount) ?? limited);
+  return (text) => {
+    if (text.length < quickLimit) return backtracking;
+    return written.needsBacktracking || written.misreadByRe2?.test(text) ? limited : linear();
+  };
 }
 
 const REPLACEMENT_TOKEN = /\\(.)|\$(\d+)|\$\{(\w+)\}|[\\$]/gs;

@@ -46,6 +46,13 @@ test.each(['a)', '[a', '*a', 'a{', 'a{2,1}', '\\y', '[b-a]', '\\p{Nothing}', '('
   },
 );
 
+test('a long text, which RE2 takes, gives the same groups as a short one', async () => {
+  const extractionFn = { type: 'regex', expr: '(?i)([a-c]+?)\\p{L}*\\.(\\d+)$', index: 2 };
+  const texts = ['Bé.12', `${'-'.repeat(5000)}Bé.12`, `${'-'.repeat(5000)}Bé.12\n`];
+  const dimension = { type: 'extraction', dimension: 'text', extractionFn };
+  expect(await groupsOf(druid, dimension, inlineTexts(texts))).toEqual(['12']);
+});
+
 test('nested repeats take linear time', async () => {
   expect(await matching('^(a+)+$', [`${'a'.repeat(5000)}!`, 'aaa'])).toEqual([1]);
 });

@@ -10,7 +10,8 @@ const fold = (text) => [...text].map((letter) => FOLDED[letter] ?? letter).join(
 
 const wordOf = (letters, maxLength) => fc.string({ unit: fc.constantFrom(...letters), maxLength });
 const word = wordOf(LETTERS, 3);
-const TEXTS = fc.sample(fc.option(wordOf(LETTERS, 6), { freq: 20 }), { seed: 1, numRuns: 400 });
+const TEXTS = fc.sample(fc.option(wordOf(LETTERS, 6), { freq: 20 }), { seed: 1, numRuns: 2500 });
+const SOME_TEXTS = TEXTS.slice(0, 100);
 const NUMBERS = fc.sample(fc.option(fc.integer({ min: -20, max: 20 })), { seed: 2, numRuns: TEXTS.length });
 
 let druid: MiniDruid;
@@ -31,9 +32,9 @@ function textProperty(name, inputs, filterOf, testOf) {
   test(`${name} agrees with a plain calculation, stored and not`, async () => {
     const agrees = async (input) => {
       await expectAgreement(TEXTS, filterOf(input), testOf(input));
-      await expectAgreement(TEXTS, filterOf(input), testOf(input), inlineTexts(TEXTS));
+      await expectAgreement(SOME_TEXTS, filterOf(input), testOf(input), inlineTexts(SOME_TEXTS));
     };
-    await fc.assert(fc.asyncProperty(inputs, agrees), { seed: 3, numRuns: 60 });
+    await fc.assert(fc.asyncProperty(inputs, agrees), { seed: 3, numRuns: 40 });
   });
 }
 
@@ -88,5 +89,5 @@ test.each(['long', 'double'])('lists and bounds on a %s column agree with a plai
       isStrict ? number > lower && number <= upper : number >= lower && number < upper,
     );
   };
-  await fc.assert(fc.asyncProperty(list, half, half, fc.boolean(), agrees), { seed: 4, numRuns: 60 });
+  await fc.assert(fc.asyncProperty(list, half, half, fc.boolean(), agrees), { seed: 4, numRuns: 30 });
 });

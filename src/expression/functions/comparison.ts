@@ -4,6 +4,7 @@ import { compareDoubles } from '../../base/double.js';
 import { firstIndex } from '../../base/search.js';
 import { type ColumnType, isArray, JSON_TYPE, type Value } from '../../base/types.js';
 import { type ByteDictionary, NULL_CODE } from '../../segment/dictionary.js';
+import { testCode } from '../code.js';
 import { type Argument, CONDITION, commonTypeOf, type FunctionDefinition, type Implementation } from '../definition.js';
 import { and, call, isNull, not } from '../expr.js';
 import { operandType } from './arithmetic.js';
@@ -16,14 +17,30 @@ interface Comparison {
   holds(order: number): boolean;
   /** Written so that a NaN on the left is greater than any number, as in Java's order of doubles. */
   inline(a: string, b: string): string;
+  /** For a double against 0.0, where `inline` would put -0.0 on the wrong side. */
+  againstZero?(a: string): string;
 }
+
+const isNegative = (a: string) => `((${a} < 0) | Object.is(${a}, -0))`;
 
 const OPERATORS: readonly Comparison[] = [
   { symbol: '==', summary: 'Equal.', holds: (order) => order === 0, inline: (a, b) => `${a} === ${b}` },
-  { symbol: '<', summary: 'Less.', holds: (order) => order < 0, inline: (a, b) => `${a} < ${b}` },
+  {
+    symbol: '<',
+    summary: 'Less.',
+    holds: (order) => order < 0,
+    inline: (a, b) => `${a} < ${b}`,
+    againstZero: isNegative,
+  },
   { symbol: '<=', summary: 'Less or equal.', holds: (order) => order <= 0, inline: (a, b) => `${a} <= ${b}` },
   { symbol: '>', summary: 'Greater.', holds: (order) => order > 0, inline: (a, b) => `!(${a} <= ${b})` },
-  { symbol: '>=', summary: 'Greater or equal.', holds: (order) => order >= 0, inline: (a, b) => `!(${a} < ${b})` },
+  {
+    symbol: '>=',
+    summary: 'Greater or equal.',
+    holds: (order) => order >= 0,
+    inline: (a, b) => `!(${a} < ${b})`,
+    againstZero: (a) => `!${isNegative(a)}`,
+  },
 ];
 
 function comparedAs(args: readonly Argument[]): ColumnType {
@@ -31,7 +48,7 @@ function comparedAs(args: readonly Argument[]): ColumnType {
   return areWhole ? commonTypeOf(args) : operandType(args);
 }
 
-function implement({ symbol, holds, inline }: Comparison, args: readonly Argument[]): Implementation {
+function implement({ symbol, holds, inline, againstZero }: Comparison, args: readonly Argument[]): Implementation {
   const type = comparedAs(args);
   const signature = { ...CONDITION, argTypes: [type] };
   const { constant } = args[1];
@@ -39,6 +56,10 @@ function implement({ symbol, holds, inline }: Comparison, args: readonly Argumen
   const isOrdinaryBound = typeof constant === 'number' && constant !== 0 && !Number.isNaN(constant);
   if (type === 'LONG' || (type === 'DOUBLE' && (symbol === '==' || isOrdinaryBound))) {
     return { ...signature, isTest: true, inline };
+  }
+  if (type === 'DOUBLE' && Object.is(constant, 0)) {
+    if (!againstZero) return { ...signature, isTest: true, inline };
+    return { ...signature, emit: ([a]) => testCode(againstZero(a.value), a.isNull, a.isPure) };
   }
   if (type === 'DOUBLE') return { ...signature, run: (a: number, b: number) => Number(holds(compareDoubles(a, b))) };
   const compare = naturalOrder(type);

@@ -23,7 +23,7 @@ import { compileRegex, type Extent } from '../regex.js';
 import { constantText, optionalText, rememberLast } from './define.js';
 
 /** Up to this many comparisons without a branch are quicker than a look into a set. */
-const MOST_INLINE_MEMBERS = 12;
+const MOST_INLINE_MEMBERS = 6;
 
 export const startsWith = (value: Expr, prefix: string): Expr => call('has_prefix', [value], prefix);
 
@@ -42,7 +42,7 @@ export function like(value: Expr, pieces: LikePattern): Expr {
   if (isPlain && prefix === '' && literals.join('') === fragment) {
     return literals.at(-1) === '' ? contains(value, fragment, false) : call('has_suffix', [value], fragment);
   }
-  const required = { prefix, fragments: fragment === '' ? [] : [fragment], ignoresCase: false };
+  const required = { prefix, fragments: fragment === '' ? [] : [[fragment]], ignoresCase: false };
   return and([...quickTests(value, required), call('matches_like', [value], pieces)]);
 }
 
@@ -53,8 +53,8 @@ export function matchesRegex(value: Expr, pattern: string, extent: Extent = 'par
 
 function quickTests(value: Expr, { prefix, fragments, ignoresCase }: RequiredText): Expr[] {
   const tests = prefix === '' ? [] : [startsWith(value, prefix)];
-  if (fragments.every((fragment) => prefix.includes(fragment))) return tests;
-  return [...tests, or(fragments.map((fragment) => contains(value, fragment, ignoresCase)))];
+  const beyondPrefix = fragments.filter((choices) => !choices.some((choice) => prefix.includes(choice)));
+  return [...tests, ...beyondPrefix.map((choices) => or(choices.map((one) => contains(value, one, ignoresCase))))];
 }
 
 /** Whether the value, of this type, is one of `members`, which has no null. As in Java, NaN is NaN and -0.0 is not 0.0. */

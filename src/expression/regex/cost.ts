@@ -1,15 +1,23 @@
-/** How long a text can be before a backtracking match of it might take a noticeable time. */
+/** Bounds on the work of a backtracking match. With `RegExp` far quicker than RE2, it is used wherever it is safe. */
 import { sumOf } from '../../base/collections.js';
-import { firstIndex } from '../../base/search.js';
+import { isAnchored } from './literals.js';
 import type { RegexNode } from './tree.js';
 
-/** Some tens of milliseconds. */
-const MOST_STEPS = 1e7;
-const LONGEST_CONSIDERED = 2 ** 16;
+/** About what RE2's slowest path costs. */
+const MOST_STEPS_PER_CHARACTER = 1000;
+const LONGEST_CONSIDERED = 4096;
+const GROWTH = 1.25;
 
 /** Any text shorter than this is quick, whatever is in it. */
 export function quickTextLimit(root: RegexNode): number {
-  return firstIndex(0, LONGEST_CONSIDERED, (length) => (length + 1) * stepsOf(root, length, 1) > MOST_STEPS);
+  const isTriedOnce = isAnchored(root);
+  const stepsPerCharacter = (length: number) => stepsOf(root, length, 1) / (isTriedOnce ? length + 1 : 1);
+  let limit = 0;
+  for (let length = 0; length < LONGEST_CONSIDERED; length = Math.ceil((length + 1) * GROWTH)) {
+    if (stepsPerCharacter(length) > MOST_STEPS_PER_CHARACTER) break;
+    limit = length + 1;
+  }
+  return limit;
 }
 
 /** A bound on the steps from one position, when each way of matching the node is followed by `after` more. */

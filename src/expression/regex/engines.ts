@@ -3,11 +3,10 @@ import { createContext, Script } from 'node:vm';
 import { limitExceeded, messageOf } from '../../base/errors.js';
 import { show } from '../../base/schema.js';
 import { once } from '../../segment/table.js';
-import { quickTextLimit } from './cost.js';
+import { afterCharacter } from '../like.js';
 import loadRe2 from './load-re2.cjs';
 import { badPattern } from './parse.js';
-import type { ParsedRegex, RegexNode } from './tree.js';
-import { groupName } from './write.js';
+import { groupName, type WrittenRegex } from './write.js';
 
 export interface Match {
   readonly start: number;
@@ -44,20 +43,29 @@ export function linearEngine(source: string, groupCount: number): Engine | undef
   }
 }
 
-export function backtrackingEngine(source: string, { root, groupCount }: ParsedRegex, pattern: string): Engine {
-  const compiled = nativeRegex(source, pattern);
-  const withinBudget = timeBudget(root, pattern);
-  const matches = (text: string, most: number) => {
-    const found: Match[] = [];
-    for (const { index, 0: whole, groups } of text.matchAll(compiled)) {
-      found.push({ start: index, groups: groupsOf(groupCount, whole, (group) => groups?.[groupName(group)] ?? null) });
-      if (found.length === most) break;
-    }
-    return found;
-  };
+/** It can take exponential time, so it is only for texts that are known to be quick, or under `timeLimited`. */
+export function backtrackingEngine(written: WrittenRegex, groupCount: number, pattern: string): Engine {
+  const compiled = nativeRegex(written, pattern);
   return {
-    test: (text) => withinBudget(text, () => text.search(compiled) >= 0),
-    matches: (text, most) => withinBudget(text, () => matches(text, most)),
+    test(text) {
+      compiled.lastIndex = 0;
+      return compiled.test(text);
+    },
+    matches(text, most) {
+      const found: Match[] = [];
+      compiled.lastIndex = 0;
+      while (found.length < most) {
+        const match = compiled.exec(text);
+        if (!match) break;
+        const { index, 0: whole, groups } = match;
+        found.push({
+          start: index,
+          groups: groupsOf(groupCount, whole, (group) => groups?.[groupName(group)] ?? null),
+        });
+        if (whole === '') compiled.lastIndex = afterCharacter(text, index);
+      }
+      return found;
+    },
   };
 }
 
@@ -67,9 +75,9 @@ function groupsOf(count: number, whole: string, read: (group: number) => string 
   return groups;
 }
 
-function nativeRegex(source: string, pattern: string): RegExp {
+function nativeRegex({ source, unicodeFlag }: WrittenRegex, pattern: string): RegExp {
   try {
-    return new RegExp(source, 'gv');
+    return new RegExp(source, `g${unicodeFlag}`);
   } catch (error) {
     const message = messageOf(error);
     throw badPattern(pattern, message.slice(message.lastIndexOf(': ') + 2).toLowerCase());
@@ -87,32 +95,29 @@ const stoppable = once(() => ({ script: new Script('work()'), context: createCon
  * Each text earns the pattern a little time, and it can save up a second. So any amount of ordinary work is allowed,
  * while one runaway match, or many slow ones, are stopped.
  */
-function timeBudget(root: RegexNode, pattern: string): <T>(text: string, work: () => T) => T {
+export function timeLimited(engine: Engine, pattern: string): Engine {
   let savedMillis = MOST_MILLIS;
-  const quickLimit = once(() => quickTextLimit(root));
   const tooSlow = () =>
     limitExceeded(`The regular expression ${show(pattern)} backtracks too much; avoid a repeat inside a repeat`);
-  return (text, work) => {
+  function withinBudget<T>(text: string, work: () => T): T {
     if (savedMillis < 0) throw tooSlow();
     const earned = MILLIS_PER_TEXT + text.length * MILLIS_PER_CHARACTER;
-    const timedWork = () => {
+    const { script, context } = stoppable();
+    context.work = () => {
       const start = performance.now();
       const result = work();
       savedMillis = Math.min(MOST_MILLIS, savedMillis + earned - (performance.now() - start));
       return result;
     };
     try {
-      // A timeout starts a thread, which costs far more than most matches do.
-      return text.length < quickLimit() ? timedWork() : runWithTimeout(timedWork, MOST_MILLIS + earned);
+      return script.runInContext(context, { timeout: Math.ceil(MOST_MILLIS + earned) });
     } catch {
       // Either the time or V8's room for the pattern ran out.
       throw tooSlow();
     }
+  }
+  return {
+    test: (text) => withinBudget(text, () => engine.test(text)),
+    matches: (text, most) => withinBudget(text, () => engine.matches(text, most)),
   };
-}
-
-function runWithTimeout<T>(work: () => T, millis: number): T {
-  const { script, context } = stoppable();
-  context.work = work;
-  return script.runInContext(context, { timeout: Math.ceil(millis) });
 }

@@ -1,22 +1,30 @@
 /** The plain text that a match must have, which is far quicker to look for than the pattern is. */
 import type { ParsedRegex, RegexNode } from './tree.js';
 
+type Choices = readonly string[];
+
 export interface RequiredText {
   /** Every matching text starts with this. */
   readonly prefix: string;
-  /** Every matching text contains one of these. With none, nothing is known. */
-  readonly fragments: readonly string[];
+  /** Every matching text contains a fragment from each of these lists. */
+  readonly fragments: readonly Choices[];
   readonly ignoresCase: boolean;
 }
 
-/** Each fragment costs a pass over a dictionary. */
-const MOST_FRAGMENTS = 4;
+/** Each fragment costs a pass over a dictionary, and one of a single character rules little out. */
+const MOST_CHOICES = 4;
+const MOST_LISTS = 2;
+const SHORTEST_FRAGMENT = 2;
 
 export function requiredText({ root, ignoresCase }: ParsedRegex): RequiredText {
-  const [first, ...rest] = flatten(root);
-  const isAnchored = first?.kind === 'anchor' && first.at === 'start' && !ignoresCase;
-  const prefix = isAnchored ? literalRuns(rest)[0] : '';
-  return { prefix, fragments: fragmentsOf(root), ignoresCase };
+  const prefix = isAnchored(root) && !ignoresCase ? literalRuns(flatten(root).slice(1))[0] : '';
+  return { prefix, fragments: fragmentsOf(root).slice(0, MOST_LISTS), ignoresCase };
+}
+
+/** Whether a match can begin only at the start of the text. */
+export function isAnchored(root: RegexNode): boolean {
+  const first = flatten(root).at(0);
+  return first?.kind === 'anchor' && first.at === 'start';
 }
 
 /** The nodes that match one after another. */
@@ -35,19 +43,20 @@ function literalRuns(nodes: readonly RegexNode[]): string[] {
   return runs;
 }
 
-function fragmentsOf(node: RegexNode): readonly string[] {
+/** With the longest first, as those are likely to be the rarest. */
+function fragmentsOf(node: RegexNode): Choices[] {
   const nodes = flatten(node);
-  const candidates = [...literalRuns(nodes).map((run) => [run]), ...nodes.map(fragmentsInside)];
-  return candidates.reduce((best, candidate) => (shortest(candidate) > shortest(best) ? candidate : best), []);
+  const runs = literalRuns(nodes).filter(({ length }) => length >= SHORTEST_FRAGMENT);
+  return [...runs.map((run) => [run]), ...nodes.flatMap(fragmentsInside)].sort((a, b) => shortest(b) - shortest(a));
 }
 
-function fragmentsInside(node: RegexNode): readonly string[] {
+function fragmentsInside(node: RegexNode): Choices[] {
   if (node.kind === 'repeat' && node.least > 0) return fragmentsOf(node.body);
   if (node.kind !== 'choice') return [];
-  const each = node.items.map(fragmentsOf);
-  return each.every(({ length }) => length > 0) && each.flat().length <= MOST_FRAGMENTS ? each.flat() : [];
+  const best = node.items.map((item) => fragmentsOf(item).at(0) ?? []);
+  return best.every(({ length }) => length > 0) && best.flat().length <= MOST_CHOICES ? [best.flat()] : [];
 }
 
-function shortest(fragments: readonly string[]): number {
-  return fragments.length === 0 ? 0 : Math.min(...fragments.map(({ length }) => length));
+function shortest(choices: Choices): number {
+  return Math.min(...choices.map(({ length }) => length));
 }

@@ -1,4 +1,4 @@
-/** Writes a parsed regular expression for RE2, or for `RegExp` with the flag `v`. Every character is an escape. */
+/** Writes a parsed regular expression for RE2, or for `RegExp`. Every character is an escape. */
 import type { Anchor, ParsedRegex, RegexNode, SetMember } from './tree.js';
 
 export type Dialect = 're2' | 'javascript';
@@ -26,6 +26,8 @@ const MISREAD_TEXTS: Partial<Record<Anchor, string>> = {
 
 export interface WrittenRegex {
   readonly source: string;
+  /** For `RegExp`. Only `v` allows sets inside sets, but it is several times slower than `u`. */
+  readonly unicodeFlag: 'u' | 'v';
   /** It uses something that RE2 lacks. */
   readonly needsBacktracking: boolean;
   /** Finds the texts for which only `RegExp` gives Java's answer. */
@@ -38,6 +40,7 @@ export const groupName = (group: number): string => `g${group}`;
 export function writeRegex({ root, groupCount }: ParsedRegex, dialect: Dialect): WrittenRegex {
   const misread = new Set<string>();
   let needsBacktracking = false;
+  let unicodeFlag: 'u' | 'v' = 'u';
   let lastGroup = groupCount;
 
   function beyondRe2(source: string): string {
@@ -56,6 +59,10 @@ export function writeRegex({ root, groupCount }: ParsedRegex, dialect: Dialect):
       case 'capture':
         return `(${dialect === 're2' ? '' : `?<${groupName(node.group)}>`}${write(node.body)})`;
       case 'repeat': {
+        // As a choice, an optional group that matches nothing still captures that, as in Java.
+        if (node.least === 0 && node.most === 1 && node.body.kind !== 'set') {
+          return node.isLazy ? `(?:|${write(node.body)})` : `(?:${write(node.body)}|)`;
+        }
         const counts = `{${node.least},${Number.isFinite(node.most) ? node.most : ''}}`;
         return `(?:${write(node.body)})${counts}${node.isLazy ? '?' : ''}`;
       }
@@ -82,8 +89,10 @@ export function writeRegex({ root, groupCount }: ParsedRegex, dialect: Dialect):
       case 'property':
         return `\\${member.isNegated ? 'P' : 'p'}{${dialect === 're2' ? member.name.replace('Script=', '') : member.name}}`;
       case 'set':
+        unicodeFlag = 'v';
         return beyondRe2(write(member));
       case 'intersection':
+        unicodeFlag = 'v';
         return beyondRe2(`[${member.sets.map(write).join('&&')}]`);
     }
   }
@@ -94,5 +103,5 @@ export function writeRegex({ root, groupCount }: ParsedRegex, dialect: Dialect):
 
   const source = write(root);
   const misreadByRe2 = misread.size > 0 ? new RegExp([...misread].join('|')) : undefined;
-  return { source, needsBacktracking, misreadByRe2 };
+  return { source, unicodeFlag, needsBacktracking, misreadByRe2 };
 }
