@@ -12,9 +12,12 @@ export interface Frame {
   readonly end: number;
 }
 
-export type WindowFunction =
+export type Ranking =
   | { readonly kind: 'rowNumber' | 'rank' | 'denseRank' | 'percentRank' | 'cumeDist' }
-  | { readonly kind: 'ntile'; readonly buckets: number }
+  | { readonly kind: 'ntile'; readonly buckets: number };
+
+export type WindowFunction =
+  | Ranking
   /** `input` at the row this many rows later, or null beyond the partition. */
   | { readonly kind: 'offset'; readonly input: Expr; readonly distance: number }
   | { readonly kind: 'firstValue' | 'lastValue'; readonly input: Expr; readonly frame: Frame }

@@ -38,14 +38,15 @@ export class Accumulators {
   readonly rowsCell = this.layout.total('1');
   /** Statements that come first for each row, and declare what the updates use. */
   readonly preamble: string[] = [];
-  reducerCount = 0;
+  /** The names in the loop of each reducer, and of its states by slot. */
+  readonly reducers: { readonly reducer: string; readonly states: string }[] = [];
   isPerSegment = false;
   private readonly table: Table;
   private readonly rowCount: number;
 
   constructor(
     private readonly generator: Generator,
-    private readonly grouping: Grouping,
+    private readonly grouping: Pick<Grouping, 'view' | 'keys' | 'slotCount'>,
     private readonly execution: Execution,
   ) {
     this.table = grouping.view.table;
@@ -163,13 +164,14 @@ export class Accumulators {
     const { type, create, merge, isPerSegment, skipsNull } = functions.value;
     if (staysOnThread(type) || bounds.some((bound) => bound.constant && staysOnThread(bound.type))) kernel.keepLocal();
     this.isPerSegment ||= Boolean(isPerSegment && !mergesStates);
-    const index = this.reducerCount++;
+    const index = this.reducers.length;
     const reducer = kernel.capture(functions, name);
     const add = kernel.declare('add', `${reducer}.add`);
     const states = kernel.declare(
       'states',
       `output[${index}] ??= new Array(${kernel.number(this.grouping.slotCount)})`,
     );
+    this.reducers.push({ reducer, states });
     const codes = bounds.map((bound) => this.generator.generate(bound));
     const weight = this.weightOf(filter, skipsNull ? codes[0] : undefined);
     const values = codes.map((code) => (skipsNull ? code.value : boxed(code)));

@@ -58,14 +58,16 @@ export async function aggregateView(
   return { rowCount: groupCount, columns };
 }
 
-function planLanes(grouping: Grouping, { reducerCount, isPerSegment }: Accumulators, execution: Execution): Span[][] {
+function planLanes(grouping: Grouping, { reducers, isPerSegment }: Accumulators, execution: Execution): Span[][] {
   const { view, slotCount } = grouping;
   const rowCount = rowsIn(view.spans);
   const spans = morselsOf(grouping.kind === 'dense' ? grouping.spans : grouping.partitions);
-  if (reducerCount > 0 && slotCount > MOST_STATES_TO_COPY) return [spans];
+  if (reducers.length > 0 && slotCount > MOST_STATES_TO_COPY) return [spans];
   const laneCount = laneCountFor(rowCount, execution);
   if (grouping.kind === 'sparse') return dealSpans(grouping.partitions, laneCount).map((lane) => morselsOf(lane));
   if (isPerSegment && view.isTimeSorted && view.spans.length > 0) return lanesBySegment(spans, view.spans);
+  // A sketch costs most while it is filling, which it does once in each lane.
+  if (reducers.length > 0) return dealSpans(spans, Math.min(laneCount, execution.threads));
   if (slotCount <= MOST_SLOTS_FOR_SPARE_LANES) return dealSpans(spans, laneCount);
   const affordable = Math.max(1, Math.floor(rowCount / slotCount / ROWS_PER_SLOT));
   return dealSpans(spans, Math.min(laneCount, execution.threads, affordable));
@@ -81,7 +83,7 @@ function lanesBySegment(spans: readonly Span[], segments: readonly Span[]): Span
   });
 }
 
-function rowStatements({ preamble, layout }: Accumulators, cell: (index: number) => string): string {
+export function rowStatements({ preamble, layout }: Accumulators, cell: (index: number) => string): string {
   return [...preamble, ...layout.updates.map((update) => update(cell))].join('\n');
 }
 
@@ -148,7 +150,13 @@ function mergeKernel(layout: CellLayout, rowsCell: number, cells: Float64Array, 
   return kernel.build('mergeLanes', SPAN_PARAMETERS, statements);
 }
 
-function readCell(cells: Float64Array, width: number, cell: number, slots: Int32Array | undefined, scope: Scope) {
+export function readCell(
+  cells: Float64Array,
+  width: number,
+  cell: number,
+  slots: Int32Array | undefined,
+  scope: Scope,
+) {
   const values = scope.allocate(Float64Array, slots?.length ?? cells.length / width);
   if (slots) for (let group = 0; group < values.length; group++) values[group] = cells[slots[group] * width + cell];
   else for (let group = 0; group < values.length; group++) values[group] = cells[group * width + cell];

@@ -1,9 +1,110 @@
-/** The window operator. */
-import { notSupported } from '../../base/errors.js';
+/** The window operator. It sorts row numbers and adds columns, so an input column that nobody reads is never moved. */
+import { getOrCreate } from '../../base/collections.js';
+import type { Scope } from '../../base/memory.js';
+import { column, type Expr } from '../../expression/expr.js';
+import { type Column, lazyColumn, type Table, vectorNamed, withColumns } from '../../segment/table.js';
+import { gather, takeOrNull } from '../../segment/take.js';
+import { columnOf, materialize } from '../evaluate.js';
 import type { Execution } from '../execution.js';
-import type { PlanOf } from '../plan.js';
-import type { Part, View } from '../view.js';
+import { collectParts } from '../parts.js';
+import type { NamedFold, PlanOf, SortKey } from '../plan.js';
+import { checkpoint } from '../pool.js';
+import { sort } from '../sort/sort.js';
+import { type Part, unusedName, type View, viewOf } from '../view.js';
+import type { Frame, NamedWindowFunction, WindowFunction } from '../window-plan.js';
+import { foldFrames } from './fold-frames.js';
+import { type Frames, framesOf, spreadOverRows } from './frames.js';
+import { rank } from './rankings.js';
+import { findRuns, runOfEachRow, type SortedRows } from './runs.js';
 
-export async function window(_parts: readonly Part[], _plan: PlanOf<'window'>, _execution: Execution): Promise<View> {
-  throw notSupported('A window function');
+export async function window(parts: readonly Part[], plan: PlanOf<'window'>, execution: Execution): Promise<View> {
+  const input = await collectParts(parts, execution);
+  const { table, sorted } = await sortIntoPartitions(input, plan, execution);
+  const added = new Map<string, Column>();
+  for (const { frame, folds } of foldsByFrame(plan.functions)) {
+    const frames = framesOf(frame, sorted, execution.scope);
+    const results = await foldFrames(table, frames, folds, execution);
+    for (const [name, result] of spreadOverRows(frames, results, execution.scope).columns) added.set(name, result);
+  }
+  for (const { name, function: definition } of plan.functions) {
+    await checkpoint(execution);
+    if (definition.kind !== 'fold') added.set(name, await compute(definition, table, sorted, execution));
+  }
+  const names = [...input.columns.keys(), ...added.keys()];
+  return { ...viewOf(withColumns(table, added)), outputs: new Map(names.map((name) => [name, column(name)])) };
+}
+
+/** The keys become columns first, so that each is computed once, for both the sort and the runs. */
+async function sortIntoPartitions(input: Table, { partitionBy, orderBy }: PlanOf<'window'>, execution: Execution) {
+  const keys: SortKey[] = [...partitionBy.map((expr) => ({ expr })), ...orderBy];
+  const names = keys.map((_, index) => unusedName(input, `key ${index}`));
+  const keyColumns = new Map<string, Column>();
+  for (const [index, { expr }] of keys.entries()) keyColumns.set(names[index], await columnOf(expr, input, execution));
+
+  const keyed: Part = async () => viewOf(withColumns(input, keyColumns));
+  const order = { keys: keys.map((key, index) => ({ ...key, expr: column(names[index]) })) };
+  const table = await materialize(await sort([keyed], order, Number.POSITIVE_INFINITY, execution), execution);
+  await checkpoint(execution);
+
+  const sortedKeys = keys.map(({ order }, index) => ({ order, vector: () => vectorNamed(table, names[index]) }));
+  const [partitionKeys, orderKeys] = [sortedKeys.slice(0, partitionBy.length), sortedKeys.slice(partitionBy.length)];
+  return { table, sorted: findRuns(table.rowCount, partitionKeys, orderKeys, execution.scope) };
+}
+
+/** Folds over the same frame share one loop. */
+function foldsByFrame(functions: readonly NamedWindowFunction[]) {
+  const groups = new Map<string, { readonly frame: Frame; readonly folds: NamedFold[] }>();
+  for (const { name, function: definition } of functions) {
+    if (definition.kind !== 'fold') continue;
+    const { frame, fold } = definition;
+    const key = `${frame.unit} ${frame.start} ${frame.end}`;
+    getOrCreate(groups, key, () => ({ frame, folds: [] })).folds.push({ name, fold });
+  }
+  return groups.values();
+}
+
+async function compute(
+  definition: Exclude<WindowFunction, { kind: 'fold' }>,
+  table: Table,
+  sorted: SortedRows,
+  execution: Execution,
+): Promise<Column> {
+  const { scope } = execution;
+  const valuesAt = async (input: Expr, rows: Int32Array) => {
+    const values = await columnOf(input, table, execution);
+    return lazyColumn(() => takeOrNull(values.vector(), rows, scope));
+  };
+  switch (definition.kind) {
+    case 'offset':
+      return valuesAt(definition.input, rowsAtDistance(definition.distance, sorted, scope));
+    case 'firstValue':
+    case 'lastValue':
+      return valuesAt(definition.input, rowsAtEdge(definition.kind, framesOf(definition.frame, sorted, scope), scope));
+    default:
+      return lazyColumn(() => rank(definition, sorted, scope));
+  }
+}
+
+/** For each row, the one that is `distance` later, or -1 beyond the partition. */
+function rowsAtDistance(distance: number, { rowCount, partitions }: SortedRows, scope: Scope): Int32Array {
+  const rows = scope.allocate(Int32Array, rowCount);
+  for (let partition = 1; partition < partitions.length; partition++) {
+    const first = partitions[partition - 1];
+    const beyond = partitions[partition];
+    for (let row = first; row < beyond; row++) {
+      const other = row + distance;
+      rows[row] = other >= first && other < beyond ? other : -1;
+    }
+  }
+  return rows;
+}
+
+/** For each row, the first or last row of its frame, or -1 when the frame is empty. */
+function rowsAtEdge(edge: 'firstValue' | 'lastValue', { starts, ends, sharers }: Frames, scope: Scope): Int32Array {
+  const rows = scope.allocate(Int32Array, starts.length);
+  for (let frame = 0; frame < rows.length; frame++) {
+    if (starts[frame] === ends[frame]) rows[frame] = -1;
+    else rows[frame] = edge === 'firstValue' ? starts[frame] : ends[frame] - 1;
+  }
+  return sharers ? gather(rows, runOfEachRow(sharers, scope), scope) : rows;
 }
