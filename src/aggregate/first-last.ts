@@ -2,10 +2,11 @@
 import * as v from 'valibot';
 import { integer, text, variant } from '../base/schema.js';
 import { TIME_COLUMN } from '../base/types.js';
-import { call, column, type Expr } from '../expression/expr.js';
+import { call, column, type Expr, isNull, not } from '../expression/expr.js';
 import { timePair, valueOfPair } from '../expression/functions/aggregation/time-pair.js';
 import { PAIR_TYPES, type PairedType } from '../sketch/time-pair.js';
 import type { Aggregator } from './aggregator.js';
+import type { Fold } from './fold.js';
 
 type End = 'first' | 'last';
 
@@ -24,14 +25,17 @@ function endAggregator(kind: End, type: PairedType, { name, fieldName, timeColum
   const by = call('time_of_input', [field, column(timeColumn)]);
   const shorten = (value: Expr) => (type === 'STRING' ? call('chop', [value], size.maxStringBytes) : value);
   const typeName = `${type.toLowerCase()}${kind === 'first' ? 'First' : 'Last'}`;
+  const folds: Fold[] = [
+    { kind, by, input: by },
+    { kind, by, input: shorten(call('value_of_input', [field], type)) },
+  ];
   return {
     name,
     type: PAIR_TYPES[type],
     field: { name: fieldName, type },
-    folds: [
-      { kind, by, input: by },
-      { kind, by, input: shorten(call('value_of_input', [field], type)) },
-    ],
+    folds,
+    // At ingestion Druid passes over a null string, though not over a null number.
+    rollupFolds: type === 'STRING' ? folds.map((fold) => ({ ...fold, filter: not(isNull(field)) })) : undefined,
     state: ([time, value]) => timePair(time, value, type),
     finalize: valueOfPair,
     combining: { type: typeName, name, fieldName: name, timeColumn, ...size },

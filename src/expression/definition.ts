@@ -31,6 +31,8 @@ interface Signature extends Omit<Argument, 'constant'> {
   readonly timeResolution?: number;
   /** Answers for a whole stored dictionary at once, when the first argument is a string column and the rest constant. */
   overDictionary?(dictionary: ByteDictionary, scope: Scope): DictionaryAnswer;
+  /** Answers for each value from `min` to `max` at once, when the only argument is a LONG with few possible values. */
+  overRange?(range: Range, scope: Scope): Int32Array | Float64Array;
   /**
    * The result for every code at once, when the only argument is a stored column or a call that has this too. It must
    * not throw for any entry, and should keep its result as an index of the dictionary.

@@ -56,6 +56,8 @@ export class Generator {
   }
 
   generate(bound: Bound): Code {
+    const tabulated = bound.kind === 'call' ? this.answerFromRange(bound) : undefined;
+    if (tabulated) return tabulated;
     const domain = this.isCostly(bound) && bound.kind !== 'lambda' ? this.domainOf(bound) : undefined;
     const code = domain && domain.size < this.memoLimit ? this.memoized(bound, domain) : this.compute(bound);
     checkSourceLength(code.isNull.length + code.value.length);
@@ -269,6 +271,14 @@ export class Generator {
     if (!code.overDictionary || first.type !== 'STRING' || rest.some((arg) => arg.kind !== 'literal')) return undefined;
     const leaf = this.leafOf(first);
     return leaf?.kind === 'coded' && leaf.dictionary instanceof ByteDictionary ? leaf.dictionary : undefined;
+  }
+
+  private answerFromRange({ code: { overRange }, args: [argument] }: BoundOf<'call'>): Code | undefined {
+    const range = overRange && argument.range;
+    if (!range || range.max - range.min >= this.memoLimit) return undefined;
+    const table = this.kernel.array(overRange(range, (this.source as RowSource).scope));
+    const { isNull, value } = this.generate(argument);
+    return { isNull, value: table(`((${value} - ${this.kernel.number(range.min)}) | 0)`), isPure: false };
   }
 
   private answerFromDictionary({ code: implementation, args }: BoundOf<'call'>, dictionary: ByteDictionary): Code {

@@ -3,6 +3,7 @@ import { invalidInput } from '../../../base/errors.js';
 import type { Scope } from '../../../base/memory.js';
 import { arrayOf, type ColumnType, elementOf, isArray, isComplex, type Long, type Value } from '../../../base/types.js';
 import type { ByteDictionary } from '../../../segment/dictionary.js';
+import type { Range } from '../../../segment/vector.js';
 import { HLL_TYPE, THETA_TYPE } from '../../../sketch/formats.js';
 import { couponOf } from '../../../sketch/hll.js';
 import { thetaKeyOf } from '../../../sketch/theta.js';
@@ -42,10 +43,23 @@ function digestAll(dictionary: ByteDictionary, { sketchType, encoding }: Hashing
   return table;
 }
 
+function digestRange({ min, max }: Range, { sketchType }: Hashing, scope: Scope) {
+  const { digest, kind } = DIGESTS[sketchType];
+  const table = scope.allocate<Float64Array | Int32Array>(kind, max - min + 1);
+  for (let at = 0; at < table.length; at++) table[at] = digest(hashLong(min + at));
+  return table;
+}
+
 function hashOne({ type }: Argument, hashing: Hashing): Implementation {
   const { sketchType, encoding } = hashing;
   const { result, digest } = DIGESTS[sketchType];
-  if (type === 'LONG') return { ...result, run: (value: Long) => digest(hashLong(value)) };
+  if (type === 'LONG') {
+    const overRange = (range: Range, scope: Scope) =>
+      scope.cached(`${sketchType} hashes from ${range.min} to ${range.max}`, (owner) =>
+        digestRange(range, hashing, owner),
+      );
+    return { ...result, run: (value: Long) => digest(hashLong(value)), overRange };
+  }
   if (type !== 'STRING') return { ...result, run: (value: number) => digest(hashDouble(value)) };
   const hashText = TEXT_HASHES[encoding];
   const overDictionary = (dictionary: ByteDictionary, scope: Scope) => ({
@@ -68,9 +82,9 @@ function hashEach({ type }: Argument, { sketchType, encoding }: Hashing): Implem
   };
 }
 
-function refuse(type: ColumnType, sketchType: ColumnType): never {
+function refuse(type: ColumnType): never {
   const cure = 'name a column of strings or numbers, or use the aggregator that merges such a column';
-  throw invalidInput('fieldName', `a column of type ${type} cannot be added to a ${sketchType}; ${cure}`);
+  throw invalidInput('fieldName', `values of type ${type} cannot be counted; ${cure}`);
 }
 
 export const HASHED_INPUT_FUNCTIONS: readonly FunctionDefinition[] = [
@@ -81,7 +95,7 @@ export const HASHED_INPUT_FUNCTIONS: readonly FunctionDefinition[] = [
       const subject = subjectOf(input, context);
       const { type, value, isMultiValue } = subject;
       if (hashing.allowsSketches && isOfType(subject, hashing.sketchType)) return value;
-      if (isComplex(type)) refuse(type, hashing.sketchType);
+      if (isComplex(type)) refuse(type);
       return call(isMultiValue || isArray(type) ? 'hash_each' : 'hash_one', [value], hashing);
     },
   },

@@ -6,7 +6,7 @@ import type { ByteDictionary } from '../../../segment/dictionary.js';
 import { HYPER_UNIQUE_TYPE } from '../../../sketch/formats.js';
 import {
   addObservation,
-  estimateHyperUnique,
+  estimateAsReported,
   type HyperUnique,
   observeBytes,
   observeDouble,
@@ -108,11 +108,11 @@ export const HYPER_UNIQUE_FUNCTIONS: readonly FunctionDefinition[] = [
     },
   },
   {
-    ...question('hyper_unique_estimate', 'DOUBLE', estimateHyperUnique),
+    ...question('hyper_unique_estimate', 'DOUBLE', estimateAsReported),
     ...documented('hyper_unique_estimate(sketch)', 'The distinct count that a hyperUnique sketch estimates.'),
   },
   {
-    ...question('hyper_unique_round_estimate', 'LONG', (sketch) => Math.round(estimateHyperUnique(sketch))),
+    ...question('hyper_unique_round_estimate', 'LONG', (sketch) => Math.round(estimateAsReported(sketch))),
     ...documented('hyper_unique_round_estimate(sketch)', 'The same estimate, rounded to a long.'),
   },
 ];
