@@ -11,8 +11,11 @@ export type Fold = { readonly filter?: Expr } & (
   | { readonly kind: 'count' }
   /** Skips nulls, and is null when there is nothing else. `input` is converted to `type`. */
   | { readonly kind: 'sum' | 'min' | 'max'; readonly type: NumericType; readonly input: Expr }
-  /** `input` at the row where `by` is least or greatest. Of tied rows, `first` takes the first and `last` the last. */
-  | { readonly kind: 'first' | 'last'; readonly input: Expr; readonly by: Expr }
+  /**
+   * `input` at the row where `by` is least or greatest. Of tied rows, `first` takes the first and `last` the last,
+   * unless `reversesTies`.
+   */
+  | { readonly kind: 'first' | 'last'; readonly input: Expr; readonly by: Expr; readonly reversesTies?: boolean }
   /** Runs the reducer of that name. `options` is plain data. With `mergesStates`, the one input is a state. */
   | {
       readonly kind: 'reduce';
@@ -39,6 +42,11 @@ export function mapFold(fold: Fold, map: (expr: Expr) => Expr): Fold {
     default:
       return { ...fold, filter, input: map(fold.input) };
   }
+}
+
+/** The same fold for rows that are read from the last to the first. */
+export function backwards(fold: Fold): Fold {
+  return fold.kind === 'first' || fold.kind === 'last' ? { ...fold, reversesTies: true } : fold;
 }
 
 /** A fold whose state is a JavaScript value, such as a sketch. States are plain data, so a worker can return them. */

@@ -67,7 +67,7 @@ export const HYPER_UNIQUE_AGGREGATORS = {
     { name: text, fields: v.array(dimensionSpecSchema), byRow: v.nullish(flag, false), round },
     ({ name, fields, byRow, round }): Aggregator => {
       // The output type plays no part: a number is hashed as a number unless an extraction has made text of it.
-      const values = fields.map((field) => eachValue(field.extract(field.values)));
+      const values = fields.map((field) => eachValue(field.extract(call('as_dimension', [field.values]))));
       const inputs = byRow ? [call('observe_row', values)] : values.map((value) => call('observe', [value], 'utf16'));
       return distinctCount(name, round, reduction(HYPER_UNIQUE_REDUCER, inputs, 'observed'));
     },

@@ -1,6 +1,7 @@
 /** What timeseries, topN and groupBy share: an aggregate node, and the named fields that are computed from it. */
 import * as v from 'valibot';
 import type { Aggregator } from '../aggregate/aggregator.js';
+import { backwards } from '../aggregate/fold.js';
 import { aggregatorSchema, planAggregators } from '../aggregate/index.js';
 import type { Fields, PostAggregator } from '../aggregate/post-aggregator.js';
 import { postAggregatorSchema } from '../aggregate/post-aggregators.js';
@@ -30,6 +31,8 @@ interface AggregationSpec {
   readonly granularity: Granularity;
   readonly aggregations: readonly Aggregator[];
   readonly postAggregations: readonly PostAggregator[];
+  /** Druid reads the rows of a descending timeseries from the last to the first. */
+  readonly descending?: boolean;
   /** Leaves out a row whose dimension is an empty list. Otherwise it is grouped under null. */
   readonly skipsEmptyLists?: boolean;
 }
@@ -66,7 +69,7 @@ export class Aggregation {
     });
     const subtotalColumns = grouped === dimensions ? undefined : grouped.map((dimension) => dimension.column);
     const { folds, states } = planAggregators(spec.aggregations, subtotalColumns);
-    this.folds = folds;
+    this.folds = spec.descending ? folds.map(({ name, fold }) => ({ name, fold: backwards(fold) })) : folds;
     states.forEach(({ name, expr: state }, index) => {
       const { finalize, ranksByState, comparator } = spec.aggregations[index];
       this.add(`aggregations[${index}]`, { name, state, finalized: finalize(state), ranksByState, comparator });

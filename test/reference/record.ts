@@ -1,13 +1,15 @@
 /**
  * `npm run record -- [GROUP...]`: stores the answers of the Druid of `npm run druid` under test/recorded, where
- * `npm test` replays them. A group is a feature group or `written`. Without any, records the existing groups again.
+ * `npm test` replays them. A group is a feature group, `written` or `aggregate-cases`. Without any, it
+ * records the existing groups again.
  */
 import { mkdirSync, readdirSync } from 'node:fs';
+import { AGGREGATE_LOAD, AGGREGATE_QUERIES } from '../aggregate/written-cases.js';
 import type { Reply } from './client.js';
 import { selectFeatures } from './generate/features/index.js';
 import { makeQuery } from './generate/query.js';
 import { requestText } from './generate/request.js';
-import { makeTable, taskText } from './generate/table.js';
+import { type Load, makeTable, taskText } from './generate/table.js';
 import { RECORDINGS, type Recording, writeRecording } from './recording.js';
 import { type Fixture, fixtureOf, realDruid } from './system.js';
 import { withoutVersions } from './undetermined.js';
@@ -32,12 +34,12 @@ function save(name: string, fixture: Fixture, cases: Recording['cases']): void {
   console.log(`${name}: ${cases.length} cases`);
 }
 
-async function recordWritten(): Promise<void> {
-  const fixture = { tasks: [taskText(WRITTEN_LOAD)], lookups: {} };
+async function recordWritten(name: string, load: Load, queries: readonly object[]): Promise<void> {
+  const fixture = { tasks: [taskText(load)], lookups: {} };
   const ask = await druid.load(fixture);
   const cases: Recording['cases'] = [];
-  for (const query of WRITTEN_QUERIES.map(requestText)) cases.push({ query, reply: toStore(await ask(query)) });
-  save('written', fixture, cases);
+  for (const query of queries.map(requestText)) cases.push({ query, reply: toStore(await ask(query)) });
+  save(name, fixture, cases);
 }
 
 /** Keeps short answers that have rows. Most refusals of generated queries are crashes, which are not worth keeping. */
@@ -59,7 +61,8 @@ async function recordGenerated(group: string, name: string): Promise<void> {
 mkdirSync(RECORDINGS, { recursive: true });
 const recorded = readdirSync(RECORDINGS).map((file) => file.replace(/(-\d+)?\.txt$/, ''));
 for (const group of new Set(process.argv.length > 2 ? process.argv.slice(2) : recorded)) {
-  if (group === 'written') await recordWritten();
+  if (group === 'written') await recordWritten(group, WRITTEN_LOAD, WRITTEN_QUERIES);
+  else if (group === 'aggregate-cases') await recordWritten(group, AGGREGATE_LOAD, AGGREGATE_QUERIES);
   else if (group !== 'core') await recordGenerated(group, group);
   else for (let table = 1; table <= CORE_TABLES; table++) await recordGenerated(group, `core-${table}`);
 }

@@ -31,6 +31,7 @@ export interface Outcome {
 export type ResultReader = (outcome: Outcome) => Column | Promise<Column>;
 
 const COMPARISONS = { min: '<', max: '>', first: '<', last: '>=' };
+const REVERSED_TIES = { first: '<=', last: '>' };
 
 export class Accumulators {
   readonly layout = new CellLayout();
@@ -134,14 +135,14 @@ export class Accumulators {
   }
 
   /** Remembers only the row, and computes the value for the rows that won. */
-  private pick({ kind, input, by, filter }: FoldOf<'first' | 'last'>): ResultReader {
+  private pick({ kind, input, by, filter, reversesTies }: FoldOf<'first' | 'last'>): ResultReader {
     const code = this.generator.generate(this.bind(cast(by, 'DOUBLE')));
     const weight = this.weightOf(filter, code);
     const bestCell = this.layout.add(kind === 'first' ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY);
     const rowCell = this.layout.add(-1);
     const offer = (cell: (index: number) => string, key: string, row: string) => `{
       const key = ${key};
-      if (key ${COMPARISONS[kind]} ${cell(bestCell)}) { ${cell(bestCell)} = key; ${cell(rowCell)} = ${row}; }
+      if (key ${(reversesTies ? REVERSED_TIES : COMPARISONS)[kind]} ${cell(bestCell)}) { ${cell(bestCell)} = key; ${cell(rowCell)} = ${row}; }
     }`;
     this.layout.updates.push((cell) => guarded(weight, offer(cell, code.value, 'row')));
     this.layout.merges.push((cell, other) => offer(cell, other(bestCell), other(rowCell)));

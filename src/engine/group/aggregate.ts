@@ -56,7 +56,7 @@ function foldOfPartials(fold: Fold, name: string): Fold {
       return { kind: 'sum', type: 'LONG', input };
     case 'first':
     case 'last':
-      return { kind: fold.kind, input, by: column(`${name} by`) };
+      return { kind: fold.kind, input, by: column(`${name} by`), reversesTies: fold.reversesTies };
     case 'reduce':
       return { kind: 'reduce', reducer: fold.reducer, options: fold.options, inputs: [input], mergesStates: true };
     default:

@@ -21,6 +21,7 @@ import {
 } from '../../../sketch/hyper-unique.js';
 import { type Argument, type FunctionDefinition, type Implementation, MANY } from '../../definition.js';
 import { call } from '../../expr.js';
+import { scalarOf, subjectOf } from '../../filter/subject.js';
 import { documented } from '../define.js';
 import { expectType, questionsTo } from './sketch-argument.js';
 
@@ -66,6 +67,7 @@ function sketcherOf(value: Argument): (value: never) => HyperUnique {
 const question = questionsTo<HyperUnique>(HYPER_UNIQUE_TYPE);
 
 export const HYPER_UNIQUE_FUNCTIONS: readonly FunctionDefinition[] = [
+  { name: 'as_dimension', arity: [1, 1], expand: ([value], context) => scalarOf(subjectOf(value, context)).value },
   {
     name: 'observe',
     arity: [1, 1],

@@ -4,7 +4,7 @@ import { invalidInput } from '../../../base/errors.js';
 import { type ColumnType, elementOf, isArray, isNumeric, type Value } from '../../../base/types.js';
 import { PAIR_TYPES, type PairedType, pairedTypeOf, type TimePair } from '../../../sketch/time-pair.js';
 import type { FunctionDefinition } from '../../definition.js';
-import { call, cast, type Expr, longLiteral } from '../../expr.js';
+import { call, cast, doubleLiteral, type Expr, longLiteral } from '../../expr.js';
 import { javaText } from '../conversion.js';
 
 export const timePair = (time: Expr, value: Expr, type: PairedType): Expr => call('time_pair', [time, value], type);
@@ -45,7 +45,12 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
   {
     name: 'time_of_input',
     arity: [2, 2],
-    expand: ([input, time], { describe }) => (pairedTypeOf(describe(input).type) ? call('pair_time', [input]) : time),
+    expand: ([input, time], { describe }, type: PairedType) => {
+      const { type: inputType, constant } = describe(input);
+      // For a string, Druid passes over the segments that lack the column.
+      if (type === 'STRING' && constant === null) return doubleLiteral(null);
+      return pairedTypeOf(inputType) ? call('pair_time', [input]) : time;
+    },
   },
   {
     name: 'value_of_input',
