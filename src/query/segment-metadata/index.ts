@@ -75,6 +75,8 @@ function segmentsOf(table: string, { intervals, usingDefaultInterval }: Spec, ti
 
 function report(analysis: Analysis, types: ReadonlySet<AnalysisType>) {
   const { id, segments, columns, size, aggregators } = analysis;
+  // Druid fills its hash map in order of name, which decides between keys that collide.
+  const byName = [...(aggregators ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
   const ifAsked = (type: AnalysisType & keyof Analysis) => (types.has(type) ? analysis[type] : null);
   return {
     id,
@@ -83,9 +85,7 @@ function report(analysis: Analysis, types: ReadonlySet<AnalysisType>) {
     size,
     numRows: sumOf(segments, ({ rowCount }) => rowCount),
     aggregators:
-      types.has('aggregators') && aggregators
-        ? new Map(inHashOrder([...aggregators], ([name]) => hashOfText(name)))
-        : null,
+      types.has('aggregators') && aggregators ? new Map(inHashOrder(byName, ([name]) => hashOfText(name))) : null,
     // No segment has projections.
     ...(types.has('projections') && { projections: null }),
     timestampSpec: ifAsked('timestampSpec'),
