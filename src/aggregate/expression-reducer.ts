@@ -12,7 +12,7 @@ interface Accumulation {
 }
 
 /** As Druid counts it: a byte that tells null, and then a number, or a length and the contents. */
-function sizeInBytes(value: Value): number {
+export function sizeInBytes(value: Value): number {
   if (value === null) return 1;
   if (typeof value === 'string') return 5 + Buffer.byteLength(value);
   return Array.isArray(value) ? value.reduce((size: number, element) => size + sizeInBytes(element), 5) : 9;

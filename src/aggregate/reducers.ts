@@ -1,6 +1,8 @@
 /** Every reducer, by name. */
 import { defineMaker } from '../base/portable.js';
 import type { Argument } from '../expression/definition.js';
+import { BITWISE_REDUCER } from './bitwise.js';
+import { COLLECTION_REDUCER } from './collection.js';
 import { EXPRESSION_REDUCER } from './expression-reducer.js';
 import type { Reducer } from './fold.js';
 import { HLL_REDUCER } from './hll.js';
@@ -18,6 +20,8 @@ const REDUCERS = [
   QUANTILES_REDUCER,
   VARIANCE_REDUCER,
   EXPRESSION_REDUCER,
+  COLLECTION_REDUCER,
+  BITWISE_REDUCER,
 ];
 
 interface ReducerSite {

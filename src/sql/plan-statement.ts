@@ -17,6 +17,7 @@ import { StatementContext } from './bind/statement.js';
 import { explain } from './explain.js';
 import type { Session } from './functions/definition.js';
 import type { SqlParameter } from './literals.js';
+import { finalizedSketches } from './outer-sketches.js';
 import type { Statement } from './syntax/tree.js';
 import type { SqlCatalog } from './system-tables.js';
 import { nativeTypeOf, typeNameOf } from './types.js';
@@ -49,6 +50,7 @@ const settingsSchema = v.looseObject({
   sqlTimeZone: v.nullish(zoneSchema, 'UTC'),
   sqlCurrentTimestamp: v.nullish(instantSchema),
   sqlOuterLimit: v.nullish(integer(0)),
+  sqlFinalizeOuterSketches: v.nullish(flag, false),
   useApproximateCountDistinct: v.nullish(flag, true),
 });
 
@@ -79,7 +81,8 @@ export async function planStatement(
   const count = settings.sqlOuterLimit;
   const ids = columns.map(({ id }) => id);
   const input: Plan = count === null || count === undefined ? rows : { kind: 'limit', input: rows, count };
-  const plan = optimize({ kind: 'project', input, columns: passThrough(ids) }, ids);
+  const outputs = settings.sqlFinalizeOuterSketches ? finalizedSketches(rows, columns, warn) : passThrough(ids);
+  const plan = optimize({ kind: 'project', input, columns: outputs }, ids);
   const { zone } = session;
   if (!syntax.isExplain) {
     const planned = columns.map(({ name, id, type }) => ({

@@ -58,6 +58,10 @@ export class ExpressionBinder {
     return this.statement.at(node, () => this.bind(node, false));
   }
 
+  column(name: string): Typed | undefined {
+    return this.clause.scope.find([name]);
+  }
+
   /** As a filter, each test of a multi-value string asks by itself whether any value passes. */
   condition(node: Node): Expr {
     return this.statement.at(node, () => {

@@ -2,9 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Fold, mapFold } from '../../aggregate/fold.js';
 import { atField, invalidInput, limitExceeded } from '../../base/errors.js';
+import { TIME_COLUMN } from '../../base/types.js';
 import type { NamedExpr, NamedFold, Plan, SortKey } from '../../engine/plan.js';
 import { and, column, columnsOf, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
+import { checkModifiers } from '../functions/aggregates/modifiers.js';
 import type { BoundAggregate, SqlAggregate } from '../functions/definition.js';
 import type { Call, GroupItem, Node } from '../syntax/tree.js';
 import { nativeTypeOf, type Typed } from '../types.js';
@@ -22,12 +24,12 @@ const MOST_GROUPING_SETS = 4096;
 /** Binds an aggregate call with its FILTER. `binder` binds what is inside it. */
 export function bindAggregate(node: Call, binder: ExpressionBinder): BoundAggregate {
   const definition = SQL_AGGREGATES.get(node.name) as SqlAggregate;
-  checkArity(definition, node.args.length);
-  if (node.isDistinct && !definition.takesDistinct) throw invalidInput('', `${node.name} does not take DISTINCT`);
+  const { session } = binder.statement;
+  checkModifiers(definition, node, session);
+  if (!node.isStar) checkArity(definition, node.args.length);
   const args = node.args.map((arg) => binder.value(arg)).map((arg) => ({ ...arg, expr: whole(arg.expr) }));
-  const bound = atField(node.name, () =>
-    definition.bind({ args, node, session: binder.statement.session, isFilter: false }),
-  );
+  const timeColumn = () => binder.column(TIME_COLUMN);
+  const bound = atField(node.name, () => definition.bind({ args, node, session, isFilter: false, timeColumn }));
   const filter = node.filter && binder.condition(node.filter);
   return filter ? { ...bound, folds: bound.folds.map((fold) => restricted(fold, filter)) } : bound;
 }

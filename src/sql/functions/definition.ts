@@ -52,8 +52,13 @@ export interface BoundAggregate {
   result(foldResults: readonly Expr[]): Expr;
 }
 
-/** The binder applies `FILTER`. `DISTINCT` is refused unless `takesDistinct`. */
+export interface AggregateCall extends SqlCall {
+  /** The `__time` column of the rows, if they have one. */
+  timeColumn(): Typed | undefined;
+}
+
+/** The binder applies `FILTER`. Unless `takesDistinct`, `DISTINCT` needs `useApproximateCountDistinct` to be off. */
 export interface SqlAggregate extends Routine {
   readonly takesDistinct?: boolean;
-  bind(call: SqlCall): BoundAggregate;
+  bind(call: AggregateCall): BoundAggregate;
 }

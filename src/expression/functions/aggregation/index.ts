@@ -1,6 +1,7 @@
 /** The functions that aggregators and post-aggregators lower to. */
 import type { FunctionDefinition } from '../../definition.js';
 import { ACCUMULATOR_FUNCTIONS } from './accumulator.js';
+import { COLLECTION_FUNCTIONS } from './collection.js';
 import { HASHED_INPUT_FUNCTIONS } from './hashed-input.js';
 import { HLL_FUNCTIONS } from './hll.js';
 import { HYPER_UNIQUE_FUNCTIONS } from './hyper-unique.js';
@@ -17,6 +18,7 @@ export const AGGREGATION_FUNCTIONS: readonly FunctionDefinition[] = [
   ...TIME_PAIR_FUNCTIONS,
   ...STATISTICS_FUNCTIONS,
   ...ACCUMULATOR_FUNCTIONS,
+  ...COLLECTION_FUNCTIONS,
   ...HYPER_UNIQUE_FUNCTIONS,
   ...HASHED_INPUT_FUNCTIONS,
   ...THETA_FUNCTIONS,

@@ -2,29 +2,49 @@
 import { mapFold } from '../../../aggregate/fold.js';
 import { aggregatorSchema } from '../../../aggregate/index.js';
 import { parseRequest } from '../../../base/schema.js';
-import { type Expr, substitute } from '../../../expression/expr.js';
-import type { SqlType } from '../../types.js';
+import { isNumeric, type NumericType, TIME_COLUMN } from '../../../base/types.js';
+import { call, type Expr, substitute } from '../../../expression/expr.js';
+import { nativeTypeOf, type SqlType, type Typed } from '../../types.js';
 import type { BoundAggregate, Session } from '../definition.js';
 
-/** The columns that a spec can name, which stand for the call's arguments. */
+/** The column that stands for the call's argument in the aggregator's JSON. */
 export const VALUE = 'value';
-export const TIME = 'time';
+
+export interface NativeSpec {
+  readonly type: string;
+  readonly [field: string]: unknown;
+}
 
 interface NativeUse {
-  /** The aggregator's JSON. Its `fieldName` is `VALUE`. */
-  readonly spec: { readonly type: string; readonly [field: string]: unknown };
+  /** Without its `name` and `fieldName`. */
+  readonly spec: NativeSpec;
   readonly value: Expr;
   readonly time?: Expr;
   readonly type: SqlType;
 }
 
 export function nativeAggregate({ spec, value, time, type }: NativeUse, { warn }: Session): BoundAggregate {
-  const field = 'fields' in spec ? {} : { fieldName: VALUE };
-  const { folds, state, finalize } = parseRequest(aggregatorSchema, { name: '', ...field, ...spec }, '', warn);
-  const withArguments = (expr: Expr) => substitute(expr, (name) => (name === TIME ? time : value));
+  const { folds, state, finalize } = parseRequest(aggregatorSchema, { name: '', fieldName: VALUE, ...spec }, '', warn);
+  const withArguments = (expr: Expr) => substitute(expr, (name) => (name === TIME_COLUMN ? time : value));
   return {
     type,
     folds: folds.map((fold) => mapFold(fold, withArguments)),
     result: (results) => finalize(state(results)),
   };
+}
+
+/** The same folds, with one more step after them. */
+export function followedBy(bound: BoundAggregate, step: (value: Expr) => Expr): BoundAggregate {
+  return { ...bound, result: (results) => step(bound.result(results)) };
+}
+
+/** Reads an argument as Druid reads a numeric virtual column, where a row with several values is null. */
+export function asNumber({ expr, type }: Typed, wanted: NumericType): Expr {
+  return expr.kind === 'column' && isNumeric(nativeTypeOf(type)) ? expr : call('value_of_input', [expr], wanted);
+}
+
+/** An argument in the type that SQL gives it, which decides how it is hashed. */
+export function asDeclared(arg: Typed): Expr {
+  const type = nativeTypeOf(arg.type);
+  return isNumeric(type) ? asNumber(arg, type) : arg.expr;
 }
