@@ -32,6 +32,17 @@ export interface Typed {
   readonly type: SqlType;
 }
 
+/** From the narrowest to the widest. */
+export const INTEGER_TYPES: readonly SqlType[] = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT'];
+
+export const isSqlInteger = (type: SqlType) => INTEGER_TYPES.includes(type);
+export const isSqlApproximate = (type: SqlType) => type === 'REAL' || type === 'FLOAT' || type === 'DOUBLE';
+export const isSqlNumber = (type: SqlType) => isSqlInteger(type) || isSqlApproximate(type) || type === 'DECIMAL';
+export const isSqlText = (type: SqlType) => type === 'CHAR' || type === 'VARCHAR';
+export const isSqlTime = (type: SqlType) => type === 'TIMESTAMP' || type === 'DATE';
+export const isSqlInterval = (type: SqlType) => type === 'INTERVAL_MONTHS' || type === 'INTERVAL_MILLIS';
+export const isSqlComplex = (type: SqlType) => !isSqlArray(type) && type.startsWith('COMPLEX<');
+
 export function isSqlArray(type: SqlType): type is SqlArrayType {
   return type.endsWith(' ARRAY');
 }
@@ -50,6 +61,11 @@ export function nativeTypeOf(type: SqlType): ColumnType {
   return Object.hasOwn(NATIVE_TYPES, type) ? NATIVE_TYPES[type as ScalarSqlType] : (type as ComplexType);
 }
 
+/** The type that an expression computes in. Expressions have no floats: a FLOAT is rounded only as it is stored. */
+export function expressionTypeOf(type: SqlType): ColumnType {
+  return nativeTypeOf(type).replace('FLOAT', 'DOUBLE') as ColumnType;
+}
+
 export function sqlTypeOf(type: ColumnType): SqlType {
   if (isArray(type)) return sqlArrayOf(sqlTypeOf(elementOf(type)));
   if (isComplex(type)) return type;
@@ -59,5 +75,5 @@ export function sqlTypeOf(type: ColumnType): SqlType {
 /** The name that a result's header gives the type. */
 export function typeNameOf(type: SqlType): string {
   if (isSqlArray(type)) return 'ARRAY';
-  return type.startsWith('COMPLEX<') ? 'OTHER' : type;
+  return isSqlComplex(type) ? 'OTHER' : type;
 }

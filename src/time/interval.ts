@@ -14,19 +14,19 @@ export interface Interval {
 export const ETERNITY: Readonly<Interval> = Object.freeze({ start: -END_OF_TIME, end: END_OF_TIME });
 
 /** Reads `start/end`, `start/period` or `period/end`. An instant may be as short as a year: `1000/3000`. */
-export function parseInterval(text: string): Interval {
+export function parseInterval(text: string, zone = UTC): Interval {
   const sides = text.split('/').map((side) => side.trim());
   const [left, right] = sides;
   if (sides.length !== 2 || sides.every(isPeriod)) {
     throw invalidInput('', `"${text}" is not an interval; write one such as 2015-09-12/2015-09-13 or 2015-09-12/P1D`);
   }
   const instant = (side: string) => {
-    const millis = parseIso(side);
+    const millis = parseIso(side, zone);
     if (millis !== undefined) return millis;
     throw invalidInput('', `"${side}" in the interval "${text}" is not a time; write one such as 2015-09-12T08:30:00Z`);
   };
-  const start = isPeriod(left) ? addPeriod(instant(right), parsePeriod(left), -1, UTC) : instant(left);
-  const end = isPeriod(right) ? addPeriod(start, parsePeriod(right), 1, UTC) : instant(right);
+  const start = isPeriod(left) ? addPeriod(instant(right), parsePeriod(left), -1, zone) : instant(left);
+  const end = isPeriod(right) ? addPeriod(start, parsePeriod(right), 1, zone) : instant(right);
   if (end < start) throw invalidInput('', `the interval "${text}" ends before it starts; put the earlier time first`);
   return { start, end };
 }

@@ -47,7 +47,7 @@ function instantOf(value: Value, zone: string): number {
   throw invalidInput('', `${show(value)} is no time; give milliseconds, or text such as '2015-09-12T01:00Z'`);
 }
 
-function granularityOf(period: Value, origin: Value = null, zoneId: Value = null): Granularity {
+export function granularityOf(period: Value, origin: Value = null, zoneId: Value = null): Granularity {
   const zone = zoneNamed(zoneId === null ? null : String(zoneId));
   return periodGranularity(parsePeriod(String(period)), zone, origin === null ? null : instantOf(origin, zone));
 }

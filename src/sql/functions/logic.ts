@@ -1,0 +1,52 @@
+/** The connectives, and the functions that choose among their arguments. */
+import { MANY } from '../../expression/definition.js';
+import { call } from '../../expression/expr.js';
+import { asCondition, convertTo } from '../cast.js';
+import { commonSqlType } from '../common-type.js';
+import { isSqlText, nativeTypeOf, type SqlType, type Typed } from '../types.js';
+import { direct, operator, routine, summaryOf, withAliases } from './define.js';
+import type { SqlCall, SqlFunction } from './definition.js';
+import { ANY, CONDITION, either, NUMBER, orNull, TEXT, TIMESTAMP } from './operands.js';
+
+function connective(name: string, arity: SqlFunction['arity'], native: string): SqlFunction {
+  return operator(name, arity, [CONDITION], ({ args }) => ({
+    type: 'BOOLEAN',
+    expr: call(native, args.map(asCondition)),
+  }));
+}
+
+/** The arguments are a condition and a result for each WHEN, and then the ELSE. */
+function bindCase({ args, session }: SqlCall): Typed {
+  const isResult = (index: number) => index % 2 === 1 || index === args.length - 1;
+  const type = commonSqlType(args.filter((_, index) => isResult(index)).map((result) => result.type));
+  const operands = args.map((arg, index) => (isResult(index) ? convertTo(arg, type, session).expr : asCondition(arg)));
+  return { type, expr: call('case_searched', operands) };
+}
+
+function bindCoalesce({ args, session }: SqlCall): Typed {
+  const type = commonSqlType(args.map((arg) => arg.type));
+  const values = args.map((arg) => convertTo(arg, type, session).expr);
+  return { type, expr: call('coalesce', values) };
+}
+
+/** Text wins over numbers, and a time is its milliseconds. */
+function extremeType(types: readonly SqlType[]): SqlType {
+  const known = types.filter((type) => type !== 'NULL');
+  if (known.length === 0) return 'NULL';
+  return known.find(isSqlText) ?? (known.every((type) => nativeTypeOf(type) === 'LONG') ? 'BIGINT' : 'DOUBLE');
+}
+
+const ORDERED = orNull(either(TEXT, NUMBER, TIMESTAMP, CONDITION));
+
+export const LOGIC: readonly SqlFunction[] = [
+  connective('AND', [2, MANY], '&&'),
+  connective('OR', [2, MANY], '||'),
+  connective('NOT', [1, 1], '!'),
+  connective('IS TRUE', [1, 1], 'istrue'),
+  connective('IS FALSE', [1, 1], 'isfalse'),
+  operator('CASE', [3, MANY], [ANY], bindCase),
+  routine('COALESCE(a, ...)', summaryOf('coalesce'), [ANY], bindCoalesce),
+  ...withAliases(routine('NVL(a, fallback)', summaryOf('nvl'), [ANY], bindCoalesce), 'IFNULL'),
+  direct('GREATEST([a, ...])', [ORDERED], extremeType),
+  direct('LEAST([a, ...])', [ORDERED], extremeType),
+];
