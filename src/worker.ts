@@ -14,19 +14,20 @@ import {
   toErrorRecord,
 } from './engine/threads/job.js';
 import { plainData } from './expression/kernel.js';
-import { emptyArray, helper, plainFunction, storedDictionary } from './expression/runtime.js';
+import { emptyArray, entryReader, entrySearcher, helper, plainFunction } from './expression/runtime.js';
 import { laneReader } from './ingest/read/lane.js';
 
 const MAKERS: readonly Maker<never, unknown>[] = [
   candidateKeeper,
   emptyArray,
+  entryReader,
+  entrySearcher,
   helper,
   laneReader,
   plainData,
   plainFunction,
   reducerFunctions,
   spanTaskMaker(follow),
-  storedDictionary,
 ];
 
 function follow({ maker: name, input }: Recipe): unknown {

@@ -59,7 +59,7 @@ export const selector = (dimension: string, value: string) => ({ type: 'selector
 export const descending = (dimension: string) => ({ dimension, direction: 'descending', dimensionOrder: 'numeric' });
 
 export function nestedField(name: string, path: string, expectedType: string) {
-  return { type: 'nested-field', name, columnName: 'shipping', path, expectedType };
+  return { type: 'nested-field', outputName: name, columnName: 'shipping', path, expectedType };
 }
 
 /** The rows that pass a filter, counted, with the sum of one column. */

@@ -10,9 +10,10 @@ import { type Column, type Table, takeRows, vectorNamed } from '../segment/table
 import { takeVector } from '../segment/take.js';
 import { numberArrayKind, type Vector } from '../segment/vector.js';
 import type { Execution } from './execution.js';
+import { evaluateOverDictionary } from './multi-value.js';
 import { RowLoop } from './row-loop.js';
 import { narrow } from './select-rows.js';
-import { rowsIn } from './spans.js';
+import { lanesOf, rowsIn, runSpans } from './spans.js';
 import { type View, viewOf } from './view.js';
 
 const LARGEST_TABULATED_DOMAIN = 2 ** 24;
@@ -37,6 +38,8 @@ export async function columnOf(expr: Expr, table: Table, execution: Execution): 
 export async function evaluate(bound: Bound, table: Table, execution: Execution): Promise<Vector> {
   if (bound.kind === 'column') return vectorNamed(table, bound.name);
   const view = viewOf(table);
+  const lists = await evaluateOverDictionary(bound, table, execution);
+  if (lists) return lists;
   if (isPlainNumber(bound)) return evaluateNumbers(bound, view, execution);
   if (!isWorthTabulating(bound, view, execution)) return evaluateValues(bound, view, execution);
   const { values, positions } = await tabulate(bound, view, execution);
@@ -67,10 +70,38 @@ async function evaluateNumbers(bound: Bound, view: View, execution: Execution): 
 }
 
 async function evaluateValues(bound: Bound, view: View, execution: Execution): Promise<Vector> {
+  if (bound.type === 'STRING' && !bound.isMultiValue) return evaluateStrings(bound, view, execution);
   const loop = new RowLoop(view, execution);
   if (staysOnThread(bound.type)) loop.kernel.keepLocal();
   const lanes = await loop.run<Value>('values', `output.push(${boxed(loop.generator.generate(bound))});`);
   return vectorOf(bound.type, ([] as Value[]).concat(...lanes), execution.scope);
+}
+
+/** Each lane numbers its own strings, so that a worker returns each only once. */
+async function evaluateStrings(bound: Bound, view: View, execution: Execution): Promise<Vector> {
+  const { scope } = execution;
+  const loop = new RowLoop(view, execution);
+  const numbers = scope.allocate(Int32Array, view.table.rowCount);
+  const body = `const value = ${boxed(loop.generator.generate(bound))};
+    if (value !== previous) {
+      previous = value;
+      number = known.get(value);
+      if (number === undefined) known.set(value, (number = known.size));
+    }
+    ${loop.kernel.array(numbers)('row')} = number;`;
+  const kernel = loop.build(
+    'strings',
+    `const known = (output[0] ??= new Map());\nlet previous, number;\n${loop.forEachRow(body)}`,
+  );
+  const lanes = lanesOf(view.spans, execution);
+  const outputs = await runSpans<Map<Value, number>>(kernel, lanes, execution);
+  const strings: Value[] = [];
+  lanes.forEach((spans, lane) => {
+    const first = strings.length;
+    for (const text of outputs[lane].at(0)?.keys() ?? []) strings.push(text);
+    if (first > 0) for (const { from, to } of spans) for (let row = from; row < to; row++) numbers[row] += first;
+  });
+  return takeVector(vectorOf('STRING', strings, scope), numbers, scope);
 }
 
 /** Whether the expression can meet far fewer combinations of input than the view has rows. */

@@ -10,7 +10,7 @@ import type { Plan, PlanOf } from './plan.js';
 import { checkpoint } from './pool.js';
 import { scanParts } from './scan.js';
 import { selectRows } from './select-rows.js';
-import { sort } from './sort/sort.js';
+import { sort, sortEach } from './sort/sort.js';
 import { unnest } from './unnest.js';
 import { filterView, type Part, projectView, type View, viewOf, withRows } from './view.js';
 import { window } from './window/window.js';
@@ -71,7 +71,13 @@ function partsOf(plan: Plan): Part[] {
 
 function partsOfLimit(plan: PlanOf<'limit'>): Part[] {
   const { input, count, offset = 0, per } = plan;
-  if (per) return mapParts(partsOf(input), (view, execution) => limitEach(view, { ...plan, per }, execution));
+  if (per) {
+    const sorted: Part[] =
+      input.kind === 'sort'
+        ? [(execution) => sortEach(partsOf(input.input), input, offset + count, execution)]
+        : partsOf(input);
+    return mapParts(sorted, (view, execution) => limitEach(view, { ...plan, per }, execution));
+  }
   if (input.kind !== 'sort') return limitParts(partsOf(input), plan);
   return limitParts([(execution) => sort(partsOf(input.input), input, offset + count, execution)], plan);
 }

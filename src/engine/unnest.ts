@@ -1,13 +1,15 @@
 /** The unnest operator: a row for each value of a multi-value string, or each element of an array. */
 import { overLimit } from '../base/limits.js';
 import type { Scope } from '../base/memory.js';
-import { elementOf, isArray, JSON_TYPE, type Value } from '../base/types.js';
+import { isArray, JSON_TYPE } from '../base/types.js';
 import { bind } from '../expression/bind.js';
-import { column } from '../expression/expr.js';
-import { vectorOf } from '../segment/build-vector.js';
+import { column, FALSE } from '../expression/expr.js';
+import { narrowNumbers } from '../segment/build-vector.js';
+import { ByteDictionary } from '../segment/dictionary.js';
+import { elementsOfArrays, flattenEntries } from '../segment/elements.js';
 import { usedCodes } from '../segment/recode.js';
-import { lazyColumn, withColumns } from '../segment/table.js';
-import { takeOrNull } from '../segment/take.js';
+import { type Column, lazyColumn, withColumns } from '../segment/table.js';
+import { gather, takeOrNull } from '../segment/take.js';
 import type { CodedVector, ListVector, Vector } from '../segment/vector.js';
 import { evaluate } from './evaluate.js';
 import type { Execution } from './execution.js';
@@ -23,11 +25,12 @@ interface Nested {
 }
 
 export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Execution) {
-  const { column: added, grouping, distinct } = plan;
+  const { column: added, grouping, distinct, emptiness } = plan;
   const { scope, limits } = execution;
   const bound = bind(resolve(source, added.expr), source.table, execution.lookups);
   const isNested = bound.isMultiValue || (!grouping && (isArray(bound.type) || bound.type === JSON_TYPE));
-  if (!isNested) return projectView(source, [added], true);
+  const neverEmpty = emptiness ? [{ name: emptiness, expr: FALSE }] : [];
+  if (!isNested) return projectView(source, [added, ...neverEmpty], true);
 
   const view = await narrow(source, execution);
   const vector = (await evaluate(bound, view.table, execution)) as CodedVector | ListVector;
@@ -36,7 +39,8 @@ export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Ex
       ? valuesOfLists(distinct ? withoutRepeats(vector, scope) : vector)
       : elementsOf(vector, scope);
   const least = grouping ? 1 : 0;
-  const total = counts.reduce((sum, count) => sum + Math.max(least, count), 0);
+  let total = 0;
+  for (let row = 0; row < counts.length; row++) total += Math.max(least, counts[row]);
   if (total > limits.maxIntermediateRows)
     throw overLimit(limits, 'maxIntermediateRows', `Unnesting makes ${total} rows`);
   const rows = scope.allocate(Int32Array, total);
@@ -48,10 +52,21 @@ export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Ex
       positions[at++] = index < counts[row] ? starts[row] + index : -1;
     }
   }
-  const repeated = withRows(view, rows, scope);
-  const name = unusedName(repeated.table, added.name);
-  const table = withColumns(repeated.table, [[name, lazyColumn(() => takeOrNull(elements, positions, scope))]]);
-  return { ...repeated, table, outputs: new Map([...view.outputs, [added.name, column(name)]]) };
+  const values = lazyColumn(() => takeOrNull(elements, positions, scope));
+  const unnested = withOutput(withRows(view, rows, scope), added.name, values);
+  if (!emptiness || !counts.includes(0)) return projectView(unnested, neverEmpty, true);
+  const flags = positions.map((position) => Number(position < 0));
+  return withOutput(
+    unnested,
+    emptiness,
+    lazyColumn(() => narrowNumbers('LONG', flags, undefined, scope)),
+  );
+}
+
+function withOutput(view: View, output: string, added: Column): View {
+  const name = unusedName(view.table, output);
+  const outputs = new Map([...view.outputs, [output, column(name)]]);
+  return { ...view, table: withColumns(view.table, [[name, added]]), outputs };
 }
 
 function valuesOfLists({ offsets, codes, dictionary }: ListVector): Nested {
@@ -77,22 +92,13 @@ function withoutRepeats(vector: ListVector, scope: Scope): ListVector {
   return { ...vector, offsets, codes: codes.subarray(0, kept) };
 }
 
-/** Each distinct array is decoded once. Any other value counts as an array of one, and null as an empty one. */
 function elementsOf({ type, codes, dictionary }: CodedVector, scope: Scope): Nested {
-  const values: Value[] = [];
-  const startsByCode = new Int32Array(dictionary.size);
-  const countsByCode = new Int32Array(dictionary.size);
-  for (const code of usedCodes(codes, dictionary.size).subarray(1)) {
-    const value = dictionary.get(code);
-    startsByCode[code] = values.length;
-    for (const element of Array.isArray(value) ? value : [value]) values.push(element);
-    countsByCode[code] = values.length - startsByCode[code];
-  }
-  const starts = new Int32Array(codes.length);
-  const counts = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) {
-    starts[row] = startsByCode[codes[row]];
-    counts[row] = countsByCode[codes[row]];
-  }
-  return { elements: vectorOf(elementOf(type), values, scope), starts, counts };
+  const isWorthKeeping = dictionary instanceof ByteDictionary && codes.length >= dictionary.size / 2;
+  const { offsets, elements } = isWorthKeeping
+    ? elementsOfArrays(dictionary, scope)
+    : flattenEntries(dictionary, type, usedCodes(codes, dictionary.size), scope);
+  const starts = gather(offsets, codes, scope);
+  const counts = gather(offsets.subarray(1), codes, scope);
+  for (let row = 0; row < counts.length; row++) counts[row] -= starts[row];
+  return { elements, starts, counts };
 }

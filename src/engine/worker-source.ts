@@ -7,6 +7,15 @@ import { build } from 'esbuild';
 
 export async function workerSource(): Promise<string> {
   const entry = fileURLToPath(new URL('../worker.ts', import.meta.url));
-  const bundle = await build({ entryPoints: [entry], bundle: true, write: false, platform: 'node', format: 'cjs' });
+  // A worker shares modules with the pool, but never starts a worker of its own.
+  const external = ['../worker-source.js'];
+  const bundle = await build({
+    external,
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    platform: 'node',
+    format: 'cjs',
+  });
   return bundle.outputFiles[0].text;
 }

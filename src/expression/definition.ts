@@ -3,7 +3,7 @@ import { commonType } from '../base/cast.js';
 import { invalidInput } from '../base/errors.js';
 import type { Scope } from '../base/memory.js';
 import type { ColumnType, Value } from '../base/types.js';
-import type { ByteDictionary } from '../segment/dictionary.js';
+import type { ByteDictionary, Entries } from '../segment/dictionary.js';
 import type { Table } from '../segment/table.js';
 import type { Range, Vector } from '../segment/vector.js';
 import type { Code } from './code.js';
@@ -29,7 +29,9 @@ interface Signature extends Omit<Argument, 'constant'> {
   readonly argTypes?: readonly (ColumnType | 'CONDITION' | undefined)[];
   /** The result is the same for all first arguments in one step of this many milliseconds from the epoch. */
   readonly timeResolution?: number;
-  /** Answers for a whole stored dictionary at once, when the first argument is a string column and the rest constant. */
+  /** A test that is answered from a stored dictionary's bytes, under the same conditions as `overDictionary`. */
+  readonly search?: EntrySearch;
+  /** Answers for a whole stored dictionary at once, when the first argument is its column and the rest are constant. */
   overDictionary?(dictionary: ByteDictionary, scope: Scope): DictionaryAnswer;
   /** Answers for each value from `min` to `max` at once, when the only argument is a LONG with few possible values. */
   overRange?(range: Range, scope: Scope): Int32Array | Float64Array;
@@ -38,6 +40,14 @@ interface Signature extends Omit<Argument, 'constant'> {
    * not throw for any entry, and should keep its result as an index of the dictionary.
    */
   recode?(dictionary: ByteDictionary, scope: Scope): Vector;
+}
+
+/** It runs on a block of entries when a row first needs one of them, so the threads share the work. */
+export interface EntrySearch {
+  /** Other entries to search, with the same codes. */
+  prepare?(dictionary: ByteDictionary, scope: Scope): Entries;
+  /** Calls `found` for each code from `from` up to `to` that passes. */
+  find(entries: ByteDictionary, from: number, to: number, found: (code: number) => void): void;
 }
 
 /** A test that holds for the codes from `from` up to `to`, or a number for each code. Null stays null either way. */

@@ -1,9 +1,14 @@
 /** Text tests that are answered for a whole stored dictionary at once, without making a string of each entry. */
+
+import { naturalOrder } from '../base/compare.js';
 import type { Scope } from '../base/memory.js';
 import { firstIndex } from '../base/search.js';
+import type { Value } from '../base/types.js';
 import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
+import { elementsOfArrays } from '../segment/elements.js';
+import { type Vector, valueAt } from '../segment/vector.js';
 import { foldCase } from './case-fold.js';
-import type { DictionaryAnswer } from './definition.js';
+import type { DictionaryAnswer, EntrySearch } from './definition.js';
 import { codesEqualTo } from './functions/comparison.js';
 
 const FIRST_CODE = NULL_CODE + 1;
@@ -14,42 +19,32 @@ export function codesStartingWith(dictionary: ByteDictionary, prefix: string): D
   return { from, to: firstIndex(from, dictionary.size, isPast) };
 }
 
-export function codesEndingWith({ offsets, bytes, size }: ByteDictionary, suffix: string, scope: Scope) {
+export function endingWith(suffix: string): EntrySearch['find'] {
   const wanted = Buffer.from(suffix);
-  const table = scope.zeros(Uint8Array, size);
-  for (let code = FIRST_CODE; code < size; code++) {
-    const start = offsets[code + 1] - wanted.length;
-    if (start < offsets[code]) continue;
-    let same = 0;
-    while (same < wanted.length && bytes[start + same] === wanted[same]) same++;
-    if (same === wanted.length) table[code] = 1;
-  }
-  return { table };
+  return ({ offsets, bytes }, from, to, found) => {
+    for (let code = from; code < to; code++) {
+      const start = offsets[code + 1] - wanted.length;
+      if (start < offsets[code]) continue;
+      let same = 0;
+      while (same < wanted.length && bytes[start + same] === wanted[same]) same++;
+      if (same === wanted.length) found(code);
+    }
+  };
 }
 
-/** Few enough that their bytes stay in the processor's cache. */
-const ENTRIES_PER_SEARCH = 1024;
-
-/**
- * One native search runs over many entries. In UTF-8 a match of bytes is always a match of whole characters. The bytes
- * are searched as Latin-1 text, because a hit costs `Buffer.indexOf` several times as much.
- */
-export function codesContaining(dictionary: ByteDictionary, fragment: string, scope: Scope): DictionaryAnswer {
-  const { offsets, bytes, size } = dictionary;
-  if (fragment === '') return { from: FIRST_CODE, to: size };
-  const wanted = Buffer.from(fragment).toString('latin1');
-  const table = scope.zeros(Uint8Array, size);
-  for (let first = FIRST_CODE; first < size; first += ENTRIES_PER_SEARCH) {
-    const base = offsets[first];
-    const searched = bytes.toString('latin1', base, offsets[Math.min(size, first + ENTRIES_PER_SEARCH)]);
-    let code = first;
-    for (let at = searched.indexOf(wanted); at >= 0; at = searched.indexOf(wanted, offsets[code + 1] - base)) {
-      while (offsets[code + 1] <= base + at) code++;
+/** One native search runs over many entries. In UTF-8 a match of bytes is always a match of whole characters. */
+export function containing(fragment: string): EntrySearch['find'] {
+  if (fragment === '') return endingWith('');
+  const wanted = Buffer.from(fragment);
+  return ({ offsets, bytes }, from, to, found) => {
+    const searched = bytes.subarray(0, offsets[to]);
+    let code = from;
+    for (let at = searched.indexOf(wanted, offsets[from]); at >= 0; at = searched.indexOf(wanted, offsets[code + 1])) {
+      while (offsets[code + 1] <= at) code++;
       // A hit that runs into the next entry is none, and so is any later one that starts in this entry.
-      if (base + at + wanted.length <= offsets[code + 1]) table[code] = 1;
+      if (at + wanted.length <= offsets[code + 1]) found(code);
     }
-  }
-  return { table };
+  };
 }
 
 export function codesAmong(dictionary: ByteDictionary, members: ReadonlySet<unknown>, scope: Scope): DictionaryAnswer {
@@ -64,6 +59,29 @@ export function codesAmong(dictionary: ByteDictionary, members: ReadonlySet<unkn
     for (let code = FIRST_CODE; code < size; code++) table[code] = Number(members.has(dictionary.get(code)));
   }
   return { table };
+}
+
+/** For a dictionary of arrays. */
+export function codesWithElement(dictionary: ByteDictionary, sought: Value, scope: Scope): DictionaryAnswer {
+  const { offsets, elements } = elementsOfArrays(dictionary, scope);
+  const isSought = testOfRows(elements, sought);
+  const table = scope.zeros(Uint8Array, dictionary.size);
+  for (let code = FIRST_CODE; code < table.length; code++) {
+    let found = 0;
+    for (let at = offsets[code]; at < offsets[code + 1]; at++) found |= Number(isSought(at));
+    table[code] = found;
+  }
+  return { table };
+}
+
+function testOfRows(vector: Vector, sought: Value): (row: number) => boolean {
+  const compare = naturalOrder(vector.type);
+  if (vector.kind === 'numbers' && vector.range && !vector.nulls) return (row) => vector.values[row] === sought;
+  if (vector.kind !== 'coded') return (row) => compare(valueAt(vector, row), sought) === 0;
+  const { codes, dictionary } = vector;
+  let code = 0;
+  while (code < dictionary.size && compare(dictionary.get(code), sought) !== 0) code++;
+  return (row) => codes[row] === code;
 }
 
 /** The same codes, with each entry's case folded. The entries are no longer in order. */

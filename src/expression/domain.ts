@@ -5,14 +5,20 @@
  */
 import { getOrCreate } from '../base/collections.js';
 import type { Dictionary } from '../segment/dictionary.js';
-import type { NumberVector } from '../segment/vector.js';
+import type { Range } from '../segment/vector.js';
 import { type Bound, childrenOf } from './bound.js';
 import type { KernelBuilder } from './kernel.js';
 
 /** How a loop reads a column or a variable at the current row. */
 export type Leaf =
   | { readonly kind: 'coded'; readonly dictionary: Dictionary; code(): string }
-  | { readonly kind: 'numbers'; readonly vector: NumberVector; value(): string; isNull(): string }
+  | {
+      readonly kind: 'numbers';
+      readonly range?: Range;
+      readonly isNullable: boolean;
+      value(): string;
+      isNull(): string;
+    }
   /** A multi-value column or a lambda's parameter, which has no small domain. */
   | { readonly kind: 'open' };
 
@@ -31,7 +37,7 @@ export class DomainFinder {
   /** `leafOf` gives nothing for a node that is no leaf, and for a variable that is declared inside the expression. */
   constructor(
     private readonly kernel: KernelBuilder,
-    private readonly leafOf: (bound: Bound) => Leaf | undefined,
+    private readonly leafOf: (bound: Bound, isTime?: boolean) => Leaf | undefined,
   ) {}
 
   domainOf(bound: Bound): Domain {
@@ -52,10 +58,10 @@ export class DomainFinder {
       if (leaf) return new Map([[leaf, 1]]);
       const steps = new Map<Leaf, number>();
       childrenOf(bound).forEach((child, index) => {
-        const isTime = bound.kind === 'call' && index === 0 && child.kind === 'column';
-        const resolution = (isTime && bound.code.timeResolution) || 1;
-        for (const [leaf, step] of this.stepsOf(child)) {
-          steps.set(leaf, greatestCommonDivisor(steps.get(leaf) ?? 0, step * resolution));
+        const resolution = bound.kind === 'call' && index === 0 ? bound.code.timeResolution : undefined;
+        const time = resolution && this.leafOf(child, true);
+        for (const [leaf, step] of time ? [[time, resolution] as const] : this.stepsOf(child)) {
+          steps.set(leaf, greatestCommonDivisor(steps.get(leaf) ?? 0, step));
         }
       });
       return steps;
@@ -67,15 +73,15 @@ const UNBOUNDED: Domain = { size: Number.POSITIVE_INFINITY, index: () => '0' };
 
 function domainOfLeaf(leaf: Leaf, step: number, kernel: KernelBuilder): Domain {
   if (leaf.kind === 'coded') return { size: leaf.dictionary.size, index: leaf.code };
-  if (leaf.kind === 'open' || !leaf.vector.range) return UNBOUNDED;
-  const { min, max } = leaf.vector.range;
+  if (leaf.kind === 'open' || !leaf.range) return UNBOUNDED;
+  const { min, max } = leaf.range;
   const first = Math.floor(min / step) * step;
   const index = () => {
     const distance = `(${leaf.value()} - ${kernel.number(first)})`;
     const steps = step === 1 ? `(${distance} | 0)` : `((${distance} / ${kernel.number(step)}) | 0)`;
-    return leaf.vector.nulls ? `(${leaf.isNull()} ? 0 : ${steps} + 1)` : steps;
+    return leaf.isNullable ? `(${leaf.isNull()} ? 0 : ${steps} + 1)` : steps;
   };
-  return { size: Math.floor((max - first) / step) + (leaf.vector.nulls ? 2 : 1), index };
+  return { size: Math.floor((max - first) / step) + (leaf.isNullable ? 2 : 1), index };
 }
 
 /** Numbers the combinations as digits, with the first domain the most significant. */

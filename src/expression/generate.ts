@@ -4,6 +4,7 @@ import type { Scope } from '../base/memory.js';
 import { portable } from '../base/portable.js';
 import { type ColumnType, isNumeric, JSON_TYPE, type Value } from '../base/types.js';
 import { ByteDictionary, type Dictionary, NULL_CODE } from '../segment/dictionary.js';
+import { readingOf } from '../segment/entry-reader.js';
 import { type Table, vectorNamed } from '../segment/table.js';
 import type { ListVector, Vector } from '../segment/vector.js';
 import { type Bound, type BoundOf, childrenOf } from './bound.js';
@@ -11,7 +12,17 @@ import { ALWAYS, anyOf, boxed, type Code, NEVER, testCode, unboxed } from './cod
 import type { Plain } from './definition.js';
 import { type Domain, DomainFinder, type Leaf } from './domain.js';
 import { checkSourceLength, KernelBuilder, plainData, runKernel } from './kernel.js';
-import { emptyArray, type HelperName, helper, plainFunction, storedDictionary } from './runtime.js';
+import {
+  emptyArray,
+  entryReader,
+  entrySearcher,
+  type HelperName,
+  helper,
+  MEMO_FALSE,
+  MEMO_TRUE,
+  MEMO_UNKNOWN,
+  plainFunction,
+} from './runtime.js';
 
 export interface RowSource {
   readonly table: Table;
@@ -21,10 +32,6 @@ export interface RowSource {
 }
 
 const LARGEST_MEMO = 2 ** 24;
-/** The states of a remembered condition. Zeroed memory means that it has not been computed. */
-const MEMO_FALSE = 1;
-const MEMO_TRUE = 2;
-const MEMO_UNKNOWN = 3;
 
 export function evaluateConstant(bound: Bound): Value {
   const kernel = new KernelBuilder();
@@ -42,6 +49,7 @@ export class Generator {
   private readonly columnLeaves = new Map<string, Leaf>();
   private readonly recodedLeaves = new Map<Vector, Leaf>();
   private readonly variables = new Map<number, { readonly leaf: Leaf; readonly name: string }>();
+  private readonly computedTimes = new Map<Bound, Code>();
   private readonly costly = new Map<Bound, boolean>();
   /** The size of the memo whose entry is being generated. Only a smaller one helps inside it. */
   private memoLimit: number;
@@ -51,7 +59,10 @@ export class Generator {
     readonly kernel: KernelBuilder,
     private readonly source?: RowSource,
   ) {
-    this.domains = new DomainFinder(kernel, (bound) => this.leafOf(bound));
+    this.domains = new DomainFinder(
+      kernel,
+      (bound, isTime) => this.leafOf(bound) ?? (isTime ? this.leafOfTime(bound) : undefined),
+    );
     this.memoLimit = Math.min(LARGEST_MEMO, (source?.visits ?? 0) / 2);
   }
 
@@ -75,6 +86,15 @@ export class Generator {
     return getOrCreate(this.columnLeaves, bound.name, () => this.leafOfVector(this.vectorOf(bound)));
   }
 
+  /** A time that is cheap to compute, such as a shifted column, can be counted in steps as the column itself can. */
+  private leafOfTime(bound: Bound): Leaf | undefined {
+    if (!bound.range || bound.kind !== 'call' || this.variables.size > 0 || this.isCostly(bound)) return undefined;
+    const code = getOrCreate(this.computedTimes, bound, () => this.generate(bound));
+    if (!code.isPure) return undefined;
+    const isNullable = code.isNull !== NEVER;
+    return { kind: 'numbers', range: bound.range, isNullable, value: () => code.value, isNull: () => code.isNull };
+  }
+
   /** Recoding takes a pass over the whole dictionary, which pays only when later queries can reuse it. */
   private recodedLeafOf({ code: { recode }, args: [source] }: BoundOf<'call'>): Leaf | undefined {
     const leaf = recode && source.kind !== 'variable' ? this.leafOf(source) : undefined;
@@ -95,7 +115,8 @@ export class Generator {
       return { kind: 'coded', dictionary: vector.dictionary, code: () => kernel.array(vector.codes)(index()) };
     }
     const isNull = () => (vector.nulls ? `(${kernel.array(vector.nulls)(index())} !== 0)` : NEVER);
-    return { kind: 'numbers', vector, value: () => kernel.array(vector.values)(index()), isNull };
+    const value = () => kernel.array(vector.values)(index());
+    return { kind: 'numbers', range: vector.range, isNullable: vector.nulls !== undefined, value, isNull };
   }
 
   /** Whether the value takes more than arithmetic on arrays: a call, or decoding a dictionary entry. */
@@ -155,11 +176,11 @@ export class Generator {
   private read(bound: BoundOf<'column' | 'variable' | 'call'>): Code {
     const leaf = this.leafOf(bound) as Leaf;
     if (leaf.kind === 'coded') {
-      const value = `${this.captureDictionary(leaf.dictionary)}.get(${leaf.code()})`;
+      const value = `${this.readerOf(leaf.dictionary)}(${leaf.code()})`;
       return { isNull: `(${leaf.code()} === ${NULL_CODE})`, value, isPure: false };
     }
     if (leaf.kind === 'numbers') {
-      const isWide = leaf.vector.values instanceof BigInt64Array;
+      const isWide = bound.type === 'LONG' && !leaf.range;
       const value = isWide ? `${this.helper('toLong')}(${leaf.value()})` : leaf.value();
       return { isNull: leaf.isNull(), value, isPure: !isWide };
     }
@@ -171,7 +192,7 @@ export class Generator {
   private readList(vector: ListVector): Code {
     const { kernel } = this;
     const offsets = kernel.array(vector.offsets);
-    const value = `${this.captureDictionary(vector.dictionary)}.get(${kernel.array(vector.codes)('at')})`;
+    const value = `${this.readerOf(vector.dictionary)}(${kernel.array(vector.codes)('at')})`;
     const read = `(row) => {
       const values = [];
       for (let at = ${offsets('row')}; at < ${offsets('row + 1')}; at++) values.push(${value});
@@ -180,10 +201,14 @@ export class Generator {
     return unboxed(`${kernel.declare('readList', read)}(row)`, kernel.temporary());
   }
 
-  private captureDictionary(dictionary: Dictionary): string {
-    if (!(dictionary instanceof ByteDictionary)) return this.kernel.capture({ value: dictionary }, 'values');
-    const { type, offsets, bytes } = dictionary;
-    return this.kernel.capture(portable(storedDictionary, { type, offsets, bytes }));
+  /** The name of a function that gives the value of a code. */
+  private readerOf(dictionary: Dictionary): string {
+    if (!(dictionary instanceof ByteDictionary)) {
+      return this.kernel.capture({ value: (code: number) => dictionary.get(code) }, 'values');
+    }
+    const { scope, visits } = this.source as RowSource;
+    const reading = readingOf(dictionary, visits, scope);
+    return this.kernel.capture(portable(entryReader, reading), reading.manner);
   }
 
   private helper(name: HelperName): string {
@@ -268,7 +293,7 @@ export class Generator {
 
   /** The dictionary that this call can answer for in one go, if there is one. */
   private storedDictionaryOf({ code, args: [first, ...rest] }: BoundOf<'call'>): ByteDictionary | undefined {
-    if (!code.overDictionary || first.type !== 'STRING' || rest.some((arg) => arg.kind !== 'literal')) return undefined;
+    if (!(code.overDictionary || code.search) || rest.some((arg) => arg.kind !== 'literal')) return undefined;
     const leaf = this.leafOf(first);
     return leaf?.kind === 'coded' && leaf.dictionary instanceof ByteDictionary ? leaf.dictionary : undefined;
   }
@@ -281,12 +306,23 @@ export class Generator {
     return { isNull, value: table(`((${value} - ${this.kernel.number(range.min)}) | 0)`), isPure: false };
   }
 
-  private answerFromDictionary({ code: implementation, args }: BoundOf<'call'>, dictionary: ByteDictionary): Code {
+  private answerFromDictionary(
+    { site, code: implementation, args }: BoundOf<'call'>,
+    dictionary: ByteDictionary,
+  ): Code {
     const { kernel } = this;
-    const answer = implementation.overDictionary?.(dictionary, (this.source as RowSource).scope);
+    const { scope } = this.source as RowSource;
+    const answer = implementation.overDictionary?.(dictionary, scope);
     const code = this.codeOf(args[0]);
     const isNull = `(${code} === ${NULL_CODE})`;
-    if (!answer) throw new Error('A dictionary was not answered');
+    if (!answer) {
+      const { offsets, bytes } = implementation.search?.prepare?.(dictionary, scope) ?? dictionary;
+      const memo = scope.zeros(Uint8Array, dictionary.size).fill(MEMO_UNKNOWN, NULL_CODE, NULL_CODE + 1);
+      const search = kernel.capture(portable(entrySearcher, { site, entries: { offsets, bytes }, memo }));
+      const state = `(${kernel.array(memo)(code)} || ${search}(${code}))`;
+      const truth = { isTrue: `(${state} === ${MEMO_TRUE})`, isFalse: `(${state} === ${MEMO_FALSE})` };
+      return { isNull, value: `(+${truth.isTrue})`, isPure: true, truth };
+    }
     if ('table' in answer) return { isNull, value: kernel.array(answer.table)(code), isPure: true };
     const from = Math.max(answer.from, NULL_CODE + 1);
     // One unsigned comparison checks both ends, and leaves null out.

@@ -26,8 +26,17 @@ export function codecOf(type: ColumnType): Codec {
   const fromJson = converter(JSON_TYPE, type);
   return {
     encode: (value) => Buffer.from(toText(value)),
-    decode: (bytes, start, end) => fromJson(parseJson(bytes.toString('utf8', start, end))),
+    decode: (bytes, start, end) => {
+      const text = bytes.toString('utf8', start, end);
+      return isPlainArray(type, text) ? JSON.parse(text) : fromJson(parseJson(text));
+    },
   };
+}
+
+/** Whether `JSON.parse`, which is several times faster than the exact reader, loses nothing. */
+function isPlainArray(type: ColumnType, text: string): boolean {
+  if (type === 'ARRAY<LONG>') return !/\d{16}/.test(text);
+  return type === 'ARRAY<STRING>' || (type === 'ARRAY<DOUBLE>' && !text.includes('"'));
 }
 
 /** The JSON text of a value that is not a sketch. Two values are equal when their texts are. */

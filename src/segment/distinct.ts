@@ -1,7 +1,7 @@
 /** Numbers the distinct values of a vector. */
 import { bytesOf, type Scope } from '../base/memory.js';
 import { EntryBuilder } from './entry-builder.js';
-import { lengthOf, type Vector } from './vector.js';
+import { lengthOf, type NumberVector, type Vector } from './vector.js';
 
 export interface DistinctRows {
   /** For each row, the number of its value, in order of first appearance. */
@@ -15,28 +15,56 @@ export function distinctRows(vector: Vector, scope: Scope): DistinctRows {
   const examples = scope.allocate(Int32Array, numbers.length);
   const codeOf = coderOf(vector);
   const possibleCodes = vector.kind === 'coded' ? vector.dictionary.size : numbers.length + 1;
-  const numbersByCode = new Int32Array(possibleCodes).fill(-1);
+  // Counted from 1, so that the pages of codes that never occur are never touched.
+  const placesByCode = new Int32Array(possibleCodes);
   let count = 0;
   for (let row = 0; row < numbers.length; row++) {
     const code = codeOf(row);
-    if (numbersByCode[code] < 0) {
+    if (placesByCode[code] === 0) {
       examples[count] = row;
-      numbersByCode[code] = count++;
+      placesByCode[code] = ++count;
     }
-    numbers[row] = numbersByCode[code];
+    numbers[row] = placesByCode[code] - 1;
   }
   return { numbers, examples: examples.subarray(0, count) };
 }
 
-/** Numbers, and lists of codes, are equal when their bytes are. */
+/** Gives the same code to rows with the same value. Numbers, and lists of codes, are the same when their bits are. */
 function coderOf(vector: Vector): (row: number) => number {
   if (vector.kind === 'coded') return (row) => vector.codes[row];
+  if (vector.kind === 'numbers') return numberCoder(vector);
   const builder = new EntryBuilder();
-  const array = vector.kind === 'lists' ? vector.codes : vector.values;
-  const bytes = bytesOf(array);
-  const width = array.BYTES_PER_ELEMENT;
-  if (vector.kind === 'lists') {
-    return (row) => builder.add(bytes, vector.offsets[row] * width, vector.offsets[row + 1] * width);
-  }
-  return (row) => (vector.nulls?.[row] ? 0 : builder.add(bytes, row * width, (row + 1) * width));
+  const bytes = bytesOf(vector.codes);
+  const width = vector.codes.BYTES_PER_ELEMENT;
+  return (row) => builder.add(bytes, vector.offsets[row] * width, vector.offsets[row + 1] * width);
+}
+
+/** A number's code is one more than the first row that has it. The hash table holds those codes, and 0 when free. */
+function numberCoder({ values, nulls }: NumberVector): (row: number) => number {
+  const wide = values.BYTES_PER_ELEMENT === 8 ? values : new Float64Array(values as Float32Array);
+  const halves = new Int32Array(wide.buffer, wide.byteOffset, wide.length * 2);
+  let slots = new Int32Array(256);
+  let count = 0;
+  const slotOf = (row: number) => {
+    const low = halves[2 * row];
+    const high = halves[2 * row + 1];
+    let slot = Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> Math.clz32(slots.length - 1);
+    for (let code = slots[slot]; code !== 0; code = slots[slot]) {
+      if (halves[2 * code - 2] === low && halves[2 * code - 1] === high) break;
+      slot = (slot + 1) & (slots.length - 1);
+    }
+    return slot;
+  };
+  return (row) => {
+    if (nulls !== undefined && nulls[row] !== 0) return 0;
+    const slot = slotOf(row);
+    if (slots[slot] !== 0) return slots[slot];
+    slots[slot] = row + 1;
+    if (++count * 2 > slots.length) {
+      const codes = slots;
+      slots = new Int32Array(codes.length * 4);
+      for (const code of codes) if (code !== 0) slots[slotOf(code - 1)] = code;
+    }
+    return row + 1;
+  };
 }

@@ -84,6 +84,8 @@ export interface TimeRuns {
   /** Each lies in one bucket, and its tag is that bucket's digit. */
   readonly spans: readonly Span[];
   readonly key: DenseKey;
+  /** The bucket of every row of the table. */
+  column(): Vector;
 }
 
 /** Over sorted times the rows of a bucket are adjacent, so the loop never has to read a time. */
@@ -105,8 +107,14 @@ export function timeRuns(bound: Bound, view: View, scope: Scope): TimeRuns | und
       from = to;
     }
   }
-  const decode = (digits: Int32Array) => takeVector(vectorOf('LONG', [...digitsByStart.keys()], scope), digits, scope);
-  return { spans, key: { size: Math.max(1, digitsByStart.size), digit: () => 'tag', decode } };
+  const starts = [...digitsByStart.keys()];
+  const decode = (digits: Int32Array) => takeVector(vectorOf('LONG', starts, scope), digits, scope);
+  const column = (): Vector => {
+    const values = scope.allocate(Float64Array, view.table.rowCount);
+    for (const { from, to, tag = 0 } of spans) values.fill(starts[tag], from, to);
+    return { kind: 'numbers', type: 'LONG', values, range: bound.range };
+  };
+  return { spans, key: { size: Math.max(1, starts.length), digit: () => 'tag', decode }, column };
 }
 
 function isBucketOfSortedTime(bound: Bound, view: View): bound is BoundOf<'call'> {

@@ -1,7 +1,7 @@
 /** Gives every group a slot: computed from the keys when they have few combinations, and otherwise found by hashing. */
 import { bind } from '../../expression/bind.js';
 import { column, type Expr } from '../../expression/expr.js';
-import { type Column, vectorNamed, withColumns } from '../../segment/table.js';
+import { type Column, lazyColumn, vectorNamed, withColumns } from '../../segment/table.js';
 import type { Vector } from '../../segment/vector.js';
 import { columnOf } from '../evaluate.js';
 import type { Execution } from '../execution.js';
@@ -48,7 +48,9 @@ export async function groupRows(view: View, keys: readonly Expr[], execution: Ex
 
   const computed = new Map<string, Column>();
   for (const [index, key] of keys.entries()) {
-    computed.set(unusedName(narrowed.table, `key ${index}`), await columnOf(key, narrowed.table, execution));
+    const runs = timeRuns(bind(key, narrowed.table, execution.lookups), narrowed, execution.scope);
+    const keyColumn = runs ? lazyColumn(runs.column) : await columnOf(key, narrowed.table, execution);
+    computed.set(unusedName(narrowed.table, `key ${index}`), keyColumn);
   }
   const keyed = { ...narrowed, table: withColumns(narrowed.table, computed) };
   // A key of many possible values may turn out to have few.

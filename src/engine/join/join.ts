@@ -9,6 +9,7 @@ import { collectParts } from '../parts.js';
 import type { JoinKey, PlanOf } from '../plan.js';
 import { narrow, selectRows } from '../select-rows.js';
 import { filterView, type Part, resolve, unusedName, type View, viewOf, withRows } from '../view.js';
+import { joinByCode } from './by-code.js';
 import { combineIds, type KeyIds, matchValues, NO_MATCH } from './key-ids.js';
 import { keepPairs, type Pairs, pairRows, withUnmatchedLeft } from './pairs.js';
 
@@ -42,6 +43,8 @@ export function joinParts(leftParts: readonly Part[], rightParts: readonly Part[
 async function join(source: View, right: RightSide, plan: PlanOf<'join'>, execution: Execution): Promise<View> {
   const { scope } = execution;
   const { pairCondition, keepsLeft, keepsRight } = plan;
+  const byCode = await joinByCode(source, right.table, plan, execution);
+  if (byCode) return byCode;
   const left = await narrow(source, execution);
   let pairs = pairRows(await matchKeys(left, right.table, plan, execution), keepsLeft && !pairCondition, execution);
   if (pairCondition) {

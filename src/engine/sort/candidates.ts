@@ -9,14 +9,14 @@ export interface Candidates {
   readonly rows: number[];
 }
 
-export function noCandidates(): Candidates {
+function noCandidates(): Candidates {
   return { threshold: Number.POSITIVE_INFINITY, capacity: 0, scores: [], rows: [] };
 }
 
 /** Lowers the threshold to the score of the last row that is wanted, and drops the rows above it. */
-export function prune(candidates: Candidates, wanted: number): void {
+function prune(candidates: Candidates, wanted: number): void {
   const { scores, rows } = candidates;
-  if (scores.length >= wanted) candidates.threshold = Float64Array.from(scores).sort()[wanted - 1];
+  if (scores.length >= wanted) candidates.threshold = new Float64Array(scores).sort()[wanted - 1];
   let kept = 0;
   for (let i = 0; i < scores.length; i++) {
     if (scores[i] > candidates.threshold) continue;
@@ -26,6 +26,18 @@ export function prune(candidates: Candidates, wanted: number): void {
   scores.length = kept;
   rows.length = kept;
   candidates.capacity = 2 * Math.max(kept, wanted);
+}
+
+/** The rows that remain when several lanes' candidates are put together, in order. */
+export function bestRows(lanes: readonly Candidates[], wanted: number): number[] {
+  const join = (lists: number[][]) => ([] as number[]).concat(...lists);
+  const all = {
+    ...noCandidates(),
+    scores: join(lanes.map(({ scores }) => scores)),
+    rows: join(lanes.map(({ rows }) => rows)),
+  };
+  prune(all, wanted);
+  return all.rows;
 }
 
 export const candidateKeeper = defineMaker('candidateKeeper', ({ wanted, scoreOfNaN }: Record<string, number>) => ({

@@ -13,7 +13,7 @@ import type { PlanOf, SortKey } from '../plan.js';
 import { narrow } from '../select-rows.js';
 import { type Part, resolve, type View, viewOf, withRows } from '../view.js';
 import { ranksBy, sortWords, type Words } from './sort-words.js';
-import { thinToTop } from './top-rows.js';
+import { thinEachToTop, thinToTop } from './top-rows.js';
 
 const LONGEST_LOAD_BY_LOOP = 256;
 
@@ -27,6 +27,18 @@ export async function sort(parts: readonly Part[], order: Order, wanted: number,
     materialize(sortsParts ? await sortView(view, order, wanted, inPart) : view, inPart),
   );
   return sortView(viewOf(table), { keys: order.keys }, wanted, execution);
+}
+
+/** Gives at least the first `wanted` rows for each value of the first key. */
+export function sortEach(parts: readonly Part[], order: Order, wanted: number, execution: Execution): Promise<View> {
+  const [per, key] = order.keys;
+  const thin =
+    (part: Part): Part =>
+    async (inPart) => {
+      const view = await part(inPart);
+      return thinEachToTop(view, resolve(view, per.expr), { ...key, expr: resolve(view, key.expr) }, wanted, inPart);
+    };
+  return sort(key && !key.comparator ? parts.map(thin) : parts, order, Number.POSITIVE_INFINITY, execution);
 }
 
 async function sortView(source: View, order: Order, wanted: number, execution: Execution): Promise<View> {

@@ -17,6 +17,7 @@ import {
 } from '../../base/types.js';
 import { exactLong } from '../decimal.js';
 import { CONDITION, type FunctionDefinition } from '../definition.js';
+import { codesWithElement } from '../dictionary-search.js';
 import { call, cast, type Expr, FALSE, isNull, literal, or } from '../expr.js';
 import { inSet } from '../functions/matching.js';
 import { equivalent, type MatchValue, recast } from './match-value.js';
@@ -110,10 +111,11 @@ export const EQUALITY_FUNCTIONS: readonly FunctionDefinition[] = [
     // The element comes in an array of one, so that it can be null.
     name: 'has_element',
     arity: [2, 2],
-    implement: ([{ type }]) => {
+    implement: ([{ type }, { constant }]) => {
       const compare = naturalOrder(elementOf(type));
       const run = (array: Value[], [wanted]: Value[]) => Number(array.some((one) => compare(one, wanted) === 0));
-      return { ...CONDITION, run };
+      const [sought] = constant as Value[];
+      return { ...CONDITION, run, overDictionary: (dictionary, scope) => codesWithElement(dictionary, sought, scope) };
     },
   },
 ];

@@ -41,7 +41,10 @@ const FOLD: Definition = {
       const initial = rest[rest.length - 1];
       return cartesianProduct(lists as List[]).reduce<Value>((total, values) => step(...values, total), initial);
     };
-    return { type, argTypes: [type, ...arrayTypesOf(args.slice(1, -1)), type], acceptsNull: true, run };
+    const overOne = (step: Lambda, values: List | null, initial: Value) =>
+      values === null ? null : values.reduce<Value>((total, value) => step(value, total), initial);
+    const argTypes = [type, ...arrayTypesOf(args.slice(1, -1)), type];
+    return { type, argTypes, acceptsNull: true, run: args.length === 3 ? overOne : run };
   },
 };
 

@@ -4,18 +4,10 @@
  * `has_prefix('ab') && has_fragment('cde') && matches_like(...)`.
  */
 import { invalidInput } from '../../base/errors.js';
-import type { Scope } from '../../base/memory.js';
 import { type ColumnType, isNumeric, type Value } from '../../base/types.js';
-import type { ByteDictionary } from '../../segment/dictionary.js';
 import { foldCase } from '../case-fold.js';
-import {
-  type Argument,
-  CONDITION,
-  type DictionaryAnswer,
-  type FunctionDefinition,
-  type Implementation,
-} from '../definition.js';
-import { caseFolded, codesAmong, codesContaining, codesEndingWith, codesStartingWith } from '../dictionary-search.js';
+import { type Argument, CONDITION, type FunctionDefinition, type Implementation } from '../definition.js';
+import { caseFolded, codesAmong, codesStartingWith, containing, endingWith } from '../dictionary-search.js';
 import { and, call, cast, type Expr, literal, or, stringLiteral } from '../expr.js';
 import { type LikePattern, matchesLike, parseLike } from '../like.js';
 import type { RequiredText } from '../regex/literals.js';
@@ -79,7 +71,7 @@ const TEXT_TEST = { ...CONDITION, argTypes: ['STRING'] } as const;
 function plainTest(
   name: string,
   holds: (text: string, wanted: string) => boolean,
-  codesWhere: (dictionary: ByteDictionary, wanted: string, scope: Scope) => DictionaryAnswer,
+  shortcutFor: (wanted: string) => Pick<Implementation, 'overDictionary' | 'search'>,
 ): FunctionDefinition {
   return {
     name,
@@ -87,7 +79,7 @@ function plainTest(
     implement: (_, wanted: string) => ({
       ...TEXT_TEST,
       run: (text: string) => Number(holds(text, wanted)),
-      overDictionary: (dictionary, scope) => codesWhere(dictionary, wanted, scope),
+      ...shortcutFor(wanted),
     }),
   };
 }
@@ -136,13 +128,25 @@ export const MATCHING: readonly FunctionDefinition[] = [
       return matchesRegex(value, constantText(argument, 'pattern of regexp_like'));
     },
   },
-  plainTest('has_prefix', (text, prefix) => text.startsWith(prefix), codesStartingWith),
-  plainTest('has_suffix', (text, suffix) => text.endsWith(suffix), codesEndingWith),
-  plainTest('has_fragment', (text, fragment) => text.includes(fragment), codesContaining),
+  plainTest(
+    'has_prefix',
+    (text, prefix) => text.startsWith(prefix),
+    (prefix) => ({ overDictionary: (dictionary) => codesStartingWith(dictionary, prefix) }),
+  ),
+  plainTest(
+    'has_suffix',
+    (text, suffix) => text.endsWith(suffix),
+    (suffix) => ({ search: { find: endingWith(suffix) } }),
+  ),
+  plainTest(
+    'has_fragment',
+    (text, fragment) => text.includes(fragment),
+    (fragment) => ({ search: { find: containing(fragment) } }),
+  ),
   plainTest(
     'has_folded_fragment',
     (text, fragment) => foldCase(text).includes(fragment),
-    (dictionary, fragment, scope) => codesContaining(caseFolded(dictionary, scope), fragment, scope),
+    (fragment) => ({ search: { prepare: caseFolded, find: containing(fragment) } }),
   ),
   {
     name: 'matches_like',

@@ -10,10 +10,11 @@ import { bucketsOf, type Granularity, periodGranularity } from '../../time/granu
 import { formatIso, parseIso } from '../../time/iso.js';
 import { jodaFormatter, jodaParser, patternResolution } from '../../time/joda.js';
 import { addPeriod, monthsBetween, parsePeriod } from '../../time/period.js';
-import { checkZone, UTC } from '../../time/zone.js';
+import { checkZone, isFixedZone, UTC } from '../../time/zone.js';
 import type { Argument, FunctionDefinition, Implementation } from '../definition.js';
 import { call, longLiteral } from '../expr.js';
 import { clockStep } from './clock-step.js';
+import { coerce } from './conversion.js';
 import { constantText, documented, optionalText, rememberLast, toInt } from './define.js';
 import { byRowType } from './row-type.js';
 import { timeBucket } from './time-bucket.js';
@@ -66,6 +67,16 @@ function implementBucketEdge(edge: 'floor' | 'ceil'): Implementation {
     return doubleToLong(edge === 'floor' || start === Number(time) ? start : buckets.next(start));
   };
   return { type: 'LONG', argTypes: ['LONG', 'STRING', undefined, 'STRING'], acceptsNull: true, run };
+}
+
+/** The milliseconds that a shift adds, when that is the same for every time. */
+function fixedShift([, period, steps, zoneId]: readonly Argument[]): number | undefined {
+  if (typeof period.constant !== 'string' || typeof steps.constant !== 'number') return undefined;
+  if (zoneId && zoneId.constant === undefined) return undefined;
+  const parsed = parsePeriod(period.constant);
+  const zone = zoneNamed(optionalText(zoneId, 'time zone'));
+  const followsCalendar = parsed.years || parsed.months || (!isFixedZone(zone) && (parsed.weeks || parsed.days));
+  return followsCalendar ? undefined : addPeriod(0, parsed, toInt(steps.constant), UTC);
 }
 
 function implementShift(): Implementation {
@@ -167,8 +178,14 @@ export const TIME: readonly FunctionDefinition[] = [
   },
   {
     ...documented('timestamp_shift(time, period, steps[, zone])', 'Adds a period `steps` times.'),
-    implement: implementShift,
+    expand: (args, { describe }) => {
+      const millis = fixedShift(args.map(describe));
+      return millis === undefined
+        ? call('calendar_shift', args)
+        : call('+', [coerce(args[0], 'LONG'), longLiteral(millis)]);
+    },
   },
+  { name: 'calendar_shift', arity: [3, 4], implement: implementShift },
   {
     ...documented(
       'timestamp_extract(time, unit[, zone])',
