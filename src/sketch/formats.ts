@@ -4,7 +4,7 @@ import { type Json, type JsonObject, stringifyJson, toPlainJson } from '../base/
 import { parseJson } from '../base/parse-json.js';
 import type { ColumnType, Value } from '../base/types.js';
 import { estimateHll, hllFromBytes, hllToBytes } from './hll.js';
-import { estimateAsReported, hyperUniqueFromBytes, hyperUniqueToBytes } from './hyper-unique.js';
+import { estimateHyperUnique, hyperUniqueFromBytes, hyperUniqueToBytes } from './hyper-unique.js';
 import { MEAN_FORMAT, VARIANCE_FORMAT } from './moments.js';
 import { type Quantiles, quantilesFromBytes, quantilesToBytes } from './quantiles.js';
 import { estimateTheta, thetaFromBytes, thetaToBytes } from './theta.js';
@@ -29,7 +29,7 @@ export interface SketchFormat {
 }
 
 const FORMATS = new Map<ColumnType, SketchFormat>([
-  [HYPER_UNIQUE_TYPE, { toBytes: hyperUniqueToBytes, fromBytes: hyperUniqueFromBytes, sizeOf: estimateAsReported }],
+  [HYPER_UNIQUE_TYPE, { toBytes: hyperUniqueToBytes, fromBytes: hyperUniqueFromBytes, sizeOf: estimateHyperUnique }],
   [THETA_TYPE, { toBytes: thetaToBytes, fromBytes: thetaFromBytes, sizeOf: estimateTheta }],
   [HLL_TYPE, { toBytes: hllToBytes, fromBytes: hllFromBytes, sizeOf: estimateHll }],
   [

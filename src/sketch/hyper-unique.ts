@@ -1,6 +1,6 @@
 /** The sketch behind Druid's `hyperUnique` and `cardinality` aggregators. */
 export { hyperUniqueFromBytes, hyperUniqueToBytes } from './hyper-unique/bytes.js';
-export { estimateAsReported, estimateHyperUnique } from './hyper-unique/estimate.js';
+export { estimateHyperUnique } from './hyper-unique/estimate.js';
 export {
   observeBytes,
   observeDouble,

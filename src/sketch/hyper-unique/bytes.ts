@@ -9,11 +9,11 @@ import { BUCKETS, bucketOf, HIGHEST_RANK, observationOf, rankOf } from './observ
 import { addObservation, countZeroRegisters, HIGHEST_REGISTER, type HyperUnique, toDense } from './sketch.js';
 
 const VERSION = 1;
-export const HEADER_BYTES = 7;
+const HEADER_BYTES = 7;
 const VERSION_0_HEADER_BYTES = 3;
 const PAIRS = BUCKETS / 2;
 const ENTRY_BYTES = 3;
-export const FEWEST_DENSE_REGISTERS = 128;
+const FEWEST_DENSE_REGISTERS = 128;
 
 export function hyperUniqueToBytes(sketch: HyperUnique): Uint8Array {
   if (typeof sketch === 'number' && rankOf(sketch) <= HIGHEST_REGISTER) return writeList(sketch === 0 ? [] : [sketch]);

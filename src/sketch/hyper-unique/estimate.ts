@@ -1,5 +1,4 @@
 import { preciseLog } from '../precise-log.js';
-import { FEWEST_DENSE_REGISTERS, HEADER_BYTES } from './bytes.js';
 import { BUCKETS, bucketOf, HIGHEST_RANK, rankOf } from './observation.js';
 import { type DenseHyperUnique, HIGHEST_REGISTER, type HyperUnique, toDense } from './sketch.js';
 
@@ -48,40 +47,15 @@ function sumInversePowers(sketch: DenseHyperUnique): number {
 }
 
 /**
- * Druid miscounts the pair of registers that it applies the overflow slot to: it takes the even one for empty when its
- * rank is under 16, and the odd one when its rank is a multiple of 16. This is how many too many it then finds empty.
+ * Druid miscounts the pair of registers that holds the overflow slot's bucket: it takes the even one for empty when
+ * its rank is under 16, and the odd one when its rank is a multiple of 16.
  */
-function miscountOfPair({ offset, overflow }: DenseHyperUnique, evenRank: number, oddRank: number): number {
-  const isEven = bucketOf(overflow) % 2 === 0;
-  const even = isEven ? Math.max(evenRank, rankOf(overflow)) : evenRank;
-  const odd = isEven ? oddRank : Math.max(oddRank, rankOf(overflow));
-  return Number(even < 16) + Number(odd % 16 === 0) - Number(evenRank === offset) - Number(oddRank === offset);
-}
-
 function countEmptyBuckets(sketch: DenseHyperUnique): number {
-  const { ranks, overflow, zeroRegisters } = sketch;
+  const { ranks, offset, overflow, zeroRegisters } = sketch;
   if (overflow === 0) return zeroRegisters;
   const even = bucketOf(overflow) & ~1;
-  return zeroRegisters + miscountOfPair(sketch, ranks[even], ranks[even + 1]);
-}
-
-/**
- * The estimate that a query gives. Druid's broker reads a small sketch in the sparse form, where it looks for the
- * overflow slot's pair by a position that includes the header. So it misses that value, such as the empty string, and
- * may instead meet another pair or, at position 0, the padding.
- */
-export function estimateAsReported(sketch: HyperUnique): number {
-  const isSmall = Array.isArray(sketch) || (typeof sketch === 'number' && rankOf(sketch) <= HIGHEST_REGISTER);
-  if (isSmall) return estimateHyperUnique(sketch);
-  const dense = toDense(sketch);
-  const { ranks, offset, overflow, zeroRegisters } = dense;
-  if (overflow === 0 || offset > 0 || BUCKETS - zeroRegisters >= FEWEST_DENSE_REGISTERS) return estimateDense(dense);
-  const position = bucketOf(overflow) >> 1;
-  if (position === 0) {
-    const paddings = ranks.filter((rank, bucket) => bucket % 2 === 0 && rank > 0 && ranks[bucket + 1] > 0).length;
-    return linearCount(zeroRegisters + paddings * miscountOfPair(dense, 0, 0));
-  }
-  const even = 2 * (position - HEADER_BYTES);
-  const isListed = even >= 0 && ranks[even] + ranks[even + 1] > 0;
-  return linearCount(zeroRegisters + (isListed ? miscountOfPair(dense, ranks[even], ranks[even + 1]) : 0));
+  const trulyEmpty = Number(ranks[even] === offset) + Number(ranks[even + 1] === offset);
+  const takenForEmpty =
+    Number(rankWithOverflow(sketch, even) < 16) + Number(rankWithOverflow(sketch, even + 1) % 16 === 0);
+  return zeroRegisters - trulyEmpty + takenForEmpty;
 }

@@ -6,7 +6,7 @@ import type { ByteDictionary } from '../../../segment/dictionary.js';
 import { HYPER_UNIQUE_TYPE } from '../../../sketch/formats.js';
 import {
   addObservation,
-  estimateAsReported,
+  estimateHyperUnique,
   type HyperUnique,
   observeBytes,
   observeDouble,
@@ -110,11 +110,11 @@ export const HYPER_UNIQUE_FUNCTIONS: readonly FunctionDefinition[] = [
     },
   },
   {
-    ...question('hyper_unique_estimate', 'DOUBLE', estimateAsReported),
+    ...question('hyper_unique_estimate', 'DOUBLE', estimateHyperUnique),
     ...documented('hyper_unique_estimate(sketch)', 'The distinct count that a hyperUnique sketch estimates.'),
   },
   {
-    ...question('hyper_unique_round_estimate', 'LONG', (sketch) => Math.round(estimateAsReported(sketch))),
+    ...question('hyper_unique_round_estimate', 'LONG', (sketch) => Math.round(estimateHyperUnique(sketch))),
     ...documented('hyper_unique_round_estimate(sketch)', 'The same estimate, rounded to a long.'),
   },
 ];
