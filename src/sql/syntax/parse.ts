@@ -1,0 +1,59 @@
+/** Reads Druid SQL, whose grammar is Apache Calcite's, by recursive descent. */
+import { notSupported } from '../../base/errors.js';
+import { Cursor } from './cursor.js';
+import { parseSignedTerm } from './expression.js';
+import { parseQuery } from './query.js';
+import type { Literal, Node, Statement } from './tree.js';
+
+const OTHER_STATEMENTS = new Set(['CREATE', 'ALTER', 'DROP', 'UPDATE', 'DELETE', 'MERGE', 'UPSERT', 'TRUNCATE']);
+
+export function parseSql(text: string): Statement {
+  const cursor = new Cursor(text);
+  const settings: Statement['settings'][number][] = [];
+  while (cursor.accept('SET')) settings.push(parseSetting(cursor));
+  const isExplain = cursor.accept('EXPLAIN');
+  if (isExplain) cursor.expect('PLAN', 'FOR');
+  refuseOtherStatements(cursor);
+  const query = parseQuery(cursor);
+  expectEnd(cursor);
+  return { settings, isExplain, query, parameterCount: cursor.parameterCount };
+}
+
+function parseSetting(cursor: Cursor): Statement['settings'][number] {
+  const key = cursor.name();
+  cursor.expect('=');
+  const value = parseSignedTerm(cursor);
+  if (!isSettingValue(value)) {
+    throw cursor.error(
+      value.at,
+      `Assigned value must be a literal for SET statement [${key}]; put text in single quotes`,
+    );
+  }
+  if (cursor.peek().kind !== 'end') cursor.expect(';');
+  if (cursor.peek().kind === 'end') {
+    throw cursor.error(cursor.at, 'Statement list is missing a non-SET statement to execute; add a query after SET');
+  }
+  return { key, value };
+}
+
+function isSettingValue(node: Node): node is Literal {
+  return ['null', 'boolean', 'number', 'string', 'datetime'].includes(node.kind);
+}
+
+function refuseOtherStatements(cursor: Cursor): void {
+  const { key } = cursor.peek();
+  if (key === 'INSERT' || key === 'REPLACE') throw notSupported(`The SQL statement ${key}`);
+  if (OTHER_STATEMENTS.has(key)) throw cursor.unexpected(`Druid has no ${key} statement: change data with a task`);
+  if (key === 'SHOW' || key === 'DESCRIBE') {
+    throw cursor.unexpected('select from INFORMATION_SCHEMA.TABLES or INFORMATION_SCHEMA.COLUMNS');
+  }
+}
+
+function expectEnd(cursor: Cursor): void {
+  const isTerminated = cursor.sees(';');
+  while (cursor.sees(';')) cursor.next();
+  if (cursor.peek().kind === 'end') return;
+  if (!isTerminated)
+    throw cursor.unexpected('expected a comma, an operator, a later clause or the end of the statement');
+  throw cursor.error(cursor.at, 'Only SET statements can appear before the final statement; send one query at a time');
+}

@@ -1,0 +1,13 @@
+/** Points at a place in a statement, as Druid's messages do. */
+import { type DruidError, invalidInput } from '../../base/errors.js';
+
+/** `(line [1], column [8])`, for an offset into `text`. */
+export function placeIn(text: string, at: number): string {
+  const lines = text.slice(0, at).split(/\r\n|\r|\n/);
+  return `(line [${lines.length}], column [${lines[lines.length - 1].length + 1}])`;
+}
+
+/** The user's mistake at offset `at`. `problem` names the cure. */
+export function sqlError(text: string, at: number, problem: string): DruidError {
+  return invalidInput('', `${problem} ${placeIn(text, at)}`);
+}

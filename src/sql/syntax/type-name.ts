@@ -1,0 +1,42 @@
+/** Type names, as CAST, RETURNING and EXTEND take them. */
+import type { Cursor } from './cursor.js';
+import type { TypeName } from './tree.js';
+
+/** Each other spelling of a type, longest first. */
+const SYNONYMS: readonly (readonly [words: string[], name: string])[] = [
+  [['DOUBLE', 'PRECISION'], 'DOUBLE'],
+  [['CHARACTER', 'VARYING'], 'VARCHAR'],
+  [['CHAR', 'VARYING'], 'VARCHAR'],
+  [['CHARACTER'], 'CHAR'],
+  [['INT'], 'INTEGER'],
+  [['DEC'], 'DECIMAL'],
+  [['NUMERIC'], 'DECIMAL'],
+];
+
+export function parseTypeName(cursor: Cursor): TypeName {
+  const { at, kind } = cursor.peek();
+  if (cursor.accept('TYPE')) {
+    return { at, name: 'TYPE', arrayDepth: 0, nativeType: cursor.parenthesized(() => cursor.expectString()) };
+  }
+  if (kind !== 'word' && kind !== 'quotedName') throw cursor.unexpected('expected a type, such as VARCHAR or BIGINT');
+  const name = SYNONYMS.find(([words]) => cursor.accept(...words))?.[1] ?? cursor.next().text.toUpperCase();
+  skipPrecision(cursor);
+  if (name === 'TIMESTAMP') cursor.accept('WITHOUT', 'TIME', 'ZONE');
+  if (cursor.accept('CHARACTER', 'SET')) cursor.name();
+  let arrayDepth = 0;
+  while (cursor.accept('ARRAY')) {
+    arrayDepth++;
+    cursor.grow();
+  }
+  return { at, name, arrayDepth };
+}
+
+/** Druid's types have no length, precision or scale, so `(10, 2)` changes nothing. */
+export function skipPrecision(cursor: Cursor): void {
+  if (!cursor.accept('(')) return;
+  cursor.list(() => {
+    if (cursor.peek().kind !== 'number') throw cursor.unexpected('expected a number');
+    cursor.next();
+  });
+  cursor.expect(')');
+}
