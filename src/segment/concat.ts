@@ -97,15 +97,25 @@ function concatOffsets(pieces: readonly ListVector[], scope: Scope): Int32Array 
 
 function concatCodes(vectors: readonly DictionaryVector[], scope: Scope): { codes: CodeArray; dictionary: Dictionary } {
   const { pieces, dictionary, newCodes } = unifyDictionaries(vectors, scope);
+  return { codes: joinCodes(pieces, newCodes, dictionary.size, scope), dictionary };
+}
+
+/** The codes of the pieces end to end, each turned into its piece's `newCodes` if there are any. */
+export function joinCodes(
+  pieces: readonly { readonly codes: CodeArray }[],
+  newCodes: readonly Int32Array[] | undefined,
+  dictionarySize: number,
+  scope: Scope,
+): CodeArray {
   const length = sumOf(pieces, (piece) => piece.codes.length);
-  const codes = scope.allocate(codeArrayKind(dictionary.size), length);
+  const codes = scope.allocate(codeArrayKind(dictionarySize), length);
   let at = 0;
   pieces.forEach((piece, index) => {
     if (newCodes) gatherInto(newCodes[index], piece.codes, codes.subarray(at));
     else codes.set(piece.codes, at);
     at += piece.codes.length;
   });
-  return { codes, dictionary };
+  return codes;
 }
 
 interface Unified {

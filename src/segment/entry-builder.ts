@@ -1,96 +1,110 @@
 /** Collects the distinct values of a column straight from bytes. This is the inner loop of every load. */
-import { limitExceeded } from '../base/errors.js';
-import { copyBytes, type Recoded, sortEntries } from './entry-order.js';
+import { type Recoded, sortRecords } from './entry-order.js';
+import { BODY, LENGTH, WordTape, wordsIn } from './word-tape.js';
 
-const MOST_BYTES = 2 ** 31 - 128;
+/** 2^32 divided by the golden ratio. Multiplying by it stirs every bit into the high ones, which choose the slot. */
+const STIR = 0x9e3779b1 | 0;
+const FIRST_SLOT_BITS = 6;
+/** A table with more entries than this does not stay in the processor's cache. */
+const MOST_CACHED_ENTRIES = 2 ** 11;
 
-/** FNV-1a, which a tokenizer can compute while it looks for the end of a value. */
-export const HASH_START = 0x811c9dc5 | 0;
-
-export function hashByte(hash: number, byte: number): number {
-  return Math.imul(hash ^ byte, 0x01000193);
-}
+const scratch = new WordTape();
 
 export class EntryBuilder {
   /** Counts the null entry. */
   size = 1;
-  private offsets = new Int32Array(64);
-  private bytes = new Uint8Array(1024);
-  /** Open addressing. A slot is a hash and a code side by side, so a miss touches one cache line. */
-  private slots = new Int32Array(2 * 64);
-
-  add(source: Uint8Array, start = 0, end = source.length): number {
-    let hash = HASH_START;
-    for (let i = start; i < end; i++) hash = hashByte(hash, source[i]);
-    return this.addHashed(source, start, end, hash);
-  }
+  /** The first word of each record is its code. */
+  private readonly entries = new WordTape();
+  /** Open addressing. A slot is a hash and the position of a record side by side, so a miss touches one cache line. */
+  private slots = new Int32Array(2 << FIRST_SLOT_BITS);
+  private hashShift = 32 - FIRST_SLOT_BITS;
 
   /** The code of these bytes, in order of first appearance. */
-  addHashed(source: Uint8Array, start: number, end: number, hash: number): number {
-    const { slots } = this;
-    const mask = slots.length - 2;
-    for (let slot = firstSlot(hash) & mask; ; slot = (slot + 2) & mask) {
-      const code = slots[slot + 1];
-      if (code === 0) return this.append(source, start, end, hash, slot);
-      if (slots[slot] === hash && this.matches(code, source, start, end)) return code;
+  add(source: Uint8Array, start = 0, end = source.length): number {
+    scratch.write(source, start, end);
+    const record = scratch.close();
+    return this.codeOf(scratch.words, record, hashOf(scratch.words, record));
+  }
+
+  /** Replaces each of the first `count` positions of records in `words` with its code. */
+  addAll(words: Int32Array, records: Int32Array, count: number): void {
+    if (this.size <= MOST_CACHED_ENTRIES) {
+      for (let i = 0; i < count; i++) records[i] = this.codeOf(words, records[i], hashOf(words, records[i]));
+      return;
     }
+    for (let i = 0; i < count; i++) words[records[i]] = hashOf(words, records[i]);
+    this.prefetch(words, records, count);
+    for (let i = 0; i < count; i++) records[i] = this.codeOf(words, records[i], words[records[i]]);
   }
 
   /** The entries in sorted order, and the final code of each code that `add` gave. */
   finish(): Recoded {
-    const offsets = this.offsets.subarray(0, this.size + 1);
-    return sortEntries({ offsets, bytes: this.bytes.subarray(0, offsets[this.size]) });
+    return sortRecords(this.entries, this.size);
   }
 
-  private matches(code: number, source: Uint8Array, start: number, end: number): boolean {
-    const { bytes, offsets } = this;
-    let at = offsets[code];
-    if (offsets[code + 1] - at !== end - start) return false;
-    for (let i = start; i < end; i++, at++) {
-      if (bytes[at] !== source[i]) return false;
+  /**
+   * Reads what the lookups will read. A lookup waits for each of its cache misses in turn, while in a loop with no
+   * branches the processor has many under way at once. The result goes to an unused word, or the loop would be dropped.
+   */
+  private prefetch(words: Int32Array, records: Int32Array, count: number): void {
+    const { slots, hashShift } = this;
+    const entries = this.entries.words;
+    let seen = 0;
+    for (let i = 0; i < count; i++) seen ^= slots[(words[records[i]] >>> hashShift) << 1];
+    for (let i = 0; i < count; i++) {
+      const entry = slots[((words[records[i]] >>> hashShift) << 1) + 1];
+      seen ^= entries[entry];
     }
-    return true;
+    entries[0] = seen;
   }
 
-  private append(source: Uint8Array, start: number, end: number, hash: number, slot: number): number {
+  private codeOf(words: Int32Array, record: number, hash: number): number {
+    const { slots } = this;
+    const entries = this.entries.words;
+    for (let slot = (hash >>> this.hashShift) << 1; ; slot = (slot + 2) & (slots.length - 1)) {
+      const entry = slots[slot + 1];
+      if (entry === 0) return this.append(words, record, hash, slot);
+      if (slots[slot] === hash && areEqual(words, record, entries, entry)) return entries[entry];
+    }
+  }
+
+  private append(words: Int32Array, record: number, hash: number, slot: number): number {
     const code = this.size++;
-    const at = this.offsets[code];
-    if (at + end - start > this.bytes.length) this.growBytes(at + end - start);
-    this.offsets[code + 1] = copyBytes(source, start, end, this.bytes, at);
+    const entry = this.entries.keepCopy(words, record);
+    this.entries.words[entry] = code;
     this.slots[slot] = hash;
-    this.slots[slot + 1] = code;
+    this.slots[slot + 1] = entry;
     if (this.size * 4 > this.slots.length) this.growSlots();
     return code;
-  }
-
-  private growBytes(needed: number): void {
-    if (needed > MOST_BYTES) {
-      throw limitExceeded('The distinct values of one column take more than 2 GiB; load the data in several tasks');
-    }
-    const bytes = new Uint8Array(Math.min(MOST_BYTES, Math.max(needed, this.bytes.length * 2)));
-    bytes.set(this.bytes);
-    this.bytes = bytes;
   }
 
   private growSlots(): void {
     const old = this.slots;
     const slots = new Int32Array(old.length * 2);
-    const mask = slots.length - 2;
+    const hashShift = --this.hashShift;
+    // A page that is read before it is written is faulted in twice.
+    this.slots = slots.fill(0);
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;
-      let slot = firstSlot(old[from]) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      let slot = (old[from] >>> hashShift) << 1;
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & (slots.length - 1);
       slots[slot] = old[from];
       slots[slot + 1] = old[from + 1];
     }
-    this.slots = slots;
-    const offsets = new Int32Array(slots.length / 4 + 4);
-    offsets.set(this.offsets);
-    this.offsets = offsets;
   }
 }
 
-/** The low bits of FNV depend only on the low bits of each byte, so the high ones are folded in. */
-function firstSlot(hash: number): number {
-  return (hash ^ (hash >>> 15)) << 1;
+function hashOf(words: Int32Array, record: number): number {
+  const end = record + BODY + wordsIn(words[record + LENGTH]);
+  let hash = 0;
+  for (let at = record + LENGTH; at < end; at++) hash = Math.imul(hash ^ (hash >>> 15) ^ words[at], STIR);
+  return hash;
+}
+
+function areEqual(left: Int32Array, leftRecord: number, right: Int32Array, rightRecord: number): boolean {
+  const count = BODY + wordsIn(left[leftRecord + LENGTH]);
+  for (let i = LENGTH; i < count; i++) {
+    if (left[leftRecord + i] !== right[rightRecord + i]) return false;
+  }
+  return true;
 }

@@ -2,6 +2,7 @@
 import { fillAscending } from '../base/collections.js';
 import { radixSort } from '../base/radix-sort.js';
 import type { Entries } from './dictionary.js';
+import { BODY, FIRST_RECORD, LENGTH, type WordTape, wordsIn } from './word-tape.js';
 
 /**
  * Java compares UTF-16, where characters above U+FFFF come before U+E000..U+FFFF. In UTF-8 they come after. Swapping
@@ -10,36 +11,74 @@ import type { Entries } from './dictionary.js';
 const WEIGHTS = fillAscending(new Uint8Array(256));
 WEIGHTS.set([0xf3, 0xf4, 0xee, 0xef, 0xf0, 0xf1, 0xf2], 0xee);
 
-const LONGEST_COPY_BY_LOOP = 96;
-
 export interface Recoded {
   readonly entries: Entries;
   /** The new code of each old one. */
   readonly newCodes: Int32Array;
 }
 
-/** Entries must be distinct. */
-export function sortEntries(entries: Entries): Recoded {
-  const oldCodes = fillAscending(new Int32Array(entries.offsets.length - 1));
-  radixSort(oldCodes.subarray(1), (codes, words, from, to, depth) => loadWords(entries, codes, words, from, to, depth));
-  return pickEntries(entries, oldCodes);
+/** The records of `tape` must be distinct, and start with their codes. `size` counts them and the null entry. */
+export function sortRecords({ words, end }: WordTape, size: number): Recoded {
+  const records = new Int32Array(size - 1);
+  let byteCount = 0;
+  for (let record = FIRST_RECORD, i = 0; record < end; record += BODY + wordsIn(words[record + LENGTH])) {
+    records[i++] = record;
+    byteCount += words[record + LENGTH];
+  }
+  radixSort(records, (items, keys, from, to, depth) => loadKeys(words, items, keys, from, to, depth));
+  const { offsets, newCodes } = placeRecords(words, records);
+  return { entries: { offsets, bytes: joinRecords(words, records, offsets, byteCount) }, newCodes };
 }
 
-function loadWords(entries: Entries, codes: Int32Array, words: Uint32Array, from: number, to: number, depth: number) {
-  const { offsets, bytes } = entries;
+function loadKeys(words: Int32Array, records: Int32Array, keys: Uint32Array, from: number, to: number, depth: number) {
   let hasBytesLeft = false;
   for (let i = from; i < to; i++) {
-    const start = offsets[codes[i]] + depth * 4;
-    const end = offsets[codes[i] + 1];
-    let word = 0;
-    for (let at = start; at < start + 4; at++) word = (word << 8) | (at < end ? WEIGHTS[bytes[at]] : 0);
-    words[i] = word;
-    hasBytesLeft ||= start < end;
+    const record = records[i];
+    if (depth * 4 < words[record + LENGTH]) {
+      keys[i] = weightOf(words[record + BODY + depth]);
+      hasBytesLeft = true;
+    } else keys[i] = 0;
   }
-  if (hasBytesLeft) return true;
-  // These entries differ only in trailing zero bytes, which the padding hid.
-  for (let i = from; i < to; i++) words[i] = offsets[codes[i] + 1] - offsets[codes[i]];
+  // Otherwise these entries differ only in trailing zero bytes, which the padding hid.
+  if (!hasBytesLeft) for (let i = from; i < to; i++) keys[i] = words[records[i] + LENGTH];
   return true;
+}
+
+/** The first byte in memory is the lowest of a word, and weighs most. */
+function weightOf(word: number): number {
+  const high = (WEIGHTS[word & 0xff] << 24) | (WEIGHTS[(word >>> 8) & 0xff] << 16);
+  return high | (WEIGHTS[(word >>> 16) & 0xff] << 8) | WEIGHTS[word >>> 24];
+}
+
+function placeRecords(words: Int32Array, records: Int32Array) {
+  const offsets = new Int32Array(records.length + 2);
+  const newCodes = new Int32Array(records.length + 1);
+  for (let code = 1; code <= records.length; code++) {
+    const record = records[code - 1];
+    offsets[code + 1] = offsets[code] + words[record + LENGTH];
+    newCodes[words[record]] = code;
+  }
+  return { offsets, newCodes };
+}
+
+function joinRecords(words: Int32Array, records: Int32Array, offsets: Int32Array, byteCount: number): Uint8Array {
+  // Each entry writes over the padding of the one before, and the last needs room for its own.
+  const target = new DataView(new ArrayBuffer(byteCount + 3));
+  for (let code = 1; code <= records.length; code++) {
+    const end = offsets[code + 1];
+    let from = records[code - 1] + BODY;
+    for (let at = offsets[code]; at < end; at += 4) target.setInt32(at, words[from++], true);
+  }
+  return new Uint8Array(target.buffer, 0, byteCount);
+}
+
+/** Entries whose bytes can be read and written a word at a time. */
+interface Viewed extends Entries {
+  readonly view: DataView;
+}
+
+function viewed({ offsets, bytes }: Entries): Viewed {
+  return { offsets, bytes, view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length) };
 }
 
 /** The entries with the given codes, in that order. The first code must be the null code. */
@@ -52,18 +91,26 @@ export function pickEntries(source: Entries, oldCodes: Int32Array): Recoded {
     newCodes[oldCode] = code;
   }
   const bytes = new Uint8Array(offsets[oldCodes.length]);
-  for (let code = 0; code < oldCodes.length; code++) copyEntry(source, oldCodes[code], bytes, offsets[code]);
+  const [from, to] = [viewed(source), viewed({ offsets, bytes })];
+  for (let code = 0; code < oldCodes.length; code++) copyEntry(from, oldCodes[code], to, code);
   return { entries: { offsets, bytes }, newCodes };
 }
 
-export function copyBytes(source: Uint8Array, start: number, end: number, target: Uint8Array, at: number): number {
-  if (end - start > LONGEST_COPY_BY_LOOP) target.set(source.subarray(start, end), at);
-  else for (let from = start, to = at; from < end; from++, to++) target[to] = source[from];
-  return at + end - start;
-}
-
-function copyEntry(source: Entries, code: number, target: Uint8Array, at: number): number {
-  return copyBytes(source.bytes, source.offsets[code], source.offsets[code + 1], target, at);
+/** Writes entry `targetCode`, which follows the last that was written. */
+function copyEntry({ offsets, view }: Viewed, code: number, target: Viewed, targetCode: number): void {
+  const targetView = target.view;
+  const start = offsets[code];
+  const length = offsets[code + 1] - start;
+  const at = target.offsets[targetCode];
+  target.offsets[targetCode + 1] = at + length;
+  if (length < 4) {
+    for (let i = 0; i < length; i++) targetView.setUint8(at + i, view.getUint8(start + i));
+    return;
+  }
+  // The last word overlaps the one before.
+  const last = length - 4;
+  for (let i = 0; i < last; i += 4) targetView.setInt32(at + i, view.getInt32(start + i, true), true);
+  targetView.setInt32(at + last, view.getInt32(start + last, true), true);
 }
 
 export interface Merged {
@@ -79,7 +126,7 @@ export function mergeEntries(inputs: readonly Entries[]): Merged {
   }
   const middle = inputs.length >>> 1;
   const halves = [mergeEntries(inputs.slice(0, middle)), mergeEntries(inputs.slice(middle))];
-  const merged = mergeTwo(halves[0].entries, halves[1].entries);
+  const merged = mergeTwo(viewed(halves[0].entries), viewed(halves[1].entries));
   const newCodes = halves.flatMap((half, side) => half.newCodes.map((codes) => follow(codes, merged.newCodes[side])));
   return { entries: merged.entries, newCodes };
 }
@@ -89,19 +136,19 @@ function follow(codes: Int32Array, newCodes: Int32Array): Int32Array {
   return codes;
 }
 
-function mergeTwo(left: Entries, right: Entries): Merged {
+function mergeTwo(left: Viewed, right: Viewed): Merged {
   const leftCodes = new Int32Array(left.offsets.length - 1);
   const rightCodes = new Int32Array(right.offsets.length - 1);
   const offsets = new Int32Array(leftCodes.length + rightCodes.length);
   const bytes = new Uint8Array(left.bytes.length + right.bytes.length);
+  const merged = viewed({ offsets, bytes });
   let size = 1;
   let nextLeft = 1;
   let nextRight = 1;
   while (nextLeft < leftCodes.length || nextRight < rightCodes.length) {
     let order = nextLeft === leftCodes.length ? 1 : -1;
     if (order < 0 && nextRight < rightCodes.length) order = compareEntries(left, nextLeft, right, nextRight);
-    const at = offsets[size];
-    offsets[size + 1] = order <= 0 ? copyEntry(left, nextLeft, bytes, at) : copyEntry(right, nextRight, bytes, at);
+    copyEntry(order <= 0 ? left : right, order <= 0 ? nextLeft : nextRight, merged, size);
     if (order <= 0) leftCodes[nextLeft++] = size;
     if (order >= 0) rightCodes[nextRight++] = size;
     size++;
@@ -110,13 +157,16 @@ function mergeTwo(left: Entries, right: Entries): Merged {
   return { entries, newCodes: [leftCodes, rightCodes] };
 }
 
-function compareEntries(left: Entries, leftCode: number, right: Entries, rightCode: number): number {
+function compareEntries(left: Viewed, leftCode: number, right: Viewed, rightCode: number): number {
   const leftStart = left.offsets[leftCode];
   const rightStart = right.offsets[rightCode];
   const leftLength = left.offsets[leftCode + 1] - leftStart;
   const rightLength = right.offsets[rightCode + 1] - rightStart;
   const shared = Math.min(leftLength, rightLength);
-  for (let i = 0; i < shared; i++) {
+  let i = 0;
+  while (i + 4 <= shared && left.view.getInt32(leftStart + i, true) === right.view.getInt32(rightStart + i, true))
+    i += 4;
+  for (; i < shared; i++) {
     const leftByte = left.bytes[leftStart + i];
     const rightByte = right.bytes[rightStart + i];
     if (leftByte !== rightByte) return WEIGHTS[leftByte] - WEIGHTS[rightByte];

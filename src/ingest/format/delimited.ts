@@ -1,10 +1,9 @@
 /** CSV and TSV. The tokenizer writes plain cells straight from bytes, and hands any other row to `readRecord`. */
 import { show } from '../../base/schema.js';
-import { HASH_START, hashByte } from '../../segment/entry-builder.js';
 import { CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE } from '../read/ascii.js';
 import { PlainNumber } from '../read/plain-number.js';
 import type { Field, RowCollector } from '../read/row-collector.js';
-import { type LineReader, UnreadableInput } from '../read/text.js';
+import { type LineReader, paddedView, UnreadableInput } from '../read/text.js';
 import type { DelimitedFormat } from '../spec/spec.js';
 import { type Cells, cellValue, type DelimitedRecord, readRecord } from './delimited-record.js';
 
@@ -94,10 +93,11 @@ export class DelimitedReader implements LineReader {
 
   /** Gives the start of the first row that it does not take. */
   private readPlainRows(bytes: Buffer, from: number, delimiter: number): number {
+    const view = paddedView(bytes);
     let start = from;
     while (start < bytes.length) {
       this.quotedLineBreaks = 0;
-      const next = this.readPlainRow(bytes, start, delimiter);
+      const next = this.readPlainRow(bytes, view, start, delimiter);
       if (next === SURPRISE) {
         this.rows.restartRow();
         break;
@@ -109,54 +109,60 @@ export class DelimitedReader implements LineReader {
     return start;
   }
 
-  private readPlainRow(bytes: Buffer, start: number, delimiter: number): number {
+  private readPlainRow(bytes: Buffer, view: DataView, start: number, delimiter: number): number {
     const { fields } = this;
     const { hasQuotes } = this.format;
     let at = start;
     for (let index = 0; ; index++, at++) {
       const field = index < fields.length ? fields[index] : SPARE_CELL;
+      if (bytes[at] === delimiter) continue;
+      const cellStart = at;
+      this.rows.text.begin(bytes.length - at);
       const isQuoted = hasQuotes && bytes[at] === QUOTE;
-      at = isQuoted ? this.readQuotedCell(field, bytes, at) : this.readCell(field, bytes, at, delimiter);
+      at = isQuoted ? this.copyQuotedCell(bytes, view, at) : this.copyCell(bytes, view, at, delimiter);
       if (at === SURPRISE) return SURPRISE;
+      if (at > cellStart) this.setCell(field);
       if (bytes[at] === delimiter) continue;
       if (bytes[at] === CARRIAGE_RETURN) at++;
       return bytes[at] === LINE_FEED && hasContent(bytes, start, at, delimiter) ? at + 1 : SURPRISE;
     }
   }
 
-  private readCell(field: Field, bytes: Buffer, start: number, delimiter: number): number {
-    let hash = HASH_START;
-    let at = start;
-    for (let byte = bytes[at]; byte !== delimiter && byte !== LINE_FEED && byte !== CARRIAGE_RETURN; ) {
-      hash = hashByte(hash, byte);
-      byte = bytes[++at];
+  private copyCell(bytes: Buffer, view: DataView, start: number, delimiter: number): number {
+    const { text } = this.rows;
+    for (let at = start; ; at++) {
+      at = text.copyUntil(view, at, delimiter, delimiter);
+      const byte = bytes[at];
+      if (byte === delimiter || byte === LINE_FEED || byte === CARRIAGE_RETURN) return at;
+      text.push(byte);
     }
-    if (at > start) this.setCell(field, bytes, start, at, hash);
-    return at;
   }
 
-  private readQuotedCell(field: Field, bytes: Buffer, quote: number): number {
-    let hash = HASH_START;
-    let hasInnerQuotes = false;
-    let at = quote + 1;
-    for (; bytes[at] !== QUOTE || bytes[at + 1] === QUOTE; at++) {
-      if (bytes[at] === LINE_FEED) {
+  private copyQuotedCell(bytes: Buffer, view: DataView, quote: number): number {
+    const { text } = this.rows;
+    for (let at = quote + 1; ; at++) {
+      at = text.copyUntil(view, at, QUOTE, QUOTE);
+      const byte = bytes[at];
+      if (byte === QUOTE && bytes[++at] !== QUOTE) return at;
+      if (byte === LINE_FEED) {
         if (at + 1 === bytes.length) return SURPRISE;
         this.quotedLineBreaks++;
       }
-      if (bytes[at] === QUOTE) {
-        hasInnerQuotes = true;
-        at++;
-      }
-      hash = hashByte(hash, bytes[at]);
+      text.push(byte);
     }
-    if (!hasInnerQuotes) this.setCell(field, bytes, quote + 1, at, hash);
-    else this.rows.setValue(field, cellValue(bytes.toString('utf8', quote + 1, at).replaceAll('""', '"'), this.format));
-    return at + 1;
   }
 
-  private setCell(field: Field, bytes: Buffer, start: number, end: number, hash: number): void {
+  private setCell(field: Field): void {
+    const isText = field.numbersInText === 'none' && !this.blockHasLists && !this.format.tryParseNumbers;
+    if (isText) this.rows.setText(field);
+    else this.setTypedCell(field);
+  }
+
+  private setTypedCell(field: Field): void {
     const { rows, number, format } = this;
+    // Closing the draft puts a zero after it, where a number ends.
+    rows.text.close();
+    const { bytes, draftStart: start, draftEnd: end } = rows.text;
     const numbers = format.tryParseNumbers ? 'all' : field.numbersInText;
     const isList = this.blockHasLists && bytes.subarray(start, end).includes(format.listDelimiter);
     if (!isList && numbers !== 'none' && number.read(bytes, start) === end && (numbers === 'all' || !number.isDouble)) {
@@ -164,7 +170,7 @@ export class DelimitedReader implements LineReader {
     } else if (isList || format.tryParseNumbers) {
       rows.setValue(field, cellValue(bytes.toString('utf8', start, end), format));
     } else {
-      rows.setText(field, bytes, start, end, hash);
+      rows.setText(field);
     }
   }
 }

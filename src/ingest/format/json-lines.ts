@@ -1,11 +1,11 @@
 /**
- * One JSON object a line. The tokenizer expects each key to follow the same key as last time, compares it four bytes at
- * a time, and writes plain values straight from bytes. `parseJson` takes any other value, and any line that surprises it.
+ * One JSON object a line. The tokenizer expects each key to follow the same key as last time, compares it eight bytes
+ * at a time, and writes plain values straight from bytes. `parseJson` takes any other value, and any line that surprises it.
  */
 import { DruidError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import { parseJson } from '../../base/parse-json.js';
-import { EntryBuilder, HASH_START, hashByte } from '../../segment/entry-builder.js';
+import { EntryBuilder } from '../../segment/entry-builder.js';
 import {
   BACKSLASH,
   CARRIAGE_RETURN,
@@ -22,22 +22,27 @@ import {
 } from '../read/ascii.js';
 import { PlainNumber } from '../read/plain-number.js';
 import type { Field, RowCollector } from '../read/row-collector.js';
-import type { LineReader } from '../read/text.js';
+import { type LineReader, paddedView } from '../read/text.js';
 
 /** A key as it is spelled from the end of one value to the start of the next, such as `, "page": `. */
 interface Key {
   readonly field: Field;
   readonly length: number;
-  /** The spelling in words of four bytes. The last word overlaps the one before. */
-  readonly words: Int32Array;
+  /**
+   * The spelling, in pieces of eight bytes read as doubles, or of four read as integers if it is shorter than eight.
+   * The last piece overlaps the one before.
+   */
+  readonly first: number;
+  readonly middle: readonly number[];
+  readonly last: number;
   next: Key | undefined;
 }
 
 const SURPRISE = -1;
 const WORD = 4;
+const DOUBLE_WORD = 8;
 const [NULL_WORD, TRUE_WORD, FALS_WORD] = ['null', 'true', 'fals'].map((word) => Buffer.from(word).readInt32LE());
 const LETTER_E = 0x65;
-const LONGEST_UNESCAPED = 4096;
 
 /** The byte that each character stands for after a backslash, or 0. */
 const SHORT_ESCAPES = new Uint8Array(256);
@@ -49,12 +54,11 @@ export class JsonLineReader implements LineReader {
   private readonly keys = new Map<number, Key>();
   private firstKey: Key | undefined;
   private readonly number = new PlainNumber();
-  private readonly unescaped = Buffer.alloc(LONGEST_UNESCAPED);
 
   constructor(private readonly rows: RowCollector) {}
 
   read(block: Buffer): number {
-    const view = new DataView(block.buffer, block.byteOffset, block.length);
+    const view = paddedView(block);
     let start = 0;
     while (start < block.length) {
       const next = this.readPlainLine(block, view, start);
@@ -95,7 +99,7 @@ export class JsonLineReader implements LineReader {
       if (field.lastLine === line) return SURPRISE;
       field.lastLine = line;
       at += key.length;
-      at = bytes[at] === QUOTE ? this.readString(field, bytes, at) : this.readBareValue(field, bytes, view, at);
+      at = bytes[at] === QUOTE ? this.readString(field, bytes, view, at) : this.readBareValue(field, bytes, view, at);
       if (at === SURPRISE) return SURPRISE;
       previous = key;
     }
@@ -119,45 +123,28 @@ export class JsonLineReader implements LineReader {
     if (!this.keys.has(code)) {
       const name = tryParse(bytes.toString('utf8', nameStart, nameEnd));
       if (typeof name !== 'string') return undefined;
-      const length = end - start;
-      const wordAt = (_: unknown, index: number) => bytes.readInt32LE(Math.min(start + index * WORD, end - WORD));
-      const words = Int32Array.from({ length: Math.ceil(length / WORD) }, wordAt);
-      this.keys.set(code, { field: this.rows.field(name), length, words, next: undefined });
+      this.keys.set(code, newKey(this.rows.field(name), bytes.subarray(start, end)));
     }
     return this.keys.get(code);
   }
 
-  private readString(field: Field, bytes: Buffer, quote: number): number {
-    let hash = HASH_START;
-    let at = quote + 1;
-    for (let byte = bytes[at]; byte !== QUOTE; byte = bytes[++at]) {
-      if (byte === BACKSLASH || byte < SPACE) return this.readEscapedString(field, bytes, quote);
-      hash = hashByte(hash, byte);
-    }
-    this.rows.setText(field, bytes, quote + 1, at, hash);
-    return at + 1;
-  }
-
-  private readEscapedString(field: Field, bytes: Buffer, quote: number): number {
-    const { unescaped } = this;
-    let hash = HASH_START;
-    let length = 0;
-    let at = quote + 1;
-    for (; bytes[at] !== QUOTE; at++) {
-      const isEscape = bytes[at] === BACKSLASH;
-      const byte = isEscape ? SHORT_ESCAPES[bytes[++at]] : bytes[at];
-      if ((isEscape ? byte === 0 : byte < SPACE) || length === unescaped.length) {
-        return this.readAnyValue(field, bytes, quote);
+  private readString(field: Field, bytes: Buffer, view: DataView, quote: number): number {
+    const { text } = this.rows;
+    text.begin(bytes.length - quote);
+    for (let at = quote + 1; ; at += 2) {
+      at = text.copyUntil(view, at, QUOTE, BACKSLASH);
+      if (bytes[at] === QUOTE) {
+        this.rows.setText(field);
+        return at + 1;
       }
-      unescaped[length++] = byte;
-      hash = hashByte(hash, byte);
+      const unescaped = bytes[at] === BACKSLASH ? SHORT_ESCAPES[bytes[at + 1]] : 0;
+      if (unescaped === 0) return this.readAnyValue(field, bytes, quote);
+      text.push(unescaped);
     }
-    this.rows.setText(field, unescaped, 0, length, hash);
-    return at + 1;
   }
 
   private readBareValue(field: Field, bytes: Buffer, view: DataView, start: number): number {
-    const word = start + WORD <= bytes.length ? view.getInt32(start, true) : 0;
+    const word = view.getInt32(start, true);
     if (word === NULL_WORD) return start + WORD;
     if (word === TRUE_WORD || (word === FALS_WORD && bytes[start + WORD] === LETTER_E)) {
       this.rows.setBoolean(field, word === TRUE_WORD);
@@ -193,13 +180,26 @@ function tryParse(text: string): Json | DruidError {
   }
 }
 
-function isSpelledAt({ words, length }: Key, view: DataView, start: number, blockLength: number): boolean {
-  if (start + length > blockLength) return false;
-  const last = words.length - 1;
-  for (let index = 0; index < last; index++) {
-    if (view.getInt32(start + index * WORD, true) !== words[index]) return false;
+function newKey(field: Field, spelling: Buffer): Key {
+  const { length } = spelling;
+  const size = length < DOUBLE_WORD ? WORD : DOUBLE_WORD;
+  const pieceAt = (at: number) => (size === WORD ? spelling.readInt32LE(at) : spelling.readDoubleLE(at));
+  const middle: number[] = [];
+  for (let at = size; at < length - size; at += size) middle.push(pieceAt(at));
+  return { field, length, first: pieceAt(0), middle, last: pieceAt(length - size), next: undefined };
+}
+
+/** Equal doubles have equal bytes, but for the zeros, which no key spells. A key that spells a NaN is merely slow. */
+function isSpelledAt(key: Key, view: DataView, start: number, blockLength: number): boolean {
+  const end = start + key.length;
+  if (end > blockLength) return false;
+  if (key.length < DOUBLE_WORD) {
+    return view.getInt32(start, true) === key.first && view.getInt32(end - WORD, true) === key.last;
   }
-  return view.getInt32(start + length - WORD, true) === words[last];
+  for (let at = start + DOUBLE_WORD, index = 0; at < end - DOUBLE_WORD; at += DOUBLE_WORD) {
+    if (view.getFloat64(at, true) !== key.middle[index++]) return false;
+  }
+  return view.getFloat64(start, true) === key.first && view.getFloat64(end - DOUBLE_WORD, true) === key.last;
 }
 
 function skipSpaces(bytes: Buffer, start: number): number {

@@ -6,7 +6,6 @@ import { DruidError, messageOf } from '../../base/errors.js';
 import { type Json, jsonDouble } from '../../base/json.js';
 import { MAX_LONG, toLong } from '../../base/long.js';
 import { bytesOf } from '../../base/memory.js';
-import { HASH_START, hashByte } from '../../segment/entry-builder.js';
 import { DAY } from '../../time/calendar.js';
 import type { Chunks } from '../read/bytes.js';
 import type { RowCollector } from '../read/row-collector.js';
@@ -14,15 +13,13 @@ import { UnreadableInput } from '../read/text.js';
 
 const ROWS_BETWEEN_CHECKPOINTS = 4096;
 
-/** A string that stays bytes. A dictionary page makes one for each distinct value, so each is hashed only once. */
+/** A string that stays bytes. A dictionary page makes one for each distinct value, so each is checked only once. */
 class Utf8 {
   readonly bytes: Buffer;
-  readonly hash: number = HASH_START;
 
   constructor(bytes: Uint8Array) {
     if (!isUtf8(bytes)) throw new UnreadableInput('a string is not UTF-8; read raw bytes without binaryAsString');
     this.bytes = bytesOf(bytes);
-    for (let i = 0; i < bytes.length; i++) this.hash = hashByte(this.hash, bytes[i]);
   }
 }
 
@@ -71,8 +68,10 @@ export async function readParquet(
       for (let index = 0; index < columns.length; index++) {
         const { field, tree } = columns[index];
         const value = values[index][row];
-        if (value instanceof Utf8) rows.setText(field, value.bytes, 0, value.bytes.length, value.hash);
-        else rows.setValue(field, toJson(value, tree));
+        if (value instanceof Utf8) {
+          rows.text.write(value.bytes);
+          rows.setText(field);
+        } else rows.setValue(field, toJson(value, tree));
       }
       rows.endRow();
       if (row % ROWS_BETWEEN_CHECKPOINTS === 0) await checkpoint();

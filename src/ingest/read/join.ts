@@ -1,40 +1,50 @@
 /** Moves what the lanes collected into shared memory, as one table. */
+import { sumOf } from '../../base/collections.js';
 import type { Scope } from '../../base/memory.js';
-import { narrowNumbers, nullVector } from '../../segment/build-vector.js';
-import { concatVectors } from '../../segment/concat.js';
-import { shareEntries } from '../../segment/dictionary.js';
+import { isNumeric } from '../../base/types.js';
+import type { Execution } from '../../engine/execution.js';
+import { checkpoint } from '../../engine/pool.js';
+import { nullVector } from '../../segment/build-vector.js';
+import { concatVectors, joinCodes } from '../../segment/concat.js';
+import { type Entries, shareEntries } from '../../segment/dictionary.js';
+import { mergeEntries } from '../../segment/entry-order.js';
 import type { Vector } from '../../segment/vector.js';
 import type { RawColumn, RawTable } from '../raw.js';
-import type { FieldPart } from './field-builder.js';
+import type { FieldPart } from './column-builders.js';
 import type { CollectedRows } from './row-collector.js';
 
-export function joinLanes(lanes: readonly CollectedRows[], scope: Scope): RawTable {
-  const times = new Float64Array(lanes.reduce((count, lane) => count + lane.times.length, 0));
+const NULL_ONLY: Entries = { offsets: new Int32Array(2), bytes: new Uint8Array(0) };
+
+export async function joinLanes(lanes: readonly CollectedRows[], execution: Execution): Promise<RawTable> {
+  const { scope } = execution;
+  const rowCount = sumOf(lanes, (lane) => lane.times.length);
+  const times = scope.allocate(Float64Array, rowCount);
   let row = 0;
   for (const lane of lanes) {
     times.set(lane.times, row);
     row += lane.times.length;
   }
-  const names = new Set(lanes.flatMap(({ fields }) => [...fields.keys()]));
-  return { times, fields: new Map([...names].map((name) => [name, joinField(name, lanes, scope)])) };
-}
-
-function joinField(name: string, lanes: readonly CollectedRows[], scope: Scope): RawColumn {
-  const types = new Set(lanes.flatMap(({ fields }) => fields.get(name) ?? []).map(({ type }) => type));
-  return [...types].map((type) => {
-    const pieces = lanes.map(({ fields, times }) => {
-      const part = fields.get(name)?.find((candidate) => candidate.type === type);
-      return part ? share(part, scope) : nullVector(type, times.length, scope);
-    });
-    return pieces.length === 1 ? pieces[0] : concatVectors(pieces, scope);
-  });
-}
-
-function share(part: FieldPart, scope: Scope): Vector {
-  if ('values' in part) {
-    const nulls = part.nulls.includes(1) ? scope.copy(part.nulls) : undefined;
-    return narrowNumbers(part.type, part.values, nulls, scope);
+  const fields = new Map<string, RawColumn>();
+  for (const name of new Set(lanes.flatMap((lane) => [...lane.fields.keys()]))) {
+    const types = new Set(lanes.flatMap((lane) => lane.fields.get(name) ?? []).map(({ type }) => type));
+    const column = [...types].map((type) => joinParts(name, type, lanes, scope));
+    fields.set(name, column);
+    await checkpoint(execution);
   }
-  const { type, codes, entries } = part;
-  return { kind: 'coded', type, codes: scope.copy(codes), dictionary: shareEntries(type, entries, scope) };
+  return { times, fields };
+}
+
+function joinParts(name: string, type: FieldPart['type'], lanes: readonly CollectedRows[], scope: Scope): Vector {
+  const parts = lanes.map(({ fields }) => fields.get(name)?.find((part) => part.type === type));
+  const rowsIn = (lane: number) => lanes[lane].times.length;
+  if (isNumeric(type)) {
+    const pieces = parts.map((part, lane) => (part?.kind === 'numbers' ? part : nullVector(type, rowsIn(lane), scope)));
+    return concatVectors(pieces, scope);
+  }
+  const pieces = parts.map((part, lane) =>
+    part?.kind === 'coded' ? part : { entries: NULL_ONLY, codes: new Uint8Array(rowsIn(lane)) },
+  );
+  const merged = pieces.length > 1 ? mergeEntries(pieces.map(({ entries }) => entries)) : undefined;
+  const dictionary = shareEntries(type, (merged ?? pieces[0]).entries, scope);
+  return { kind: 'coded', type, dictionary, codes: joinCodes(pieces, merged?.newCodes, dictionary.size, scope) };
 }

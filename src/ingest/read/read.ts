@@ -65,7 +65,7 @@ export async function readInputs(
   warnOfNearMisses(collected, selection, spec, execution);
   onProgress?.({ bytesRead: totalBytes, totalBytes, rowsRead: sumOf(collected, rowsReadBy) });
   return {
-    table: joinLanes(collected, execution.scope),
+    table: await joinLanes(collected, execution),
     unparseable: sumOf(collected, ({ unparseable }) => unparseable),
     firstUnparseable: finished.flatMap(({ file, linesBefore, rows }) =>
       rows.firstUnparseable.map(({ line, reason }) => ({ file, line: linesBefore + line, reason, kept: false })),

@@ -4,9 +4,11 @@ import { suggest } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
 import { show } from '../../base/schema.js';
 import type { WarningCode } from '../../base/warnings.js';
+import { FIRST_RECORD, WordTape } from '../../segment/word-tape.js';
 import type { FieldSelection, NumbersInText } from '../fields.js';
 import { MOST_BAD_ROWS_SHOWN } from '../report.js';
-import { FieldBuilder, type FieldPart, grown } from './field-builder.js';
+import { BLOCK_ROWS, type FieldPart, joinPages, type Page } from './column-builders.js';
+import { FieldBuilder } from './field-builder.js';
 import { TimeCell } from './time-cell.js';
 
 export interface Field {
@@ -45,15 +47,26 @@ export type Finding = Extract<
   'byte-order-mark' | 'json-array-file' | 'indented-json' | 'quoted-line-break'
 >;
 
+/** A block of long rows ends early, so that its text stays in the processor's cache. */
+const MOST_BLOCK_WORDS = 2 ** 17;
+
 export class RowCollector {
+  /** The text of the current block of rows. A tokenizer writes a value here, and then calls `setText`. */
+  readonly text = new WordTape();
   /** The line on which the current row starts. */
   line = 1;
   readonly findings = new Set<Finding>();
   /** What else to check in this format when the time field is not there. */
   adviceOnFields = '';
+  /** The rows before the current block. */
   private rowCount = 0;
-  private times = new Float64Array(0);
-  private lines = new Int32Array(0);
+  /** The current row's place in its block. */
+  private row = 0;
+  private textBeforeRow = FIRST_RECORD;
+  private readonly times = new Float64Array(BLOCK_ROWS);
+  private readonly lines = new Int32Array(BLOCK_ROWS);
+  private readonly timePages: Page[] = [];
+  private readonly linePages: Page[] = [];
   private readonly fields = new Map<string, Field>();
   private readonly time: TimeCell;
   private blankLines = 0;
@@ -65,7 +78,7 @@ export class RowCollector {
   }
 
   get rowsRead(): number {
-    return this.rowCount + this.unparseable;
+    return this.rowCount + this.row + this.unparseable;
   }
 
   field(name: string): Field {
@@ -74,30 +87,31 @@ export class RowCollector {
       const isTime = name === timestamp.column;
       const isKept = named.has(name) || (allExcept !== undefined && !allExcept.has(name));
       const numbersInText = isTime ? 'none' : (named.get(name) ?? 'none');
-      return { isTime, builder: isKept ? new FieldBuilder() : undefined, numbersInText, lastLine: 0 };
+      return { isTime, builder: isKept ? new FieldBuilder(this.text) : undefined, numbersInText, lastLine: 0 };
     });
   }
 
-  /** `hash` is that of `hashByte` over the bytes. */
-  setText(field: Field, bytes: Buffer, start: number, end: number, hash: number): void {
-    if (field.isTime) this.time.setText(bytes, start, end);
-    field.builder?.setText(this.rowCount, bytes, start, end, hash);
+  /** The value is the draft in `text`. */
+  setText(field: Field): void {
+    const { text } = this;
+    if (field.isTime) this.time.setText(text.bytes, text.draftStart, text.draftEnd);
+    field.builder?.setText(this.row);
   }
 
   setNumber(field: Field, value: number, isDouble: boolean): void {
     if (field.isTime) this.time.setNumber(value, isDouble);
-    field.builder?.setNumber(this.rowCount, value, isDouble);
+    field.builder?.setNumber(this.row, value, isDouble);
   }
 
   setBoolean(field: Field, value: boolean): void {
     if (field.isTime) this.time.setValue(value);
-    field.builder?.setBoolean(this.rowCount, value);
+    field.builder?.setBoolean(this.row, value);
   }
 
   setValue(field: Field, value: Json): void {
     if (value === null) return;
     if (field.isTime) this.time.setValue(value);
-    field.builder?.setValue(this.rowCount, value);
+    field.builder?.setValue(this.row, value);
   }
 
   get hasTime(): boolean {
@@ -110,13 +124,21 @@ export class RowCollector {
       this.reject(() => this.explainMissingTime());
       return;
     }
-    if (this.rowCount === this.times.length) {
-      this.times = grown(this.times, this.rowCount);
-      this.lines = grown(this.lines, this.rowCount);
-    }
-    this.times[this.rowCount] = this.time.time;
-    this.lines[this.rowCount++] = this.line++;
+    this.times[this.row] = this.time.time;
+    this.lines[this.row++] = this.line++;
     this.time.clear();
+    if (this.row === BLOCK_ROWS || this.text.end > MOST_BLOCK_WORDS) this.endBlock();
+    this.textBeforeRow = this.text.end;
+  }
+
+  private endBlock(): void {
+    const { rowCount: firstRow, row: count } = this;
+    for (const { builder } of this.fields.values()) builder?.endBlock(firstRow, count);
+    this.timePages.push({ firstRow, values: this.times.slice(0, count) });
+    this.linePages.push({ firstRow, values: this.lines.slice(0, count) });
+    this.rowCount += count;
+    this.row = 0;
+    this.text.end = FIRST_RECORD;
   }
 
   /** A whole row at once. */
@@ -132,7 +154,8 @@ export class RowCollector {
   /** Forgets the values of the current row, so that it can be read again. */
   restartRow(): void {
     this.time.clear();
-    for (const { builder } of this.fields.values()) builder?.clear(this.rowCount);
+    for (const { builder } of this.fields.values()) builder?.clear(this.row);
+    this.text.end = this.textBeforeRow;
   }
 
   reject(explain: () => string): void {
@@ -147,6 +170,7 @@ export class RowCollector {
   }
 
   finish(): CollectedRows {
+    this.endBlock();
     const { rowCount, blankLines, unparseable, firstUnparseable, findings } = this;
     const fields = new Map<string, FieldPart[]>();
     const unusedFields: string[] = [];
@@ -154,7 +178,8 @@ export class RowCollector {
       if (builder) fields.set(name, builder.finish(rowCount));
       else if (!isTime) unusedFields.push(name);
     }
-    const rows = { times: this.times.slice(0, rowCount), lines: this.lines.slice(0, rowCount), fields, unusedFields };
+    const times = joinPages(this.timePages, new Float64Array(rowCount));
+    const rows = { times, lines: joinPages(this.linePages, new Int32Array(rowCount)), fields, unusedFields };
     return { ...rows, lineCount: this.line - 1, blankLines, unparseable, firstUnparseable, findings };
   }
 

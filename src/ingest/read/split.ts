@@ -11,7 +11,7 @@ import type { Format } from '../spec/spec.js';
 import { LINE_FEED } from './ascii.js';
 import type { Lane } from './lane.js';
 import { RowCollector } from './row-collector.js';
-import { withoutMark } from './text.js';
+import { PADDING, withoutMark } from './text.js';
 
 /** A smaller lane would be read before a worker has started. */
 const LEAST_LANE_BYTES = 4 * 2 ** 20;
@@ -53,6 +53,6 @@ async function formatAfterHead(head: Buffer, format: Format, selection: FieldSel
   if (format.type === 'json') return jsonLayoutOf(head) === 'lines' ? format : undefined;
   const rows = new RowCollector(selection);
   const reader = new DelimitedReader(format, rows);
-  await reader.read(lines, false);
+  await reader.read(Buffer.concat([lines], lines.length + PADDING).subarray(0, lines.length), false);
   return rows.rowsRead > 0 ? { ...format, columns: reader.columns, skipHeaderRows: 0 } : undefined;
 }

@@ -56,21 +56,32 @@ function returnsToLineFeeds(chunk: Buffer): Buffer {
   return Buffer.from(chunk.map((byte) => (byte === CARRIAGE_RETURN ? LINE_FEED : byte)));
 }
 
+/** How many bytes after its block a tokenizer may read, since it reads several at a time. */
+export const PADDING = 8;
+
+export function paddedView(block: Buffer): DataView {
+  return new DataView(block.buffer, block.byteOffset, block.length + PADDING);
+}
+
 export interface LineReader {
   /**
-   * Reads rows from `block`, which ends with a line feed. Gives how many bytes it took, which is all of them unless the
-   * last row goes on in a later block.
+   * Reads rows from `block`, which ends with a line feed and has `PADDING` after it. Gives how many bytes it took, which
+   * is all of them unless the last row goes on in a later block.
    */
   read(block: Buffer, isLast: boolean): number | Promise<number>;
 }
 
 /** Feeds every line to `reader`, and gives whether it took them all. With `endsEarly`, the file may go on after these. */
 export async function readLines(chunks: Chunks, reader: LineReader, limits: Limits, endsEarly = false) {
-  let window = Buffer.alloc(0);
+  let window = Buffer.alloc(PADDING);
   let filled = 0;
   const append = (bytes: Uint8Array) => {
     const needed = filled + bytes.length;
-    if (needed > window.length) window = Buffer.concat([window.subarray(0, filled)], needed * 2);
+    if (needed + PADDING > window.length) {
+      const larger = Buffer.alloc(needed * 2 + PADDING);
+      window.copy(larger, 0, 0, filled);
+      window = larger;
+    }
     window.set(bytes, filled);
     filled = needed;
   };

@@ -1,0 +1,116 @@
+/**
+ * Byte strings laid end to end on 32-bit words, so that they are copied, hashed and compared four bytes at a time.
+ * A record is a word for its reader's use, its length in bytes, and then its bytes, padded with zeros to a whole word.
+ */
+import { limitExceeded } from '../base/errors.js';
+
+export const LENGTH = 1;
+export const BODY = 2;
+/** No record is at 0, which can so stand for none. */
+export const FIRST_RECORD = 1;
+
+const MOST_WORDS = 2 ** 29 - 32;
+const LONGEST_COPY_BY_LOOP = 64;
+
+export function wordsIn(byteCount: number): number {
+  return (byteCount + 3) >> 2;
+}
+
+export class WordTape {
+  words = new Int32Array(256);
+  bytes = Buffer.from(this.words.buffer);
+  private view = new DataView(this.words.buffer);
+  /** The word after the last record that was kept. Lowering it forgets records. */
+  end = FIRST_RECORD;
+  /** The bytes of the record that is being written are from `draftStart` up to here. */
+  draftEnd = 0;
+
+  get draftStart(): number {
+    return (this.end + BODY) << 2;
+  }
+
+  /** Starts a record of at most `mostBytes`, in place of any that was not kept. */
+  begin(mostBytes: number): void {
+    this.reserve(mostBytes);
+    this.draftEnd = this.draftStart;
+  }
+
+  push(byte: number): void {
+    this.bytes[this.draftEnd++] = byte;
+  }
+
+  /** Starts a record with these bytes. */
+  write(source: Uint8Array, start = 0, end = source.length): void {
+    this.begin(end - start);
+    const { bytes, draftEnd } = this;
+    if (end - start > LONGEST_COPY_BY_LOOP) bytes.set(source.subarray(start, end), draftEnd);
+    else for (let from = start, to = draftEnd; from < end; from++, to++) bytes[to] = source[from];
+    this.draftEnd += end - start;
+  }
+
+  /**
+   * Copies up to the first byte that is a control character or one of two ASCII characters, and gives its position.
+   * There must be such a byte in `source`, and three more after it.
+   */
+  copyUntil(source: DataView, start: number, stop: number, otherStop: number): number {
+    const { view } = this;
+    const stops = Math.imul(stop, 0x01010101);
+    const otherStops = Math.imul(otherStop, 0x01010101);
+    const shift = (this.draftEnd - start) | 0;
+    for (let at = start; ; at = (at + 4) | 0) {
+      const word = source.getInt32(at, true);
+      view.setInt32((at + shift) | 0, word, true);
+      // Subtracting from all four bytes at once sets the top bit of an ASCII byte only if that one was too small.
+      const borrows = ((word ^ stops) - 0x01010101) | ((word ^ otherStops) - 0x01010101) | (word - 0x20202020);
+      const found = borrows & ~word & 0x80808080;
+      if (found === 0) continue;
+      const end = at + ((31 - Math.clz32(found & -found)) >> 3);
+      this.draftEnd = end + shift;
+      return end;
+    }
+  }
+
+  /** Completes the record and gives its position. The next `begin` writes over it. */
+  close(): number {
+    const record = this.end;
+    this.view.setInt32(this.draftEnd, 0, true);
+    this.words[record + LENGTH] = this.draftEnd - this.draftStart;
+    return record;
+  }
+
+  /** Like `close`, but the record stays. */
+  keep(): number {
+    const record = this.close();
+    this.end = wordsIn(this.draftEnd);
+    return record;
+  }
+
+  /** Keeps a copy of a record of another tape, and gives its position. */
+  keepCopy(source: Int32Array, record: number): number {
+    const length = source[record + LENGTH];
+    this.reserve(length);
+    const { words, end } = this;
+    const count = BODY + wordsIn(length);
+    for (let i = LENGTH; i < count; i++) words[end + i] = source[record + i];
+    this.end += count;
+    return end;
+  }
+
+  private reserve(byteCount: number): void {
+    // Writes run up to a word past the end of a record.
+    const needed = this.end + BODY + (byteCount >>> 2) + 2;
+    if (needed > this.words.length) this.grow(needed);
+  }
+
+  /** Pages that are never written cost nothing, so a long stride saves copying and wastes no memory. */
+  private grow(needed: number): void {
+    if (needed > MOST_WORDS) {
+      throw limitExceeded('The distinct values of one column take more than 2 GiB; load the data in several tasks');
+    }
+    const words = new Int32Array(Math.min(MOST_WORDS, needed * 4));
+    words.set(this.words.subarray(0, this.end));
+    this.words = words;
+    this.bytes = Buffer.from(words.buffer);
+    this.view = new DataView(words.buffer);
+  }
+}
