@@ -1,12 +1,15 @@
 /** Computes expressions into vectors. */
+import { fillAscending } from '../base/collections.js';
+import type { Scope } from '../base/memory.js';
 import { isNumeric, type NumericType, type Value } from '../base/types.js';
 import { bind } from '../expression/bind.js';
-import type { Bound } from '../expression/bound.js';
+import { type Bound, columnsIn, vectorOfColumn } from '../expression/bound.js';
 import { boxed, NEVER } from '../expression/code.js';
 import type { Expr } from '../expression/expr.js';
 import { staysOnThread } from '../expression/generate.js';
 import { vectorOf } from '../segment/build-vector.js';
-import { type Column, type Table, takeRows, vectorNamed } from '../segment/table.js';
+import { NULL_CODE } from '../segment/dictionary.js';
+import { type Column, type Table, tableOf, takeRows } from '../segment/table.js';
 import { takeVector } from '../segment/take.js';
 import { numberArrayKind, type Vector } from '../segment/vector.js';
 import type { Execution } from './execution.js';
@@ -14,7 +17,7 @@ import { evaluateOverDictionary } from './multi-value.js';
 import { RowLoop } from './row-loop.js';
 import { narrow } from './select-rows.js';
 import { lanesOf, rowsIn, runSpans } from './spans.js';
-import { type View, viewOf } from './view.js';
+import { isWhole, type View, viewOf } from './view.js';
 
 const LARGEST_TABULATED_DOMAIN = 2 ** 24;
 
@@ -36,7 +39,7 @@ export async function columnOf(expr: Expr, table: Table, execution: Execution): 
 
 /** The value for every row of the table. */
 export async function evaluate(bound: Bound, table: Table, execution: Execution): Promise<Vector> {
-  if (bound.kind === 'column') return vectorNamed(table, bound.name);
+  if (bound.kind === 'column') return vectorOfColumn(bound, table);
   const view = viewOf(table);
   const lists = await evaluateOverDictionary(bound, table, execution);
   if (lists) return lists;
@@ -117,11 +120,28 @@ export interface Tabulation {
   readonly positions: Int32Array;
 }
 
+/** When an expression reads one stored column in full, its dictionary is the combinations: one row for each entry. */
+function entriesOfOnlyInput(bound: Bound, view: View, scope: Scope) {
+  const inputs = columnsIn(bound);
+  if (inputs.length === 0 || !isWhole(view)) return undefined;
+  const [{ name }] = inputs;
+  const column = view.table.columns.get(name);
+  const isOnlyInput = inputs.every((input) => input.name === name && !input.derivations);
+  const vector = isOnlyInput && column?.isStored ? column.vector() : undefined;
+  if (vector?.kind !== 'coded') return undefined;
+  const codes = fillAscending(scope.allocate(Int32Array, vector.dictionary.size));
+  // The null entry may be in no row, and a function need not be defined there.
+  if (!vector.codes.includes(NULL_CODE)) codes[NULL_CODE] = NULL_CODE + 1;
+  return { table: tableOf(codes.length, [[name, { ...vector, codes }]]), codes };
+}
+
 /** Finds one row for each combination of input, and computes the expression for those rows alone. */
 export async function tabulate(bound: Bound, view: View, execution: Execution): Promise<Tabulation> {
   const { scope } = execution;
   const loop = new RowLoop(view, execution);
   const domain = loop.generator.domainOf(bound);
+  const entries = entriesOfOnlyInput(bound, view, scope);
+  if (entries) return { values: await evaluate(bound, entries.table, execution), positions: entries.codes };
   const positions = scope.allocate(Int32Array, domain.size).fill(-1);
   // Any row will do, so threads may race. Reading first keeps them from fighting over a cache line.
   const example = loop.kernel.array(positions)('index');

@@ -12,7 +12,8 @@ import { scanParts } from './scan.js';
 import { selectRows } from './select-rows.js';
 import { sort, sortEach } from './sort/sort.js';
 import { unnest } from './unnest.js';
-import { filterView, type Part, projectView, type View, viewOf, withRows } from './view.js';
+import { filterView, type Part, projectView, type View, viewOf, withoutTautologies, withRows } from './view.js';
+import { watchParts } from './watch.js';
 import { window } from './window/window.js';
 
 /** All the rows, in the execution's scope. */
@@ -49,7 +50,9 @@ function partsOf(plan: Plan): Part[] {
     case 'table':
       return [async () => viewOf(plan.table)];
     case 'filter':
-      return mapParts(partsOf(plan.input), (view) => filterView(view, plan.condition));
+      return mapParts(partsOf(plan.input), (view, execution) =>
+        withoutTautologies(filterView(view, plan.condition), execution),
+      );
     case 'project':
       return mapParts(partsOf(plan.input), (view) => projectView(view, plan.columns, plan.keepsInput));
     case 'unnest':
@@ -64,6 +67,8 @@ function partsOf(plan: Plan): Part[] {
       return joinParts(partsOf(plan.left), partsOf(plan.right), plan);
     case 'window':
       return [(execution) => window(partsOf(plan.input), plan, execution)];
+    case 'watch':
+      return watchParts(partsOf(plan.input), plan);
     case 'union':
       return plan.inputs.flatMap(partsOf);
   }

@@ -1,9 +1,9 @@
 /** Maps or filters the values of a multi-value column once for each distinct value, and makes no array for any row. */
 import type { Scope } from '../base/memory.js';
-import { type Bound, inputsOf } from '../expression/bound.js';
+import { type Bound, inputsOf, vectorOfColumn } from '../expression/bound.js';
 import { NULL_CODE } from '../segment/dictionary.js';
 import { usedCodes } from '../segment/recode.js';
-import { type Table, tableOf, vectorNamed } from '../segment/table.js';
+import { type Table, tableOf } from '../segment/table.js';
 import { gather } from '../segment/take.js';
 import { type CodeArray, type CodedVector, type ListVector, type Vector, valueAt } from '../segment/vector.js';
 import { evaluate } from './evaluate.js';
@@ -15,7 +15,7 @@ const VALUE = 'value';
 export async function evaluateOverDictionary(bound: Bound, table: Table, execution: Execution) {
   const found = mappingOf(bound) ?? filteringOf(bound);
   if (found?.list.kind !== 'column' || inputsOf(found.body).size !== 1) return undefined;
-  const lists = vectorNamed(table, found.list.name);
+  const lists = vectorOfColumn(found.list, table);
   if (lists.kind !== 'lists' || !inputsOf(found.body).has(found.parameter)) return undefined;
   const { scope } = execution;
   const used = scope.copy(usedCodes(lists.codes, lists.dictionary.size));
@@ -75,8 +75,6 @@ function filtered(lists: ListVector, used: Int32Array, results: Vector, scope: S
       codes[kept] = codes[at];
       kept += passes[codes[at]];
     }
-    // A lone null is no value.
-    if (kept === offsets[row] + 1 && codes[kept - 1] === NULL_CODE) kept--;
     offsets[row + 1] = kept;
   }
   return { kind: 'lists', type: 'STRING', offsets, codes: codes.subarray(0, kept), dictionary: lists.dictionary };

@@ -1,78 +1,117 @@
 /** The unnest operator: a row for each value of a multi-value string, or each element of an array. */
 import { overLimit } from '../base/limits.js';
-import type { Scope } from '../base/memory.js';
+import { kindOf, type Scope, type TypedArray } from '../base/memory.js';
 import { isArray, JSON_TYPE } from '../base/types.js';
 import { bind } from '../expression/bind.js';
 import { column, FALSE } from '../expression/expr.js';
-import { narrowNumbers } from '../segment/build-vector.js';
 import { ByteDictionary } from '../segment/dictionary.js';
-import { elementsOfArrays, flattenEntries } from '../segment/elements.js';
+import { type Elements, elementsOfArrays, flattenEntries } from '../segment/elements.js';
 import { usedCodes } from '../segment/recode.js';
-import { type Column, lazyColumn, withColumns } from '../segment/table.js';
-import { gather, takeOrNull } from '../segment/take.js';
-import type { CodedVector, ListVector, Vector } from '../segment/vector.js';
+import { withColumns } from '../segment/table.js';
+import type { CodeArray, CodedVector, ListVector, Vector } from '../segment/vector.js';
 import { evaluate } from './evaluate.js';
 import type { Execution } from './execution.js';
 import type { PlanOf } from './plan.js';
+import { RowLoop } from './row-loop.js';
 import { narrow } from './select-rows.js';
+import { lanesOf, runSpans } from './spans.js';
 import { projectView, resolve, unusedName, type View, withRows } from './view.js';
 
-/** Row `i` has `counts[i]` of the `elements`, from `starts[i]` on. */
-interface Nested {
-  readonly elements: Vector;
-  readonly starts: Int32Array;
-  readonly counts: Int32Array;
+/** Each row has a run of the elements: the run with its number or, given `codes`, with its code. */
+interface Nested extends Elements {
+  readonly codes?: CodeArray;
 }
 
-export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Execution) {
+export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Execution): Promise<View> {
   const { column: added, grouping, distinct, emptiness } = plan;
-  const { scope, limits } = execution;
+  const { scope } = execution;
   const bound = bind(resolve(source, added.expr), source.table, execution.lookups);
   const isNested = bound.isMultiValue || (!grouping && (isArray(bound.type) || bound.type === JSON_TYPE));
   const neverEmpty = emptiness ? [{ name: emptiness, expr: FALSE }] : [];
   if (!isNested) return projectView(source, [added, ...neverEmpty], true);
 
-  const view = await narrow(source, execution);
+  const view = bound.kind === 'column' ? source : await narrow(source, execution);
   const vector = (await evaluate(bound, view.table, execution)) as CodedVector | ListVector;
-  const { elements, starts, counts } =
+  const nested =
     vector.kind === 'lists'
       ? valuesOfLists(distinct ? withoutRepeats(vector, scope) : vector)
       : elementsOf(vector, scope);
-  const least = grouping ? 1 : 0;
-  let total = 0;
-  for (let row = 0; row < counts.length; row++) total += Math.max(least, counts[row]);
-  if (total > limits.maxIntermediateRows)
-    throw overLimit(limits, 'maxIntermediateRows', `Unnesting makes ${total} rows`);
-  const rows = scope.allocate(Int32Array, total);
-  const positions = scope.allocate(Int32Array, total);
-  let at = 0;
-  for (let row = 0; row < counts.length; row++) {
-    for (let index = 0; index < Math.max(least, counts[row]); index++) {
-      rows[at] = row;
-      positions[at++] = index < counts[row] ? starts[row] + index : -1;
-    }
-  }
-  const values = lazyColumn(() => takeOrNull(elements, positions, scope));
+  const keepsEmpty = Boolean(grouping) || vector.kind === 'lists';
+  const { rows, values, empties } = await spread(view, nested, keepsEmpty, execution);
   const unnested = withOutput(withRows(view, rows, scope), added.name, values);
-  if (!emptiness || !counts.includes(0)) return projectView(unnested, neverEmpty, true);
-  const flags = positions.map((position) => Number(position < 0));
-  return withOutput(
-    unnested,
-    emptiness,
-    lazyColumn(() => narrowNumbers('LONG', flags, undefined, scope)),
-  );
+  if (!emptiness || !empties) return projectView(unnested, neverEmpty, true);
+  const flags = new Int8Array(empties.buffer, empties.byteOffset, empties.length);
+  return withOutput(unnested, emptiness, { kind: 'numbers', type: 'LONG', values: flags, range: { min: 0, max: 1 } });
 }
 
-function withOutput(view: View, output: string, added: Column): View {
+/** One pass counts the rows that each morsel makes, and a second writes them. `empties` marks rows without elements. */
+async function spread(view: View, nested: Nested, keepsEmpty: boolean, execution: Execution) {
+  const { scope, limits } = execution;
+  const runOfRow = ({ kernel }: RowLoop) => `const run = ${nested.codes ? kernel.array(nested.codes)('row') : 'row'};
+    const first = ${kernel.array(nested.offsets)('run')};
+    const last = ${kernel.array(nested.offsets)('run + 1')};`;
+  const counting = new RowLoop(view, execution);
+  const count = `${runOfRow(counting)}\nelements += last - first;\nempty += +(last === first);`;
+  const lanes = lanesOf(view.spans, execution);
+  const counter = counting.build(
+    'countElements',
+    `let elements = 0, empty = 0;\n${counting.forEachRow(count)}\noutput.push([elements, empty]);`,
+  );
+  const counts = await runSpans<[number, number]>(counter, lanes, execution);
+  let total = 0;
+  const placed = lanes.map((spans, lane) =>
+    spans.map((span, index) => {
+      const [elements, empty] = counts[lane][index];
+      const tag = total;
+      total += elements + (keepsEmpty ? empty : 0);
+      return { ...span, tag };
+    }),
+  );
+  if (total > limits.maxIntermediateRows)
+    throw overLimit(limits, 'maxIntermediateRows', `Unnesting makes ${total} rows`);
+
+  const hasEmpties = keepsEmpty && counts.flat().some(([, empty]) => empty > 0);
+  const empties = hasEmpties ? scope.zeros(Uint8Array, total) : undefined;
+  const rows = scope.allocate(Int32Array, total);
+  const { values, copies } = blankLike(nested.elements, total, scope);
+  const writing = new RowLoop(view, execution);
+  const { kernel } = writing;
+  const copy = copies.map(([from, to]) => `${kernel.array(to)('at')} = ${kernel.array(from)('element')};`);
+  const keepEmpty =
+    empties && `if (first === last) { ${kernel.array(empties)('at')} = 1; ${kernel.array(rows)('at++')} = row; }`;
+  const write = `${runOfRow(writing)}
+    ${keepEmpty ?? ''}
+    for (let element = first; element < last; element++, at++) {
+      ${kernel.array(rows)('at')} = row;
+      ${copy.join('\n')}
+    }`;
+  await runSpans(writing.build('spread', `let at = tag;\n${writing.forEachRow(write)}`), placed, execution);
+  return { rows, values, empties };
+}
+
+/** A vector for the elements to be copied into, and the arrays to copy from and to. A string that is left out is null. */
+function blankLike(elements: Vector, length: number, scope: Scope): { values: Vector; copies: TypedArray[][] } {
+  const copies: TypedArray[][] = [];
+  const blank = <T extends TypedArray>(array: T) => {
+    const target = scope.zeros(kindOf(array), length);
+    copies.push([array, target]);
+    return target;
+  };
+  if (elements.kind !== 'numbers') return { values: { ...elements, codes: blank(elements.codes) }, copies };
+  return {
+    values: { ...elements, values: blank(elements.values), nulls: elements.nulls && blank(elements.nulls) },
+    copies,
+  };
+}
+
+function withOutput(view: View, output: string, vector: Vector): View {
   const name = unusedName(view.table, output);
   const outputs = new Map([...view.outputs, [output, column(name)]]);
-  return { ...view, table: withColumns(view.table, [[name, added]]), outputs };
+  return { ...view, table: withColumns(view.table, [[name, { vector: () => vector }]]), outputs };
 }
 
 function valuesOfLists({ offsets, codes, dictionary }: ListVector): Nested {
-  const counts = new Int32Array(offsets.length - 1);
-  for (let row = 0; row < counts.length; row++) counts[row] = offsets[row + 1] - offsets[row];
-  return { elements: { kind: 'coded', type: 'STRING', codes, dictionary }, starts: offsets, counts };
+  return { offsets, elements: { kind: 'coded', type: 'STRING', codes, dictionary } };
 }
 
 function withoutRepeats(vector: ListVector, scope: Scope): ListVector {
@@ -94,11 +133,6 @@ function withoutRepeats(vector: ListVector, scope: Scope): ListVector {
 
 function elementsOf({ type, codes, dictionary }: CodedVector, scope: Scope): Nested {
   const isWorthKeeping = dictionary instanceof ByteDictionary && codes.length >= dictionary.size / 2;
-  const { offsets, elements } = isWorthKeeping
-    ? elementsOfArrays(dictionary, scope)
-    : flattenEntries(dictionary, type, usedCodes(codes, dictionary.size), scope);
-  const starts = gather(offsets, codes, scope);
-  const counts = gather(offsets.subarray(1), codes, scope);
-  for (let row = 0; row < counts.length; row++) counts[row] -= starts[row];
-  return { elements, starts, counts };
+  if (isWorthKeeping) return { ...elementsOfArrays(dictionary, scope), codes };
+  return { ...flattenEntries(dictionary, type, usedCodes(codes, dictionary.size), scope), codes };
 }

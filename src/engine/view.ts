@@ -4,8 +4,9 @@
  */
 import type { Scope } from '../base/memory.js';
 import { TIME_COLUMN } from '../base/types.js';
+import { bindCondition } from '../expression/bind.js';
 import type { Bound } from '../expression/bound.js';
-import { column, conjunctsOf, type Expr, NULL, substitute } from '../expression/expr.js';
+import { column, columnsOf, conjunctsOf, type Expr, NULL, substitute } from '../expression/expr.js';
 import { type Table, takeRows } from '../segment/table.js';
 import type { Execution } from './execution.js';
 import type { NamedExpr } from './plan.js';
@@ -41,6 +42,13 @@ export function resolve(view: View, expr: Expr): Expr {
 
 export function filterView(view: View, condition: Expr): View {
   return { ...view, conditions: [...view.conditions, ...conjunctsOf(resolve(view, condition))] };
+}
+
+/** A view without conditions takes shorter ways through most operators. */
+export function withoutTautologies(view: View, { lookups }: Execution): View {
+  const isAlwaysTrue = (condition: Expr) =>
+    columnsOf(condition).size === 0 && Number(bindCondition(condition, view.table, lookups).constant) > 0;
+  return { ...view, conditions: view.conditions.filter((condition) => !isAlwaysTrue(condition)) };
 }
 
 export function projectView(view: View, columns: readonly NamedExpr[], keepsInput = false): View {

@@ -3,7 +3,8 @@ import { getOrCreate } from '../base/collections.js';
 import { atField, invalidInput } from '../base/errors.js';
 import { type ColumnType, isArray, isNumeric, type Value } from '../base/types.js';
 import type { Table } from '../segment/table.js';
-import { type Bound, type BoundOf, describe, type InputKey, inputsOf } from './bound.js';
+import type { NumberVector } from '../segment/vector.js';
+import { type Bound, type BoundOf, type CallSite, describe, type InputKey, inputsOf, vectorOfColumn } from './bound.js';
 import { CONDITION, type Implementation, type Lookups, type Primitive } from './definition.js';
 import type { Expr } from './expr.js';
 import { checkArity, functionNamed } from './functions/index.js';
@@ -128,7 +129,17 @@ class Binder {
     const args = given.map((arg, index) => this.convert(arg, argTypes[Math.min(index, argTypes.length - 1)]));
     if ('emit' in code && code.isIdentity) return args[0];
     if (passesNullOn(code) && args.some((arg) => arg.constant === null)) return boundLiteral(type, null);
-    return this.fold({ kind: 'call', type, range, isMultiValue, site, code, args });
+    return (
+      this.derived(site, code, args[0]) ?? this.fold({ kind: 'call', type, range, isMultiValue, site, code, args })
+    );
+  }
+
+  /** A field of a stored JSON column is read as a column in its own right. */
+  private derived({ name, options }: CallSite, { type, recode }: Implementation, source: Bound): Bound | undefined {
+    if (!recode || source.kind !== 'column' || !this.table.columns.get(source.name)?.derive) return undefined;
+    const derivations = [...(source.derivations ?? []), { key: JSON.stringify([name, options]), recode }];
+    const column = { kind: 'column', name: source.name, type, derivations } as const;
+    return type === 'LONG' ? { ...column, range: (vectorOfColumn(column, this.table) as NumberVector).range } : column;
   }
 
   private convert(value: Bound, type: ColumnType | 'CONDITION' | undefined): Bound {

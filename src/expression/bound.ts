@@ -1,6 +1,8 @@
 /** An expression bound to the columns of one table: typed, with its conversions explicit and its constants folded. */
 import { getOrCreate } from '../base/collections.js';
 import type { Value } from '../base/types.js';
+import type { Column, Derivation, Table } from '../segment/table.js';
+import type { Vector } from '../segment/vector.js';
 import type { Argument, Implementation } from './definition.js';
 
 /** Enough for a worker to make the same implementation. */
@@ -13,7 +15,7 @@ export interface CallSite {
 export type Bound = Argument &
   (
     | { readonly kind: 'literal'; readonly constant: Value }
-    | { readonly kind: 'column'; readonly name: string }
+    | { readonly kind: 'column'; readonly name: string; readonly derivations?: readonly Derivation[] }
     | { readonly kind: 'variable'; readonly id: number }
     | { readonly kind: 'lambda'; readonly parameters: readonly number[]; readonly body: Bound }
     | { readonly kind: 'call'; readonly site: CallSite; readonly code: Implementation; readonly args: readonly Bound[] }
@@ -29,10 +31,22 @@ export type Bound = Argument &
 
 export type BoundOf<Kind extends Bound['kind']> = Extract<Bound, { kind: Kind }>;
 
+/** The values that a bound column stands for, in the table that it was bound to or in some rows of that. */
+export function vectorOfColumn({ name, derivations = [] }: BoundOf<'column'>, table: Table): Vector {
+  const derive = (column: Column, derivation: Derivation) => column.derive?.(derivation) as Column;
+  return derivations.reduce(derive, table.columns.get(name) as Column).vector();
+}
+
 export function childrenOf(bound: Bound): readonly Bound[] {
   if (bound.kind === 'call') return bound.args;
   if (bound.kind === 'each') return [...bound.lists, bound.body];
   return bound.kind === 'lambda' ? [bound.body] : [];
+}
+
+export function columnsIn(root: Bound): BoundOf<'column'>[] {
+  const all = new Set([root]);
+  for (const bound of all) for (const child of childrenOf(bound)) all.add(child);
+  return [...all].filter((bound) => bound.kind === 'column');
 }
 
 /** A column's name, or a variable's id. */

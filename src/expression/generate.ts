@@ -5,9 +5,9 @@ import { portable } from '../base/portable.js';
 import { type ColumnType, isNumeric, JSON_TYPE, type Value } from '../base/types.js';
 import { ByteDictionary, type Dictionary, NULL_CODE } from '../segment/dictionary.js';
 import { readingOf } from '../segment/entry-reader.js';
-import { type Table, vectorNamed } from '../segment/table.js';
+import type { Table } from '../segment/table.js';
 import type { ListVector, Vector } from '../segment/vector.js';
-import { type Bound, type BoundOf, childrenOf } from './bound.js';
+import { type Bound, type BoundOf, childrenOf, vectorOfColumn } from './bound.js';
 import { ALWAYS, anyOf, boxed, type Code, NEVER, testCode, unboxed } from './code.js';
 import type { Plain } from './definition.js';
 import { type Domain, DomainFinder, type Leaf } from './domain.js';
@@ -47,7 +47,6 @@ export function staysOnThread(type: ColumnType): boolean {
 export class Generator {
   private readonly domains: DomainFinder;
   private readonly columnLeaves = new Map<string, Leaf>();
-  private readonly recodedLeaves = new Map<Vector, Leaf>();
   private readonly variables = new Map<number, { readonly leaf: Leaf; readonly name: string }>();
   private readonly computedTimes = new Map<Bound, Code>();
   private readonly costly = new Map<Bound, boolean>();
@@ -81,9 +80,9 @@ export class Generator {
 
   leafOf(bound: Bound): Leaf | undefined {
     if (bound.kind === 'variable') return this.variables.get(bound.id)?.leaf;
-    if (bound.kind === 'call') return this.recodedLeafOf(bound);
     if (bound.kind !== 'column') return undefined;
-    return getOrCreate(this.columnLeaves, bound.name, () => this.leafOfVector(this.vectorOf(bound)));
+    const key = JSON.stringify([bound.name, ...(bound.derivations ?? []).map((derivation) => derivation.key)]);
+    return getOrCreate(this.columnLeaves, key, () => this.leafOfVector(this.vectorOf(bound)));
   }
 
   /** A time that is cheap to compute, such as a shifted column, can be counted in steps as the column itself can. */
@@ -95,27 +94,18 @@ export class Generator {
     return { kind: 'numbers', range: bound.range, isNullable, value: () => code.value, isNull: () => code.isNull };
   }
 
-  /** Recoding takes a pass over the whole dictionary, which pays only when later queries can reuse it. */
-  private recodedLeafOf({ code: { recode }, args: [source] }: BoundOf<'call'>): Leaf | undefined {
-    const leaf = recode && source.kind !== 'variable' ? this.leafOf(source) : undefined;
-    if (!recode || leaf?.kind !== 'coded') return undefined;
-    if (!(leaf.dictionary instanceof ByteDictionary) || leaf.dictionary.cacheKey === undefined) return undefined;
-    const vector = recode(leaf.dictionary, (this.source as RowSource).scope);
-    return getOrCreate(this.recodedLeaves, vector, () => this.leafOfVector(vector, leaf.code));
+  private vectorOf(column: BoundOf<'column'>): Vector {
+    return vectorOfColumn(column, (this.source as RowSource).table);
   }
 
-  private vectorOf({ name }: BoundOf<'column'>): Vector {
-    return vectorNamed((this.source as RowSource).table, name);
-  }
-
-  private leafOfVector(vector: Vector, index = () => 'row'): Leaf {
+  private leafOfVector(vector: Vector): Leaf {
     const { kernel } = this;
     if (vector.kind === 'lists') return { kind: 'open' };
     if (vector.kind === 'coded') {
-      return { kind: 'coded', dictionary: vector.dictionary, code: () => kernel.array(vector.codes)(index()) };
+      return { kind: 'coded', dictionary: vector.dictionary, code: () => kernel.array(vector.codes)('row') };
     }
-    const isNull = () => (vector.nulls ? `(${kernel.array(vector.nulls)(index())} !== 0)` : NEVER);
-    const value = () => kernel.array(vector.values)(index());
+    const isNull = () => (vector.nulls ? `(${kernel.array(vector.nulls)('row')} !== 0)` : NEVER);
+    const value = () => kernel.array(vector.values)('row');
     return { kind: 'numbers', range: vector.range, isNullable: vector.nulls !== undefined, value, isNull };
   }
 
@@ -162,7 +152,7 @@ export class Generator {
       case 'each':
         return this.each(bound);
       case 'call':
-        return this.leafOf(bound) ? this.read(bound) : this.call(bound);
+        return this.call(bound);
     }
   }
 
@@ -173,7 +163,7 @@ export class Generator {
     return { isNull: NEVER, value: this.kernel.capture(portable(plainData, constant)), isPure: true };
   }
 
-  private read(bound: BoundOf<'column' | 'variable' | 'call'>): Code {
+  private read(bound: BoundOf<'column' | 'variable'>): Code {
     const leaf = this.leafOf(bound) as Leaf;
     if (leaf.kind === 'coded') {
       const value = `${this.readerOf(leaf.dictionary)}(${leaf.code()})`;
@@ -185,7 +175,7 @@ export class Generator {
       return { isNull: leaf.isNull(), value, isPure: !isWide };
     }
     if (bound.kind === 'column') return this.readList(this.vectorOf(bound) as ListVector);
-    const name = this.variables.get((bound as BoundOf<'variable'>).id)?.name;
+    const name = this.variables.get(bound.id)?.name;
     return { isNull: `(${name} === null)`, value: `${name}`, isPure: false };
   }
 

@@ -22,7 +22,8 @@ import type { ColumnType, NumericType } from '../base/types.js';
 import { narrowNumbers } from './build-vector.js';
 import { ByteDictionary } from './dictionary.js';
 import { compactVector } from './recode.js';
-import { lazyColumn, type Table } from './table.js';
+import { storedColumn } from './stored-column.js';
+import type { Table } from './table.js';
 import type { CodeArray, NumberArray, Range, Vector } from './vector.js';
 
 /** Where some bytes are in a pack, and their CRC-32. */
@@ -78,7 +79,13 @@ export interface EncodedPack {
 
 export const PACK_FILE_NAME = /^[0-9a-f-]{36}\.pack$/;
 
-export function encodePack(table: Table, provenance: Provenance, scope: Scope): EncodedPack {
+/** `pause` is awaited between columns. */
+export async function encodePack(
+  table: Table,
+  provenance: Provenance,
+  scope: Scope,
+  pause: () => Promise<void>,
+): Promise<EncodedPack> {
   const chunks: Uint8Array[] = [];
   let offset = 0;
   const append = (bytes: Uint8Array): Extent => {
@@ -104,7 +111,11 @@ export function encodePack(table: Table, provenance: Provenance, scope: Scope): 
       dictionary: { offsets: block(dictionary.offsets), bytes: block(dictionary.bytes) },
     };
   };
-  const columns = [...table.columns].map(([name, column]) => encodeColumn(name, column.vector()));
+  const columns: PackColumn[] = [];
+  for (const [name, column] of table.columns) {
+    columns.push(encodeColumn(name, column.vector()));
+    await pause();
+  }
   const directory: Directory = { rowCount: table.rowCount, columns, provenance };
   return { ref: { file: `${randomUUID()}.pack`, directory: append(Buffer.from(stringifyJson(directory))) }, chunks };
 }
@@ -135,7 +146,10 @@ export class Pack {
 
   /** All the rows. A column is read on first use, and stays in the cache at least until `scope` closes. */
   table(scope: Scope): Table {
-    const columns = this.columns.map((column) => [column.name, lazyColumn(() => this.load(column, scope))] as const);
+    const columns = this.columns.map(
+      (column) =>
+        [column.name, storedColumn(() => this.load(column, scope), this.cacheKeyOf(column.values), scope)] as const,
+    );
     return { rowCount: this.rowCount, columns: new Map(columns) };
   }
 

@@ -1,10 +1,21 @@
 /** Named vectors of one length. Each is loaded or computed when it is first asked for. */
 import type { Scope } from '../base/memory.js';
+import type { ByteDictionary } from './dictionary.js';
 import { gather, takeVector } from './take.js';
 import type { Vector } from './vector.js';
 
+/** A function of a dictionary that gives a value for each of its codes. `key` tells it from any other. */
+export interface Derivation {
+  readonly key: string;
+  recode(dictionary: ByteDictionary, scope: Scope): Vector;
+}
+
 export interface Column {
   vector(): Vector;
+  /** It is all the rows of a pack, so every entry of its dictionary occurs in it. */
+  readonly isStored?: boolean;
+  /** For a coded column that comes from a pack: the result for each row, which is kept for later queries. */
+  derive?(derivation: Derivation): Column;
   /** Set while the column is only "these rows of that column", so that picking rows again copies nothing. */
   readonly picked?: { readonly from: Column; readonly rows: () => Int32Array };
 }
@@ -55,12 +66,14 @@ export function takeRows(table: Table, rows: Int32Array, scope: Scope): Table {
       );
     return composedRows.get(earlier) as () => Int32Array;
   };
+  const pick = (from: Column, pickedRows: () => Int32Array): Column => ({
+    picked: { from, rows: pickedRows },
+    vector: once(() => takeVector(from.vector(), pickedRows(), scope)),
+    derive: from.derive && ((derivation) => pick(from.derive?.(derivation) as Column, pickedRows)),
+  });
   const columns = new Map<string, Column>();
   for (const [name, column] of table.columns) {
-    const picked = column.picked
-      ? { from: column.picked.from, rows: compose(column.picked.rows) }
-      : { from: column, rows: ownRows };
-    columns.set(name, { picked, vector: once(() => takeVector(picked.from.vector(), picked.rows(), scope)) });
+    columns.set(name, column.picked ? pick(column.picked.from, compose(column.picked.rows)) : pick(column, ownRows));
   }
   return { rowCount: rows.length, columns };
 }

@@ -32,7 +32,10 @@ export interface CodedVector {
   readonly dictionary: Dictionary;
 }
 
-/** Multi-value strings. Row `i` has the codes from `offsets[i]` up to `offsets[i + 1]`; with none, it is null. */
+/**
+ * Multi-value strings. Row `i` has the codes from `offsets[i]` up to `offsets[i + 1]`. Null is one null code. A row
+ * with no codes was loaded as an empty list, which reads as null too, but gives a dimension spec no value.
+ */
 export interface ListVector {
   readonly kind: 'lists';
   readonly type: 'STRING';
@@ -89,6 +92,10 @@ export function numberArrayKind(type: NumericType, range: Range | undefined): Ar
 /** The range, if a `number` holds every long in it. */
 export function safeRange(min: number, max: number): Range | undefined {
   return min >= Number.MIN_SAFE_INTEGER && max <= Number.MAX_SAFE_INTEGER ? { min, max } : undefined;
+}
+
+export function isInt32(range: Range | undefined): boolean {
+  return range !== undefined && range.min >= -(2 ** 31) && range.max < 2 ** 31;
 }
 
 /** A range that covers them all, if each is known. */

@@ -11,7 +11,7 @@ import { type Generator, staysOnThread } from '../../expression/generate.js';
 import { vectorOf } from '../../segment/build-vector.js';
 import { type Column, lazyColumn, type Table, takeRows } from '../../segment/table.js';
 import { takeOrNull } from '../../segment/take.js';
-import { type Range, safeRange } from '../../segment/vector.js';
+import { isInt32, type Range, safeRange } from '../../segment/vector.js';
 import { evaluate } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import { rowsIn } from '../spans.js';
@@ -98,11 +98,11 @@ export class Accumulators {
     const code = this.generator.generate(bound);
     const weight = this.weightOf(filter, code);
     const countCell = this.layout.total(weight);
-    // Multiplying by the weight saves a branch. It needs a value that is finite even in a row that does not count.
-    const canWeigh = type === 'LONG' && code.isPure && (code.isNull === NEVER || bound.kind === 'column');
+    // Masking with the weight saves a branch. Multiplying by it would not: V8 branches to check for -0.
+    const canMask = code.isPure && (weight === '1' || isInt32(bound.range));
     const valueCell =
-      kind === 'sum' && canWeigh
-        ? this.layout.total(weight === '1' ? code.value : `${code.value} * ${weight}`)
+      kind === 'sum' && type === 'LONG' && canMask
+        ? this.layout.total(weight === '1' ? code.value : `(${code.value} & -${weight})`)
         : this.combiningCell(kind, type, code.value, weight);
     return (outcome) => lazyColumn(() => this.readNumbers(outcome, type, valueCell, countCell, range));
   }

@@ -93,20 +93,15 @@ function denseLoop(grouping: DenseGrouping, loop: RowLoop, accumulators: Accumul
   const inMemory = (cell: number) => kernel.array(cells)(`at + ${cell}`);
   const firstSlot = kernel.declare('firstSlot', `Math.imul(lane, ${kernel.number(grouping.slotCount)})`);
   const locate = (slot: string) => `const slot = ${slot};\nconst at = (${firstSlot} + slot) * ${width};`;
-  if (!grouping.isSlotPerSpan) {
-    const digits = grouping.keys.map((key) => ({ size: key.size, index: () => key.digit(generator) }));
-    return loop.forEachRow(
-      `${locate(combineDomains(digits, kernel).index())}\n${rowStatements(accumulators, inMemory)}`,
-    );
-  }
-  // With one slot for the whole span, its cells stay in registers.
   const indexes = [...Array(width).keys()];
-  return [
-    locate('tag'),
-    ...indexes.map((cell) => `let cell${cell} = ${inMemory(cell)};`),
-    loop.forEachRow(rowStatements(accumulators, (cell) => `cell${cell}`)),
-    ...indexes.map((cell) => `${inMemory(cell)} = cell${cell};`),
-  ].join('\n');
+  const load = indexes.map((cell) => `let cell${cell} = ${inMemory(cell)};`).join('\n');
+  const update = rowStatements(accumulators, (cell) => `cell${cell}`);
+  const store = indexes.map((cell) => `${inMemory(cell)} = cell${cell};`).join('\n');
+  // With one slot for the whole span, its cells stay in registers.
+  if (grouping.isSlotPerSpan) return [locate('tag'), load, loop.forEachRow(update), store].join('\n');
+  // All of a row's loads come before its stores. Mixed, they can stall the processor, which measured 2.5 times slower.
+  const digits = grouping.keys.map((key) => ({ size: key.size, index: () => key.digit(generator) }));
+  return loop.forEachRow([locate(combineDomains(digits, kernel).index()), load, update, store].join('\n'));
 }
 
 function sparseLoop(grouping: SparseGrouping, { kernel }: RowLoop, accumulators: Accumulators, cells: Float64Array) {

@@ -2,15 +2,14 @@
 import { getOrCreate } from '../../base/collections.js';
 import type { Scope } from '../../base/memory.js';
 import { firstIndex } from '../../base/search.js';
-import type { Bound, BoundOf } from '../../expression/bound.js';
+import { type Bound, type BoundOf, vectorOfColumn } from '../../expression/bound.js';
 import { NEVER } from '../../expression/code.js';
 import { TIME_BUCKET } from '../../expression/functions/time-bucket.js';
 import type { Generator } from '../../expression/generate.js';
 import { vectorOf } from '../../segment/build-vector.js';
 import { distinctRows } from '../../segment/distinct.js';
-import { vectorNamed } from '../../segment/table.js';
-import { gather, takeVector } from '../../segment/take.js';
-import { type CodedVector, lengthOf, type Range, type Vector } from '../../segment/vector.js';
+import { gather, gatherInto, takeVector } from '../../segment/take.js';
+import { type CodedVector, codeArrayKind, lengthOf, type Range, type Vector } from '../../segment/vector.js';
 import { bucketsOf, type Granularity } from '../../time/granularity.js';
 import { isWorthTabulating, tabulate } from '../evaluate.js';
 import type { Execution } from '../execution.js';
@@ -34,7 +33,7 @@ const SHORTEST_AVERAGE_RUN = 64;
 /** Nothing, when the key may have about as many values as there are rows. */
 export async function denseKey(bound: Bound, view: View, execution: Execution): Promise<DenseKey | undefined> {
   const { scope } = execution;
-  const vector = bound.kind === 'column' ? vectorNamed(view.table, bound.name) : undefined;
+  const vector = bound.kind === 'column' ? vectorOfColumn(bound, view.table) : undefined;
   if (vector?.kind === 'coded') return codedKey(vector);
   const span = bound.range ? bound.range.max - bound.range.min : Number.POSITIVE_INFINITY;
   // Bounds on a computed number may be very loose, and counting its values gives fewer slots.
@@ -42,7 +41,8 @@ export async function denseKey(bound: Bound, view: View, execution: Execution): 
   if (vector || !isWorthTabulating(bound, view, execution)) return undefined;
   const { values, positions } = await tabulate(bound, view, execution);
   const { numbers, examples } = distinctRows(values, scope);
-  const digits = lengthOf(values) === 0 ? positions : gather(numbers, positions, scope);
+  const narrowDigits = () => scope.allocate(codeArrayKind(examples.length), positions.length);
+  const digits = lengthOf(values) === 0 ? positions : gatherInto(numbers, positions, narrowDigits());
   return {
     size: Math.max(1, examples.length),
     digit: (generator) => generator.kernel.array(digits)(generator.domainOf(bound).index()),

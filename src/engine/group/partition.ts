@@ -24,6 +24,7 @@ export interface Partitioned {
 const ROWS_PER_PARTITION = 4096;
 /** Scattering to more places than this at once misses the cache too. */
 const MOST_PARTITION_BITS = 9;
+const REUSED_SLOTS = 2 ** 17;
 const LARGEST_WORD = 2 ** 31;
 
 /** The texts of some 32-bit words that are all equal exactly when two rows have the same keys. */
@@ -162,7 +163,7 @@ function numberGroupsKernel(width: number, arrays: Record<'words' | 'rows' | 'gr
   const matches = wordsAt('first').map((word, index) => `${word} === word${index}`);
   // A slot holds one more than the position of a group's first row, and 0 when it is free.
   const statements = `const mask = (4 << (31 - Math.clz32(to - from))) - 1;
-    const slots = new Int32Array(mask + 1);
+    const slots = mask < ${REUSED_SLOTS} ? ${kernel.scratch('reused', `new Int32Array(${REUSED_SLOTS})`)}.fill(0, 0, mask + 1) : new Int32Array(mask + 1);
     let groupCount = 0;
     for (let at = from; at < to; at++) {
       ${hashWords(wordsAt('at'))}

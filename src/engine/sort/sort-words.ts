@@ -80,10 +80,8 @@ export function ranksBy(
 
 function orderOf(vector: Vector, order: StringOrder | undefined): { read(row: number): Value; compare: Comparator } {
   if (vector.kind === 'lists') {
-    const compareLists = naturalOrder('ARRAY<STRING>');
     const read = (row: number) => (valueAt(vector, row) === null ? [] : listAt(vector, row));
-    // Druid orders multi-value cells by their length first.
-    return { read, compare: (a, b) => (a as Value[]).length - (b as Value[]).length || compareLists(a, b) };
+    return { read, compare: naturalOrder('ARRAY<STRING>') };
   }
   const isText = order !== undefined && (vector.type === 'STRING' || vector.kind === 'numbers');
   if (!isText) return { read: (row) => valueAt(vector, row), compare: naturalOrder(vector.type) };

@@ -3,7 +3,7 @@
 import { invalidInput } from '../../base/errors.js';
 import { addLongs, divideLongs, multiplyLongs, remainderOfLongs, subtractLongs } from '../../base/long.js';
 import { isNumeric, type Long } from '../../base/types.js';
-import { type Range, safeRange } from '../../segment/vector.js';
+import { isInt32, type Range, safeRange } from '../../segment/vector.js';
 import { type Argument, type FunctionDefinition, type Implementation, isNullConstant } from '../definition.js';
 import { failing, INT_RANGE } from './define.js';
 import { byRowType } from './row-type.js';
@@ -15,7 +15,7 @@ interface Operator {
   /** Bounds on the result. */
   range(a: Range, b: Range): Range | undefined;
   /** The same on two longs whose result is a safe number. Adding 0 turns -0 into 0. */
-  inline(a: string, b: string): string;
+  inline(a: string, b: string, result: Range): string;
 }
 
 const magnitudeOf = ({ min, max }: Range) => Math.max(-min, max);
@@ -44,7 +44,8 @@ const OPERATORS: readonly Operator[] = [
       const corners = [a.min * b.min, a.min * b.max, a.max * b.min, a.max * b.max];
       return safeRange(Math.min(...corners) + 0, Math.max(...corners) + 0);
     },
-    inline: (a, b) => `${a} * ${b} + 0`,
+    // V8 checks a product for -0 with a branch, which zeros in the data make slow.
+    inline: (a, b, result) => (isInt32(result) ? `Math.imul(${a}, ${b})` : `${a} * ${b} + 0`),
   },
   {
     symbol: '/',
@@ -82,7 +83,7 @@ function implement(operator: Operator, [left, right]: readonly Argument[]): Impl
   const range = left.range && right.range && operator.range(left.range, right.range);
   const isDivision = operator.symbol === '/' || operator.symbol === '%';
   const mayThrow = isDivision && (!right.range || (right.range.min <= 0 && right.range.max >= 0));
-  if (range && !mayThrow) return { type, range, argTypes: [type], inline: operator.inline };
+  if (range && !mayThrow) return { type, range, argTypes: [type], inline: (a, b) => operator.inline(a, b, range) };
   return { type, range, argTypes: [type], run: operator.onLongs };
 }
 

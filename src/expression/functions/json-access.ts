@@ -1,10 +1,11 @@
 /** Functions that read inside JSON. Any other value counts as JSON too, so `$` is a string column's own value. */
 import { type Converter, castValue, coercer } from '../../base/cast.js';
 import { getField, isJsonLong, isJsonObject, type Json } from '../../base/json.js';
-import { arrayOf, type ColumnType, isArray, isNumeric, JSON_TYPE } from '../../base/types.js';
 import type { Scope } from '../../base/memory.js';
+import { arrayOf, type ColumnType, isArray, isNumeric, JSON_TYPE } from '../../base/types.js';
 import { vectorOf } from '../../segment/build-vector.js';
 import type { ByteDictionary } from '../../segment/dictionary.js';
+import { compactVector } from '../../segment/recode.js';
 import type { FunctionDefinition, Implementation, MacroContext } from '../definition.js';
 import { call, type Expr } from '../expr.js';
 import { formatJsonPath, type JsonPath, parseJsonPath } from '../syntax/json-path.js';
@@ -53,11 +54,12 @@ function flatValueAs(type: ColumnType): Converter {
 /** The numbers of a stored field are read once, and later queries find them in an array. */
 function implementFlat(type: ColumnType): Implementation {
   const run = flatValueAs(type);
-  if (!isNumeric(type)) return { type, run };
+  if (!isNumeric(type) && type !== 'STRING') return { type, run };
   const recode = (field: ByteDictionary, scope: Scope) =>
     field.index(`values as ${type}`, scope, (owner) => {
       const values = Array.from({ length: field.size }, (_, code) => run(field.get(code)));
-      return vectorOf(type, values, owner);
+      const vector = vectorOf(type, values, owner);
+      return vector.kind === 'numbers' ? vector : compactVector(vector, owner);
     });
   return { type, run, recode };
 }
