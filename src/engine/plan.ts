@@ -4,6 +4,7 @@
  *   limit(10) <- sort(edits descending, page) <- aggregate(by page; edits = sum(count)) <- filter <- scan
  */
 import type { Fold } from '../aggregate/fold.js';
+import type { PortabilityWarning } from '../base/warnings.js';
 import type { Expr } from '../expression/expr.js';
 import type { StringOrder } from '../expression/string-order.js';
 import type { Table } from '../segment/table.js';
@@ -51,8 +52,8 @@ export type Plan =
       readonly keepsInput?: boolean;
     }
   /**
-   * Repeats a row for each value of a multi-value string, and adds the value as a column. `grouping` keeps a row that
-   * has no values, with null, and leaves arrays whole. Otherwise such a row is dropped, and arrays are split too.
+   * Repeats a row for each value of a multi-value string, and adds the value as a column. A row without values stays,
+   * with null. `grouping` leaves arrays whole. Otherwise they are split too, and an empty one gives no row.
    * With `distinct`, a value that a multi-value string repeats gives only one row.
    */
   | {
@@ -102,6 +103,14 @@ export type Plan =
       readonly partitionBy: readonly Expr[];
       readonly orderBy: readonly SortKey[];
       readonly functions: readonly NamedWindowFunction[];
+    }
+  /** Passes its input on, and warns if that has more than `mostRows` rows. */
+  | {
+      readonly kind: 'watch';
+      readonly input: Plan;
+      readonly mostRows: number;
+      readonly warning: PortabilityWarning;
+      readonly needsSeveralSegments?: boolean;
     }
   /** The rows of each input in turn. Columns are matched by name. */
   | { readonly kind: 'union'; readonly inputs: readonly Plan[] };

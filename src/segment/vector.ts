@@ -69,6 +69,11 @@ export function listAt({ offsets, codes, dictionary }: ListVector, row: number):
   return values;
 }
 
+/** Whether some row has more than one value. */
+export function hasSeveralValues(vector: Vector): boolean {
+  return vector.kind === 'lists' && vector.offsets.some((end, row) => row > 0 && end - vector.offsets[row - 1] > 1);
+}
+
 export function valuesOf(vector: Vector): Value[] {
   return Array.from({ length: lengthOf(vector) }, (_, row) => valueAt(vector, row));
 }

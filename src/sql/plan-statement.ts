@@ -1,18 +1,17 @@
 /** From a SQL statement to the one plan. */
-import * as v from 'valibot';
 import type { JsonObject } from '../base/json.js';
-import { flag, integer, parseRequest } from '../base/schema.js';
+import { parseRequest } from '../base/schema.js';
 import type { ColumnType } from '../base/types.js';
 import type { Execution } from '../engine/execution.js';
 import { optimize } from '../engine/optimize/index.js';
 import type { Plan } from '../engine/plan.js';
 import { bind } from '../expression/bind.js';
-import { columnsOf, type Expr } from '../expression/expr.js';
+import { columnsOf } from '../expression/expr.js';
 import { vectorOf } from '../segment/build-vector.js';
 import { tableOf } from '../segment/table.js';
-import { instantSchema, zoneSchema } from '../time/schema.js';
-import { bindQuery } from './bind/query.js';
-import { passThrough } from './bind/relation.js';
+import { bindOutermostQuery } from './bind/query.js';
+import { passThrough, type RelationColumn } from './bind/relation.js';
+import { type Settings, settingsSchema } from './bind/settings.js';
 import { StatementContext } from './bind/statement.js';
 import { explain } from './explain.js';
 import type { Session } from './functions/definition.js';
@@ -46,14 +45,6 @@ interface Request {
   readonly context: JsonObject;
 }
 
-const settingsSchema = v.looseObject({
-  sqlTimeZone: v.nullish(zoneSchema, 'UTC'),
-  sqlCurrentTimestamp: v.nullish(instantSchema),
-  sqlOuterLimit: v.nullish(integer(0)),
-  sqlFinalizeOuterSketches: v.nullish(flag, false),
-  useApproximateCountDistinct: v.nullish(flag, true),
-});
-
 const NO_COLUMNS = tableOf(0, []);
 
 export async function planStatement(
@@ -63,47 +54,41 @@ export async function planStatement(
   execution: Execution,
 ): Promise<PlannedStatement> {
   const { statement: syntax, parameters, context } = request;
-  const { warn, lookups, scope } = execution;
-  const settings = parseRequest(settingsSchema, context, 'context', warn);
-  const session: Session = {
+  const settings = parseRequest(settingsSchema, context, 'context', execution.warn);
+  const session = sessionOf(settings, context, execution);
+  const statement = new StatementContext(text, parameters, settings, session, catalog, execution);
+  const { plan: input, columns } = await bindOutermostQuery(syntax.query, statement);
+  const ids = columns.map(({ id }) => id);
+  const outputs = settings.sqlFinalizeOuterSketches
+    ? finalizedSketches(input, columns, session.warn)
+    : passThrough(ids);
+  const plan = optimize({ kind: 'project', input, columns: outputs }, ids);
+  const result = syntax.isExplain ? rowOf(explain(plan, columns, statement.dataSources), execution) : { plan, columns };
+  return { plan: result.plan, columns: result.columns.map(plannedColumnOf), context, zone: session.zone };
+}
+
+function sessionOf(settings: Settings, context: JsonObject, { warn, lookups }: Execution): Session {
+  return {
     zone: settings.sqlTimeZone,
     now: settings.sqlCurrentTimestamp ?? Date.now(),
     useApproximateCountDistinct: settings.useApproximateCountDistinct,
     context,
     warn,
-    constantOf: (expr: Expr) => {
+    constantOf: (expr) => {
       if (expr.kind === 'literal') return expr.value;
       return columnsOf(expr).size === 0 ? bind(expr, NO_COLUMNS, lookups).constant : undefined;
     },
   };
-  const statement = new StatementContext(text, parameters, session, catalog, execution);
-  const { plan: rows, columns } = await bindQuery(syntax.query, { statement, commonTables: new Map(), bindQuery });
-  const count = settings.sqlOuterLimit;
-  const ids = columns.map(({ id }) => id);
-  const input: Plan = count === null || count === undefined ? rows : { kind: 'limit', input: rows, count };
-  const outputs = settings.sqlFinalizeOuterSketches ? finalizedSketches(rows, columns, warn) : passThrough(ids);
-  const plan = optimize({ kind: 'project', input, columns: outputs }, ids);
-  const { zone } = session;
-  if (!syntax.isExplain) {
-    const planned = columns.map(({ name, id, type }) => ({
-      name,
-      sqlType: typeNameOf(type),
-      nativeType: nativeTypeOf(type),
-      vectorName: id,
-    }));
-    return { plan, columns: planned, context, zone };
-  }
-  const cells = Object.entries(explain(plan, columns));
+}
+
+function rowOf(cells: Record<string, string>, { scope }: Execution): { plan: Plan; columns: RelationColumn[] } {
+  const vectors = Object.entries(cells).map(([name, value]) => [name, vectorOf('STRING', [value], scope)] as const);
   return {
-    plan: {
-      kind: 'table',
-      table: tableOf(
-        1,
-        cells.map(([name, value]) => [name, vectorOf('STRING', [value], scope)]),
-      ),
-    },
-    columns: cells.map(([name]) => ({ name, sqlType: 'VARCHAR', nativeType: 'STRING', vectorName: name })),
-    context,
-    zone,
+    plan: { kind: 'table', table: tableOf(1, vectors) },
+    columns: Object.keys(cells).map((name) => ({ name, id: name, type: 'VARCHAR' })),
   };
+}
+
+function plannedColumnOf({ name, id, type }: RelationColumn): PlannedColumn {
+  return { name, sqlType: typeNameOf(type), nativeType: nativeTypeOf(type), vectorName: id };
 }

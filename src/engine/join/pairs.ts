@@ -3,7 +3,8 @@ import { overLimit } from '../../base/limits.js';
 import type { Scope } from '../../base/memory.js';
 import { gather } from '../../segment/take.js';
 import type { Execution } from '../execution.js';
-import { type KeyIds, NO_MATCH } from './key-ids.js';
+import type { Ids } from './key-index.js';
+import { NO_MATCH } from './number-ids.js';
 
 export interface Pairs {
   /** Absent when each left row appears exactly once, so that the left columns need no copy. */
@@ -12,40 +13,59 @@ export interface Pairs {
   readonly rightRows: Int32Array;
 }
 
-export function pairRows({ left, right, count }: KeyIds, keepsLeft: boolean, { scope, limits }: Execution): Pairs {
-  // The right rows of each id, as a chain in row order.
-  const firstRows = new Int32Array(count);
-  const rowCounts = new Int32Array(count);
-  const nextRows = new Int32Array(right.length);
-  for (let row = right.length - 1; row >= 0; row--) {
-    if (right[row] === NO_MATCH) continue;
-    nextRows[row] = rowCounts[right[row]]++ === 0 ? NO_MATCH : firstRows[right[row]];
-    firstRows[right[row]] = row;
+/** The right rows of each id, as a chain in row order. */
+export interface Chains {
+  /** By id. `NO_MATCH` for one that has no rows. */
+  readonly firstRows: Int32Array;
+  readonly lengths: Int32Array;
+  /** By row. `NO_MATCH` ends a chain. */
+  readonly nextRows: Int32Array;
+  /** No id has two rows. */
+  readonly isUnique: boolean;
+}
+
+export function chainRows({ ids, count }: Ids): Chains {
+  const firstRows = new Int32Array(count).fill(NO_MATCH);
+  const lengths = new Int32Array(count);
+  const nextRows = new Int32Array(ids.length);
+  let isUnique = true;
+  for (let row = ids.length - 1; row >= 0; row--) {
+    const id = ids[row];
+    if (id === NO_MATCH) continue;
+    nextRows[row] = firstRows[id];
+    firstRows[id] = row;
+    if (++lengths[id] > 1) isUnique = false;
   }
+  return { firstRows, lengths, nextRows, isUnique };
+}
+
+export function firstPartners(ids: Int32Array, { firstRows }: Chains, scope: Scope): Int32Array {
+  const rows = scope.allocate(Int32Array, ids.length);
+  for (let i = 0; i < ids.length; i++) rows[i] = ids[i] === NO_MATCH ? NO_MATCH : firstRows[ids[i]];
+  return rows;
+}
+
+/** `ids` has one for each left row. */
+export function pairRows(ids: Int32Array, chains: Chains, keepsLeft: boolean, { scope, limits }: Execution): Pairs {
+  const firsts = firstPartners(ids, chains, scope);
+  const { lengths, nextRows, isUnique } = chains;
+  if (isUnique && (keepsLeft || !firsts.includes(NO_MATCH))) return { rightRows: firsts };
   let total = 0;
-  let isOneToOne = true;
-  for (let row = 0; row < left.length; row++) {
-    const made = left[row] === NO_MATCH ? Number(keepsLeft) : rowCounts[left[row]];
-    total += made;
-    if (made !== 1) isOneToOne = false;
-  }
-  if (total > limits.maxIntermediateRows)
-    throw overLimit(limits, 'maxIntermediateRows', `The join makes ${total} rows`);
-  const rightRows = scope.allocate(Int32Array, total);
-  if (isOneToOne) {
-    for (let row = 0; row < total; row++) rightRows[row] = left[row] === NO_MATCH ? NO_MATCH : firstRows[left[row]];
-    return { rightRows };
+  for (let row = 0; row < ids.length; row++) total += firsts[row] === NO_MATCH ? Number(keepsLeft) : lengths[ids[row]];
+  if (total > limits.maxIntermediateRows) {
+    throw overLimit(limits, 'maxIntermediateRows', `The join makes ${total} rows; join on more equalities`);
   }
   const leftRows = scope.allocate(Int32Array, total);
+  const rightRows = scope.allocate(Int32Array, total);
   let at = 0;
-  for (let row = 0; row < left.length; row++) {
-    if (left[row] === NO_MATCH && !keepsLeft) continue;
-    let match = left[row] === NO_MATCH ? NO_MATCH : firstRows[left[row]];
+  for (let row = 0; row < ids.length; row++) {
+    let partner = firsts[row];
+    if (partner === NO_MATCH && !keepsLeft) continue;
     do {
       leftRows[at] = row;
-      rightRows[at++] = match;
-      if (match !== NO_MATCH) match = nextRows[match];
-    } while (match !== NO_MATCH);
+      rightRows[at++] = partner;
+      if (partner !== NO_MATCH) partner = nextRows[partner];
+    } while (partner !== NO_MATCH);
   }
   return { leftRows, rightRows };
 }

@@ -28,6 +28,7 @@ export function outputsOf(plan: Plan): string[] {
     case 'filter':
     case 'sort':
     case 'limit':
+    case 'watch':
       return outputsOf(plan.input);
   }
 }

@@ -15,6 +15,8 @@ export function prune(plan: Plan, needed: ReadonlySet<string>, isOrderSeen: bool
       return { ...plan, inOrder: plan.inOrder && isOrderSeen };
     case 'table':
       return plan;
+    case 'watch':
+      return { ...plan, input: prune(plan.input, needed, isOrderSeen) };
     case 'filter':
       return { ...plan, input: prune(plan.input, alsoFor([plan.condition]), isOrderSeen) };
     case 'project': {
@@ -27,15 +29,8 @@ export function prune(plan: Plan, needed: ReadonlySet<string>, isOrderSeen: bool
     case 'aggregate': {
       const folds = plan.folds.filter(isNeeded);
       const read = onlyFor([...plan.keys.map(({ expr }) => expr), ...folds.flatMap(({ fold }) => exprsOfFold(fold))]);
-      return {
-        ...plan,
-        folds,
-        input: prune(
-          plan.input,
-          read,
-          folds.some(({ fold }) => seesOrder(fold)),
-        ),
-      };
+      const isOrderFolded = folds.some(({ fold }) => seesOrder(fold));
+      return { ...plan, folds, input: prune(plan.input, read, isOrderFolded) };
     }
     case 'sort':
       if (!isOrderSeen) return prune(plan.input, needed, false);
@@ -44,16 +39,14 @@ export function prune(plan: Plan, needed: ReadonlySet<string>, isOrderSeen: bool
       return { ...plan, input: prune(plan.input, alsoFor([plan.per]), true) };
     case 'window': {
       const functions = plan.functions.filter(isNeeded);
+      if (functions.length === 0 && !isOrderSeen) return prune(plan.input, needed, false);
       const inputs = functions.flatMap((named) => exprsOfWindowFunction(named.function));
       const read = alsoFor([...plan.partitionBy, ...plan.orderBy.map(({ expr }) => expr), ...inputs]);
       return { ...plan, functions, input: narrowed(plan.input, read, true) };
     }
     case 'join': {
-      const read = alsoFor([
-        ...plan.keys.flatMap(({ left, right }) => [left, right]),
-        plan.leftCondition,
-        plan.pairCondition,
-      ]);
+      const keys = plan.keys.flatMap(({ left, right }) => [left, right]);
+      const read = alsoFor([...keys, plan.leftCondition, plan.pairCondition]);
       return { ...plan, left: prune(plan.left, read, isOrderSeen), right: narrowed(plan.right, read, isOrderSeen) };
     }
     case 'union':

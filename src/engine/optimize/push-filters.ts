@@ -1,7 +1,8 @@
 /** Moves each condition as close to the data as it can go, and turns equalities across a join into its keys. */
-import { and, columnsOf, conjunctsOf, type Expr, substitute } from '../../expression/expr.js';
-import { filtered, type JoinKey, type Plan, type PlanOf } from '../plan.js';
+import { and, columnsOf, conjunctsOf, type Expr, substitute, TRUE } from '../../expression/expr.js';
+import { filtered, type Plan, type PlanOf } from '../plan.js';
 import { outputsOf } from './columns.js';
+import { joinKeyOf, type Side, sideFinder } from './join-keys.js';
 import { intervalsOf, slicesWithin } from './time-filter.js';
 
 /** `plan`, with only the rows that pass all of `conditions`. */
@@ -19,6 +20,7 @@ export function pushFilters(plan: Plan, conditions: readonly Expr[]): Plan {
       return where({ ...plan, input: pushFilters(plan.input, below) }, above);
     }
     case 'sort':
+    case 'watch':
       return { ...plan, input: pushFilters(plan.input, conditions) };
     case 'union':
       return { ...plan, inputs: plan.inputs.map((input) => pushFilters(input, conditions)) };
@@ -36,7 +38,11 @@ export function pushFilters(plan: Plan, conditions: readonly Expr[]): Plan {
 }
 
 function where(plan: Plan, conditions: readonly Expr[]): Plan {
-  return filtered(plan, conditions.length > 0 ? and(conditions) : undefined);
+  return filtered(plan, allOrNothing(conditions));
+}
+
+function allOrNothing(conditions: readonly Expr[]): Expr | undefined {
+  return conditions.length > 0 ? and(conditions) : undefined;
 }
 
 function split<Item>(items: readonly Item[], test: (item: Item) => boolean): [passing: Item[], rest: Item[]] {
@@ -54,51 +60,45 @@ function pushIntoScan(plan: PlanOf<'scan'>, conditions: readonly Expr[]): Plan {
   return where({ ...plan, slices }, rest);
 }
 
-type Side = 'left' | 'right' | 'both' | 'neither';
+/** Where a condition is tested: on an input, by the join on each left row or each pair, or on its result. */
+type Place = 'left' | 'right' | 'leftRows' | 'pairs' | 'above';
 
 function pushIntoJoin(plan: PlanOf<'join'>, conditions: readonly Expr[]): Plan {
-  const { keepsLeft, keepsRight } = plan;
-  const rightColumns = new Set(outputsOf(plan.right));
-  const sideOf = (expr: Expr): Side => {
-    const sides = new Set([...columnsOf(expr)].map((name): Side => (rightColumns.has(name) ? 'right' : 'left')));
-    return sides.size === 2 ? 'both' : ([...sides][0] ?? 'neither');
-  };
-  const own = plan.pairCondition ? conjunctsOf(plan.pairCondition) : [];
-  const isInner = !keepsLeft && !keepsRight;
-  const placed = { left: [] as Expr[], right: [] as Expr[], above: [] as Expr[], pairs: [] as Expr[] };
-  const leftConditions = plan.leftCondition ? [plan.leftCondition] : [];
+  const sideOf = sideFinder(outputsOf(plan.right));
+  const placed: Record<Place, Expr[]> = { left: [], right: [], leftRows: [], pairs: [], above: [] };
   const keys = [...plan.keys];
-
-  // A condition above the join may go to a side whose rows are never made up of nulls.
-  for (const condition of isInner ? [] : conditions) {
-    const side = sideOf(condition);
-    if (side === 'left' && !keepsRight) placed.left.push(condition);
-    else if (side === 'right' && !keepsLeft) placed.right.push(condition);
-    else placed.above.push(condition);
+  const own = [plan.leftCondition, plan.pairCondition].flatMap((condition) =>
+    condition ? conjunctsOf(condition) : [],
+  );
+  if (plan.keepsLeft || plan.keepsRight) {
+    for (const condition of conditions) placed[placeOfFilter(sideOf(condition), plan)].push(condition);
+  } else {
+    own.push(...conditions);
   }
-  // The join's own condition may go to a side whose rows are dropped when they have no partner.
-  for (const condition of isInner ? [...own, ...conditions] : own) {
-    const side = sideOf(condition);
-    const key = side === 'both' ? keyOf(condition, sideOf) : undefined;
+  for (const condition of own.filter((each) => each !== TRUE)) {
+    const key = joinKeyOf(condition, sideOf);
     if (key) keys.push(key);
-    else if (side === 'left' || side === 'neither') (keepsLeft ? leftConditions : placed.left).push(condition);
-    else placed[side === 'right' && !keepsRight ? 'right' : 'pairs'].push(condition);
+    else placed[placeOfOwnCondition(sideOf(condition), plan)].push(condition);
   }
   const join: Plan = {
     ...plan,
     left: pushFilters(plan.left, placed.left),
     right: pushFilters(plan.right, placed.right),
     keys,
-    leftCondition: leftConditions.length > 0 ? and(leftConditions) : undefined,
-    pairCondition: placed.pairs.length > 0 ? and(placed.pairs) : undefined,
+    leftCondition: allOrNothing(placed.leftRows),
+    pairCondition: allOrNothing(placed.pairs),
   };
   return where(join, placed.above);
 }
 
-function keyOf(condition: Expr, sideOf: (expr: Expr) => Side): JoinKey | undefined {
-  if (condition.kind === 'each') return keyOf(condition.body, sideOf);
-  if (condition.kind !== 'call' || (condition.name !== '==' && condition.name !== 'notdistinctfrom')) return undefined;
-  const left = condition.args.find((arg) => sideOf(arg) === 'left');
-  const right = condition.args.find((arg) => sideOf(arg) === 'right');
-  return left && right && { left, right, matchesNull: condition.name === 'notdistinctfrom' };
+/** A condition above an outer join may go to a side whose rows are never made up of nulls. */
+function placeOfFilter(side: Side, { keepsLeft, keepsRight }: PlanOf<'join'>): Place {
+  if (side === 'left' && !keepsRight) return 'left';
+  return side === 'right' && !keepsLeft ? 'right' : 'above';
+}
+
+/** The join's own condition may go to a side whose rows are dropped when they have no partner. */
+function placeOfOwnCondition(side: Side, { keepsLeft, keepsRight }: PlanOf<'join'>): Place {
+  if (side === 'left' || side === 'neither') return keepsLeft ? 'leftRows' : 'left';
+  return side === 'right' && !keepsRight ? 'right' : 'pairs';
 }

@@ -1,9 +1,11 @@
 /** The window operator. It sorts row numbers and adds columns, so an input column that nobody reads is never moved. */
 import { getOrCreate } from '../../base/collections.js';
+import { invalidInput } from '../../base/errors.js';
 import type { Scope } from '../../base/memory.js';
 import { column, type Expr } from '../../expression/expr.js';
 import { type Column, lazyColumn, type Table, vectorNamed, withColumns } from '../../segment/table.js';
 import { gather, takeOrNull } from '../../segment/take.js';
+import { hasSeveralValues } from '../../segment/vector.js';
 import { columnOf, materialize } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import { collectParts } from '../parts.js';
@@ -40,6 +42,13 @@ async function sortIntoPartitions(input: Table, { partitionBy, orderBy }: PlanOf
   const names = keys.map((_, index) => unusedName(input, `key ${index}`));
   const keyColumns = new Map<string, Column>();
   for (const [index, { expr }] of keys.entries()) keyColumns.set(names[index], await columnOf(expr, input, execution));
+
+  if ([...keyColumns.values()].some(({ vector }) => hasSeveralValues(vector()))) {
+    throw invalidInput(
+      '',
+      'A window cannot be partitioned or ordered by a multi value column; use UNNEST or MV_TO_ARRAY',
+    );
+  }
 
   const keyed: Part = async () => viewOf(withColumns(input, keyColumns));
   const order = { keys: keys.map((key, index) => ({ ...key, expr: column(names[index]) })) };

@@ -8,7 +8,7 @@ import { SQL_FUNCTIONS } from '../functions/index.js';
 import { bindLiteral, bindParameter } from '../literals.js';
 import type { Call, Node, Placed } from '../syntax/tree.js';
 import type { Typed } from '../types.js';
-import type { Scope } from './relation.js';
+import type { Scope } from './scope.js';
 import type { StatementContext } from './statement.js';
 
 export type SubqueryNode = Extract<Node, { kind: 'inQuery' | 'exists' | 'scalarQuery' }>;
@@ -37,7 +37,7 @@ export const WINDOW_ONLY = [
   'LEAD',
   'FIRST_VALUE',
   'LAST_VALUE',
-];
+] as const;
 
 export function isAggregateCall({ name, over }: Call): boolean {
   return !over && (SQL_AGGREGATES.has(name) || name === 'GROUPING' || name === 'GROUPING_ID');
@@ -140,7 +140,8 @@ export class ExpressionBinder {
   private functionNamed(name: string): SqlFunction {
     const definition = SQL_FUNCTIONS.get(name);
     if (definition) return definition;
-    if (WINDOW_ONLY.includes(name)) throw invalidInput('', `${name} is a window function, so it needs an OVER clause`);
+    if (WINDOW_ONLY.some((known) => known === name))
+      throw invalidInput('', `${name} is a window function, so it needs an OVER clause`);
     const known = [...SQL_FUNCTIONS.values(), ...SQL_AGGREGATES.values()].filter(({ doc }) => doc);
     const cure = suggest(name, [...known.map((routine) => routine.name), ...WINDOW_ONLY]);
     throw invalidInput('', `No match found for function signature ${name}; ${cure}`);

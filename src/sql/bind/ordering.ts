@@ -6,8 +6,23 @@ import type { Session } from '../functions/definition.js';
 import type { Node, OrderItem } from '../syntax/tree.js';
 import type { Typed } from '../types.js';
 import { ExpressionBinder } from './expression.js';
-import { Scope, whole } from './relation.js';
+import { whole } from './relation.js';
+import { Scope } from './scope.js';
 import type { StatementContext } from './statement.js';
+
+/** Which rows of a query are wanted, and in what order. */
+export interface Page {
+  readonly orderBy: readonly OrderItem[];
+  /** As in Druid, the ORDER BY of a subquery that has no LIMIT or OFFSET is checked and then ignored. */
+  readonly isOrdered: boolean;
+  readonly offset: number;
+  /** Infinite without a LIMIT. */
+  readonly count: number;
+}
+
+export function isPartial({ offset, count }: Pick<Page, 'offset' | 'count'>): boolean {
+  return offset > 0 || Number.isFinite(count);
+}
 
 /** In Druid null is the least value, and a statement cannot ask otherwise. */
 export function sortKeysOf({ descending, nulls }: OrderItem, value: Typed, { warn }: Session): SortKey[] {
@@ -20,13 +35,14 @@ export function sortKeysOf({ descending, nulls }: OrderItem, value: Typed, { war
   ];
 }
 
-/** A constant such as a limit or the size of a frame. */
-export function bindCount(node: Node, role: string, statement: StatementContext): number {
+/** A constant such as a limit or the size of a frame. `role` names it in a message. */
+export function bindInteger(node: Node, role: string, least: number, statement: StatementContext): number {
   const { expr } = new ExpressionBinder(statement, { name: role, scope: new Scope([]) }).value(node);
   return statement.at(node, () => {
-    const count = Number(statement.session.constantOf(expr) ?? Number.NaN);
-    if (!Number.isInteger(count) || count < 0)
-      throw invalidInput('', `${role} must be a whole number, and not negative`);
-    return count;
+    const value = statement.session.constantOf(expr) ?? null;
+    const integer = value === null ? Number.NaN : Number(value);
+    if (!Number.isInteger(integer)) throw invalidInput('', `${role} is ${value}; give a whole number`);
+    if (integer < least) throw invalidInput('', `${role} is ${value}; give ${least} or more`);
+    return integer;
   });
 }

@@ -1,137 +1,104 @@
 /** Binds a query: its common tables, its body, and its ORDER BY, LIMIT and OFFSET. */
-import { notSupported } from '../../base/errors.js';
-import { filtered, type NamedFold, type Plan } from '../../engine/plan.js';
-import { and, column, FALSE, not, TRUE } from '../../expression/expr.js';
-import { vectorOf } from '../../segment/build-vector.js';
-import { tableOf } from '../../segment/table.js';
-import { castTo, commonSqlType } from '../cast.js';
-import type { Node, Placed, Query, QueryBody, Select } from '../syntax/tree.js';
-import { nativeTypeOf, type SqlType } from '../types.js';
-import { joined } from './correlation.js';
-import { ExpressionBinder } from './expression.js';
-import { bindFrom, ONE_ROW } from './from.js';
-import { bindCount } from './ordering.js';
-import { passThrough, type Relation, referenceTo, Scope, type Surroundings, whole } from './relation.js';
-import { SelectBinder, type Selection } from './select.js';
+import type { Plan } from '../../engine/plan.js';
+import type { CommonTable, Query, QueryBody, Select } from '../syntax/tree.js';
+import { bindFrom } from './from.js';
+import { bindInteger, isPartial, type Page } from './ordering.js';
+import { type CommonTableEntry, type Relation, type Surroundings, sorted } from './relation.js';
+import { bindSelect, type Selection } from './select.js';
+import { combineRelations } from './set-operation.js';
+import type { StatementContext } from './statement.js';
+import { bindValues, ONE_ROW } from './values.js';
 
-type SetOperation = Extract<QueryBody, { kind: 'setOperation' }>;
+const NO_LIMIT = Number.POSITIVE_INFINITY;
 
-export async function bindQuery(query: Query, outer: Surroundings): Promise<Relation> {
-  const surroundings = query.with.reduce(
-    (before: Surroundings, table) => ({
-      ...before,
-      commonTables: new Map([...before.commonTables, [table.name, { table, surroundings: before }]]),
-    }),
-    outer,
-  );
-  const { statement, correlation } = surroundings;
-  const { order, ...relation } = await bindOrderedBody(query, surroundings);
-  const offset = query.offset ? bindCount(query.offset, 'OFFSET', statement) : 0;
-  const count = query.limit ? bindCount(query.limit, 'LIMIT', statement) : Number.POSITIVE_INFINITY;
-  const isLimited = offset > 0 || query.limit !== undefined;
-  const per = isLimited && relation.carriesDomain ? correlation?.row : undefined;
-  const keys = per ? [{ expr: per }, ...order] : order;
-  const input: Plan = keys.length > 0 ? { kind: 'sort', input: relation.plan, keys } : relation.plan;
-  return { ...relation, plan: isLimited ? { kind: 'limit', input, count, offset, per } : input };
+/** What the reader of a query's rows asks for, besides what the query itself says. */
+type Demand = Pick<Page, 'isOrdered' | 'count'>;
+
+/** The query that is the whole statement. */
+export function bindOutermostQuery(query: Query, statement: StatementContext): Promise<Relation> {
+  const demand = { isOrdered: true, count: statement.settings.sqlOuterLimit ?? NO_LIMIT };
+  return bindQuery(query, { statement, commonTables: new Map(), bindQuery }, demand);
 }
 
-async function bindOrderedBody({ body, orderBy }: Query, surroundings: Surroundings): Promise<Selection> {
+async function bindQuery(
+  query: Query,
+  outer: Surroundings,
+  demand: Demand = { isOrdered: false, count: NO_LIMIT },
+): Promise<Relation> {
+  const { surroundings, entries } = withCommonTables(query.with, outer);
+  const page = pageOf(query, demand, outer.statement);
+  const selection = await bindOrderedBody(query.body, page, surroundings);
+  // A mistake in a common table is refused even if nothing reads it.
+  for (const entry of entries.toReversed()) {
+    if (!entry.isUsed) await bindQuery(entry.table.query, { ...entry.surroundings, isProbe: true });
+  }
+  return applyPage(selection, page, surroundings);
+}
+
+/** Each common table can read those before it. */
+function withCommonTables(tables: readonly CommonTable[], outer: Surroundings) {
+  const entries: CommonTableEntry[] = [];
+  let surroundings = outer;
+  for (const table of tables) {
+    const entry = { table, surroundings, isUsed: false };
+    entries.push(entry);
+    surroundings = { ...surroundings, commonTables: new Map([...surroundings.commonTables, [table.name, entry]]) };
+  }
+  return { surroundings, entries };
+}
+
+function pageOf(query: Query, demand: Demand, statement: StatementContext): Page {
+  const offset = query.offset ? bindInteger(query.offset, 'OFFSET', 0, statement) : 0;
+  const count = Math.min(demand.count, query.limit ? bindInteger(query.limit, 'LIMIT', 0, statement) : NO_LIMIT);
+  return { orderBy: query.orderBy, isOrdered: demand.isOrdered || isPartial({ offset, count }), offset, count };
+}
+
+function applyPage(
+  { order, reversesTies, ...relation }: Selection,
+  page: Page,
+  { correlation }: Surroundings,
+): Relation {
+  // In a correlated subquery, each outer row has a page of its own.
+  const per = isPartial(page) && relation.carriesDomain ? correlation?.row : undefined;
+  const keys = per ? [{ expr: per }, ...order] : order;
+  const input: Plan = reversesTies
+    ? { kind: 'sort', input: relation.plan, keys, reversesTies }
+    : sorted(relation.plan, keys);
+  if (!isPartial(page)) return { ...relation, plan: input };
+  const origin = relation.origin === 'groups' || relation.origin === 'system' ? relation.origin : 'subquery';
+  return { ...relation, origin, plan: { kind: 'limit', input, count: page.count, offset: page.offset, per } };
+}
+
+async function bindOrderedBody(body: QueryBody, page: Page, surroundings: Surroundings): Promise<Selection> {
   if (body.kind === 'select') {
     const from = body.from ? await bindFrom(body.from, surroundings) : ONE_ROW;
-    return new SelectBinder(body, orderBy, from, surroundings).bind();
+    return bindSelect(body, page, from, surroundings);
   }
-  const rows = await bindBody(body, surroundings);
-  if (orderBy.length === 0) return { ...rows, order: [] };
+  const isReordered = page.orderBy.length > 0;
+  const rows = await bindBody(body, page.isOrdered && !isReordered, surroundings);
+  if (!isReordered) return { ...rows, order: [] };
   if (body.kind === 'setOperation') {
     surroundings.statement.session.warn('set-operation', 'ORDER BY follows a UNION; order each of its parts instead');
   }
-  const { at } = body;
-  const from = { kind: 'table', path: [], at } as const;
-  const all: Select = {
-    kind: 'select',
-    at,
-    isDistinct: false,
-    items: [{ kind: 'star', qualifier: [], at }],
-    from,
-    windows: [],
-  };
-  return new SelectBinder(all, orderBy, rows, surroundings).bind();
+  return bindSelect(selectAll(body), page, rows, surroundings);
 }
 
-function bindBody(body: QueryBody, surroundings: Surroundings): Promise<Relation> | Relation {
+function selectAll({ at }: QueryBody): Select {
+  return { kind: 'select', at, isDistinct: false, items: [{ kind: 'star', qualifier: [], at }], windows: [] };
+}
+
+async function bindBody(body: QueryBody, isOrdered: boolean, surroundings: Surroundings): Promise<Relation> {
   switch (body.kind) {
     case 'select':
       return bindQuery({ at: body.at, with: [], body, orderBy: [] }, surroundings);
     case 'parenthesized':
-      return bindQuery(body.query, surroundings);
+      return bindQuery(body.query, surroundings, { isOrdered, count: NO_LIMIT });
     case 'values':
-      return bindValues(body.rows, body, surroundings);
-    case 'setOperation':
-      return bindSetOperation(body, surroundings);
+      return bindValues(body, surroundings.statement);
+    case 'setOperation': {
+      const left = await bindBody(body.left, false, surroundings);
+      const right = await bindBody(body.right, false, surroundings);
+      return combineRelations(body, [left, right], surroundings);
+    }
   }
-}
-
-function bindValues(rows: readonly (readonly Node[])[], place: Placed, { statement }: Surroundings): Relation {
-  const { session, execution } = statement;
-  if (rows.some((row) => row.length !== rows[0].length))
-    throw statement.error(place, 'The rows of VALUES differ in length');
-  const binder = new ExpressionBinder(statement, { name: 'VALUES', scope: new Scope([]) });
-  const columns = rows[0].map((_, index) => {
-    const cells = rows.map((row) => binder.value(row[index]));
-    const type = statement.at(place, () => commonSqlType(cells.map((cell) => cell.type)));
-    const values = cells.map((cell) => session.constantOf(castTo(cell, type, session).expr) ?? null);
-    const name = `EXPR$${index}`;
-    return { name, id: statement.newId(name), type, vector: vectorOf(nativeTypeOf(type), values, execution.scope) };
-  });
-  return {
-    plan: {
-      kind: 'table',
-      table: tableOf(
-        rows.length,
-        columns.map(({ id, vector }) => [id, vector]),
-      ),
-    },
-    columns,
-  };
-}
-
-async function bindSetOperation(body: SetOperation, surroundings: Surroundings): Promise<Relation> {
-  const { statement, correlation } = surroundings;
-  const { operator, isAll } = body;
-  if (isAll && operator !== 'UNION') throw notSupported(`${operator} ALL`);
-  const sides = [await bindBody(body.left, surroundings), await bindBody(body.right, surroundings)];
-  const [left, right] = sides;
-  if (left.columns.length !== right.columns.length) {
-    const counts = `${left.columns.length} and ${right.columns.length}`;
-    throw statement.error(body.right, `Column count mismatch in ${operator}: its sides have ${counts} columns`);
-  }
-  const carried = sides.some((side) => side.carriesDomain) ? correlation : undefined;
-  const columns = left.columns.map(({ name, type }, index) => {
-    const common: SqlType = statement.at(body.right, () => commonSqlType([type, right.columns[index].type]));
-    return { name, id: statement.newId(name), type: common };
-  });
-  const isRight = statement.newId('is right');
-  const inputs = sides.map((side): Plan => {
-    const converted = columns.map(({ id, type }, index) => ({
-      name: id,
-      expr: whole(castTo(referenceTo(side.columns[index]), type, statement.session).expr),
-    }));
-    const input = carried && !side.carriesDomain ? joined(side.plan, carried.domain) : side.plan;
-    const marker = { name: isRight, expr: side === right ? TRUE : FALSE };
-    return { kind: 'project', input, columns: [...converted, ...passThrough(carried?.ids ?? []), marker] };
-  });
-  const union: Plan = { kind: 'union', inputs };
-  if (isAll) return { plan: union, columns, carriesDomain: carried !== undefined };
-
-  statement.session.warn('set-operation', `The statement uses ${operator}; use UNION ALL, a join or a subquery`);
-  const extreme = (kind: 'min' | 'max'): NamedFold => ({
-    name: statement.newId(kind),
-    fold: { kind, type: 'LONG', input: column(isRight) },
-  });
-  const [least, greatest] = [extreme('min'), extreme('max')];
-  const [isOnLeft, isOnRight] = [not(column(least.name)), column(greatest.name)];
-  const condition = { UNION: undefined, INTERSECT: and([isOnLeft, isOnRight]), EXCEPT: not(isOnRight) }[operator];
-  const keys = passThrough([...(carried?.ids ?? []), ...columns.map(({ id }) => id)]);
-  const input = filtered({ kind: 'aggregate', input: union, keys, folds: [least, greatest] }, condition);
-  return { plan: { kind: 'sort', input, keys }, columns, carriesDomain: carried !== undefined };
 }

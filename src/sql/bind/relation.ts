@@ -1,6 +1,6 @@
-/** A bound query or FROM clause, and how names are looked up in it. */
-import { invalidInput, suggest } from '../../base/errors.js';
-import type { NamedExpr, Plan } from '../../engine/plan.js';
+/** A bound query or FROM clause, and what it is bound in. */
+import { invalidInput } from '../../base/errors.js';
+import type { NamedExpr, Plan, SortKey } from '../../engine/plan.js';
 import { column, type Expr, eachValue } from '../../expression/expr.js';
 import type { CommonTable, Query } from '../syntax/tree.js';
 import type { SqlType, Typed } from '../types.js';
@@ -18,19 +18,39 @@ export interface RelationColumn {
   readonly isMerged?: boolean;
 }
 
+/** How Druid would get at some rows, which decides what it can do with them and how it orders ties. */
+export type Origin =
+  /** One datasource, perhaps filtered and projected. */
+  | 'table'
+  /** Anything else that it reads in place: a lookup, VALUES, a union of tables, or a table that is joined or unnested. */
+  | 'direct'
+  /** A UNION ALL that it can only run as the whole statement. */
+  | 'union'
+  /** A query that it has to run first. */
+  | 'groups'
+  | 'subquery'
+  /** INFORMATION_SCHEMA and sys, which have an engine of their own. */
+  | 'system';
+
 export interface Relation {
   readonly plan: Plan;
   readonly columns: readonly RelationColumn[];
+  readonly origin: Origin;
   /** In a correlated subquery: the plan also gives the columns of the correlation's domain. */
   readonly carriesDomain?: boolean;
-  /** The rows come straight from stored segments. */
-  readonly isStored?: boolean;
+}
+
+export interface CommonTableEntry {
+  readonly table: CommonTable;
+  /** Those of the place where it was written. */
+  readonly surroundings: Surroundings;
+  isUsed: boolean;
 }
 
 /** What a query can refer to besides its own FROM clause. */
 export interface Surroundings {
   readonly statement: StatementContext;
-  readonly commonTables: ReadonlyMap<string, { readonly table: CommonTable; readonly surroundings: Surroundings }>;
+  readonly commonTables: ReadonlyMap<string, CommonTableEntry>;
   readonly correlation?: Correlation;
   /** Only names and types are wanted, so nothing is to be run. */
   readonly isProbe?: boolean;
@@ -50,48 +70,33 @@ export function whole(expr: Expr): Expr {
   return expr.kind === 'call' ? eachValue(expr) : expr;
 }
 
-export function isQualifiedBy({ qualifier = [] }: RelationColumn, path: readonly string[]): boolean {
-  return path.length <= qualifier.length && path.every((part, index) => part === qualifier.at(index - path.length));
+/** The same rows under an alias, and perhaps with new names for the columns. */
+export function aliased(relation: Relation, alias: string, names?: readonly string[]): Relation {
+  const visible = relation.columns.filter(({ isMerged }) => !isMerged);
+  if (names && names.length !== visible.length) {
+    throw invalidInput('', `'${alias}' has ${visible.length} columns, but its list of names has ${names.length}`);
+  }
+  const columns = visible.map((each, index) => ({ ...each, name: names?.[index] ?? each.name, qualifier: [alias] }));
+  return { ...relation, columns };
 }
 
-/** Looks up the names in one SELECT. */
-export class Scope {
-  /** Some name has been found in an enclosing query. */
-  reachesOut = false;
+interface JoinOptions {
+  readonly pairCondition?: Expr;
+  readonly keepsLeft?: boolean;
+  readonly keepsRight?: boolean;
+}
 
-  constructor(
-    readonly columns: readonly RelationColumn[],
-    private readonly correlation?: Correlation,
-  ) {}
+/** The optimizer finds the keys, among the equalities in the condition and above it. */
+export function joined(left: Plan, right: Plan, options: JoinOptions = {}): Plan {
+  const { pairCondition, keepsLeft = false, keepsRight = false } = options;
+  return { kind: 'join', left, right, keys: [], pairCondition, keepsLeft, keepsRight };
+}
 
-  find(path: readonly string[]): Typed | undefined {
-    const name = path[path.length - 1];
-    const qualifier = path.slice(0, -1);
-    const isVisible = (candidate: RelationColumn) =>
-      qualifier.length === 0 ? !candidate.isMerged : isQualifiedBy(candidate, qualifier);
-    const found = this.columns.filter((candidate) => candidate.name === name && isVisible(candidate));
-    if (found.length > 1) throw invalidInput('', `Column '${name}' is ambiguous; put its table's name in front`);
-    if (found.length === 1) return referenceTo(found[0]);
-    const outer = this.correlation?.find(path);
-    this.reachesOut ||= outer !== undefined;
-    return outer;
-  }
+export function sorted(input: Plan, keys: readonly SortKey[]): Plan {
+  return keys.length === 0 ? input : { kind: 'sort', input, keys };
+}
 
-  get(path: readonly string[]): Typed {
-    const found = this.find(path);
-    if (found) return found;
-    const name = path[path.length - 1];
-    const qualifier = path.slice(0, -1);
-    const candidates = this.columns.filter((candidate) => isQualifiedBy(candidate, qualifier));
-    if (qualifier.length > 0 && candidates.length === 0) throw this.unknownTable(qualifier);
-    const place = qualifier.length > 0 ? `table '${qualifier.join('.')}'` : 'any table';
-    const names = candidates.map((candidate) => candidate.name);
-    throw invalidInput('', `Column '${name}' not found in ${place}; ${suggest(name, names)}`);
-  }
-
-  unknownTable(qualifier: readonly string[]): Error {
-    const tables = new Set(this.columns.flatMap((candidate) => candidate.qualifier?.slice(-1) ?? []));
-    const name = qualifier.join('.');
-    return invalidInput('', `Table '${name}' not found; ${suggest(name, [...tables])}`);
-  }
+/** A row for each value that a multi-value string has, as GROUP BY sees them. */
+export function splitForGrouping(rows: Plan, keys: readonly NamedExpr[]): Plan {
+  return keys.reduce((input: Plan, key): Plan => ({ kind: 'unnest', input, column: key, grouping: true }), rows);
 }

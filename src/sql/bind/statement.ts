@@ -1,29 +1,31 @@
 /** What is shared while one statement is bound. */
 import { DruidError } from '../../base/errors.js';
+import { collect } from '../../engine/execute.js';
 import type { Execution } from '../../engine/execution.js';
+import { optimize } from '../../engine/optimize/index.js';
+import type { Plan } from '../../engine/plan.js';
 import type { Table } from '../../segment/table.js';
 import type { Session } from '../functions/definition.js';
 import type { SqlParameter } from '../literals.js';
 import { sqlError } from '../syntax/place.js';
 import type { Placed, Query } from '../syntax/tree.js';
 import type { SqlCatalog } from '../system-tables.js';
-import type { SqlType } from '../types.js';
-
-export interface Answer {
-  readonly table: Table;
-  readonly columns: readonly { readonly id: string; readonly type: SqlType }[];
-}
+import type { Settings } from './settings.js';
+import type { Answer } from './subquery-answer.js';
 
 const PLACE = /\(line \[\d+], column \[\d+]\)$/;
 
 export class StatementContext {
   /** The results of subqueries that refer to nothing outside them. Each is run once, while planning. */
   readonly answers = new Map<Query, Answer>();
+  /** Those that the statement names. */
+  readonly dataSources = new Set<string>();
   private idCount = 0;
 
   constructor(
     private readonly text: string,
     readonly parameters: readonly SqlParameter[],
+    readonly settings: Settings,
     readonly session: Session,
     readonly catalog: SqlCatalog,
     readonly execution: Execution,
@@ -32,6 +34,11 @@ export class StatementContext {
   /** Every column of a plan has a name of its own, so that no two clash wherever the optimizer moves them. */
   newId(hint: string): string {
     return `${hint}#${this.idCount++}`;
+  }
+
+  /** Runs a plan whose rows the rest of the statement depends on. */
+  run(plan: Plan, ids: readonly string[]): Promise<Table> {
+    return collect(optimize(plan, ids), this.execution);
   }
 
   error({ at }: Placed, problem: string): DruidError {

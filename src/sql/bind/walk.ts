@@ -30,3 +30,9 @@ function childrenOf(node: Node): readonly (Node | undefined)[] {
       return [];
   }
 }
+
+/** The conditions that AND joins at the top of a clause. */
+export function conjunctsIn(node: Node | undefined): Node[] {
+  if (!node) return [];
+  return node.kind === 'call' && node.name === 'AND' ? node.args.flatMap(conjunctsIn) : [node];
+}

@@ -32,6 +32,7 @@ const INFIXES = new Map<string, Infix>(
 );
 
 const DISTINCTNESS: Infix = { level: LEVEL.comparison, parse: parseDistinctness };
+const OPPOSITES: Readonly<Record<string, string>> = { '=': '<>', '<': '>=', '<=': '>', '>': '<=', '>=': '<' };
 const NO_ILIKE = 'Druid has no ILIKE: write LOWER(value) LIKE a pattern in lower case';
 
 export function parseExpression(cursor: Cursor): Node {
@@ -115,7 +116,8 @@ function parseComparison(cursor: Cursor, left: Node, level: number): Node {
   const isAll = quantifier === 'ALL';
   if (name === (isAll ? '<>' : '=')) return negatedIf(isAll, parseIn(cursor, left));
   if (seesParenthesizedQuery(cursor)) {
-    throw cursor.error(at, `${name} ${quantifier} cannot take a subquery; compare with its MIN or MAX, or use EXISTS`);
+    const operator = isAll ? OPPOSITES[name] : name;
+    return negatedIf(isAll, { kind: 'inQuery', at, value: left, query: cursor.parenthesized(parseQuery), operator });
   }
   const comparisons = cursor.parenthesized(parseExpressions).map((right) => operation(left.at, name, left, right));
   return junction(isAll ? 'AND' : 'OR', comparisons);

@@ -23,6 +23,7 @@ export function parseSelect(cursor: Cursor): Select {
     groupBy: acceptGroupBy(cursor),
     having: cursor.accept('HAVING') ? parseExpression(cursor) : undefined,
     windows: cursor.accept('WINDOW') ? cursor.list(parseNamedWindow) : [],
+    qualify: cursor.accept('QUALIFY') ? parseExpression(cursor) : undefined,
   };
 }
 

@@ -50,6 +50,7 @@ export interface Select extends Placed {
   readonly groupBy?: readonly GroupItem[];
   readonly having?: Node;
   readonly windows: readonly { readonly name: string; readonly window: Window }[];
+  readonly qualify?: Node;
 }
 
 export type SelectItem = Placed &
@@ -145,7 +146,8 @@ export type Node =
         | { readonly kind: 'row'; readonly values: readonly Node[] }
         /** `NOT IN` is the operator NOT over this. */
         | { readonly kind: 'inList'; readonly value: Node; readonly list: readonly Node[] }
-        | { readonly kind: 'inQuery'; readonly value: Node; readonly query: Query }
+        /** With an `operator`, this is `value operator ANY (query)`. ALL is NOT over the opposite operator. */
+        | { readonly kind: 'inQuery'; readonly value: Node; readonly query: Query; readonly operator?: string }
         | { readonly kind: 'exists'; readonly query: Query }
         | { readonly kind: 'scalarQuery'; readonly query: Query }
       ));

@@ -35,8 +35,11 @@ export function parseWindow(cursor: Cursor): Window {
 function acceptFrame(cursor: Cursor): Window['frame'] {
   const unit = cursor.acceptOneOf('ROWS', 'RANGE');
   if (!unit) return undefined;
-  if (!cursor.accept('BETWEEN')) return { unit, start: parseBound(cursor), end: { kind: 'CURRENT ROW' } };
+  const isBetween = cursor.accept('BETWEEN');
   const start = parseBound(cursor);
+  const current = { kind: 'CURRENT ROW' } as const;
+  if (!isBetween)
+    return start.kind.endsWith('FOLLOWING') ? { unit, start: current, end: start } : { unit, start, end: current };
   cursor.expect('AND');
   return { unit, start, end: parseBound(cursor) };
 }

@@ -1,0 +1,29 @@
+/** Binds a call of an aggregate, for a grouping or for a window. */
+import type { Fold } from '../../aggregate/fold.js';
+import { atField } from '../../base/errors.js';
+import { TIME_COLUMN } from '../../base/types.js';
+import { and, type Expr } from '../../expression/expr.js';
+import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
+import { checkModifiers } from '../functions/aggregates/modifiers.js';
+import type { BoundAggregate, SqlAggregate } from '../functions/definition.js';
+import type { Call } from '../syntax/tree.js';
+import { checkArity, type ExpressionBinder } from './expression.js';
+import { whole } from './relation.js';
+
+/** `binder` binds the arguments and the FILTER. */
+export function bindAggregate(node: Call, binder: ExpressionBinder): BoundAggregate {
+  const definition = SQL_AGGREGATES.get(node.name) as SqlAggregate;
+  const { session } = binder.statement;
+  checkModifiers(definition, node, session);
+  if (!node.isStar) checkArity(definition, node.args.length);
+  const args = node.args.map((arg) => binder.value(arg)).map((arg) => ({ ...arg, expr: whole(arg.expr) }));
+  const timeColumn = () => binder.column(TIME_COLUMN);
+  const bound = atField(node.name, () => definition.bind({ args, node, session, isFilter: false, timeColumn }));
+  const filter = node.filter && binder.condition(node.filter);
+  return filter ? { ...bound, folds: bound.folds.map((fold) => restricted(fold, filter)) } : bound;
+}
+
+/** The same fold over only the rows that pass `filter`. */
+export function restricted(fold: Fold, filter: Expr): Fold {
+  return { ...fold, filter: and(fold.filter ? [filter, fold.filter] : [filter]) };
+}
