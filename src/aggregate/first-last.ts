@@ -22,7 +22,7 @@ interface Spec {
 
 function endAggregator(kind: End, type: PairedType, { name, fieldName, timeColumn, ...size }: Spec): Aggregator {
   const field = column(fieldName);
-  const by = call('time_of_input', [field, column(timeColumn)], type);
+  const by = call('time_of_input', [field, column(timeColumn)]);
   const shorten = (value: Expr) => (type === 'STRING' ? call('chop', [value], size.maxStringBytes) : value);
   const typeName = `${type.toLowerCase()}${kind === 'first' ? 'First' : 'Last'}`;
   const folds: Fold[] = [

@@ -47,7 +47,7 @@ const LEAVES = {
   ),
   expression: variant(
     'An expression of the finalized fields.',
-    { name: text, expression: expressionSchema, ordering, outputType: v.nullish(columnType) },
+    { name: v.nullish(text), expression: expressionSchema, ordering, outputType: v.nullish(columnType) },
     ({ name, expression, ordering, outputType }): PostAggregator => ({
       name,
       isNumericFirst: Boolean(ordering),

@@ -13,6 +13,8 @@ export function formatDouble(value: number): string {
   if (magnitude >= 1e-3 && magnitude < 1e7) return Number.isInteger(value) ? `${value}.0` : String(value);
   if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
   if (!Number.isFinite(value)) return String(value);
+  // Java prints at least two digits, and takes the nearest two, which is not always the shortest form and a zero.
+  if (magnitude < 1e-322) return value.toExponential(1).toUpperCase();
   const [digits, exponent] = value.toExponential().split('e');
   return `${digits.includes('.') ? digits : `${digits}.0`}E${Number(exponent)}`;
 }

@@ -38,6 +38,11 @@ export function doubleToJsonText(value: number): string {
   return Number.isFinite(value) ? formatDouble(value) : `"${value}"`;
 }
 
+/** Druid writes a character above U+FFFF as the escapes of its two halves, in capitals. */
+export function escapeSurrogates(jsonText: string): string {
+  return jsonText.replace(/[\ud800-\udfff]/g, (half) => `\\u${half.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
 /** Compact JSON with numbers spelled as Druid spells them. Fields that are `undefined` are left out. */
 export function stringifyJson(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);

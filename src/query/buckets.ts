@@ -31,3 +31,13 @@ export function bucketStarts(pieces: readonly Piece[], granularity: Granularity,
   }
   return starts;
 }
+
+/** The starts of the buckets that more than one piece covers. */
+export function bucketsOfSeveralPieces(pieces: readonly Piece[], granularity: Granularity, execution: Execution) {
+  const seen = new Set<number>();
+  const shared = new Set<number>();
+  for (const piece of pieces) {
+    for (const start of bucketStarts([piece], granularity, execution)) (seen.has(start) ? shared : seen).add(start);
+  }
+  return shared;
+}

@@ -67,7 +67,7 @@ function inlineTable(
   return tableOf(rows.length, vectors);
 }
 
-function lookupTable(name: string, { lookups, scope }: Execution): Table {
+export function lookupTable(name: string, { lookups, scope }: Execution): Table {
   const lookup = lookups.get(name);
   if (!lookup) throw invalidInput('lookup', `there is no lookup "${name}"; ${suggest(name, [...lookups.keys()])}`);
   const keys = vectorOf('STRING', [...lookup.keys()], scope);
@@ -87,7 +87,9 @@ function subquerySource(query: NativeQuery): DataSource {
       if (!isStreamed && mostRows >= 0 && table.rowCount > mostRows) {
         execution.warn('subquery-rows', `A subquery has more than ${mostRows} rows; raise context.maxSubqueryRows`);
       }
-      return tableSource(table, intervals);
+      const hidesTime = query.isTimeless && !isStreamed;
+      const columns = new Map([...table.columns].filter(([name]) => !hidesTime || name !== TIME_COLUMN));
+      return tableSource({ ...table, columns }, intervals);
     },
   };
 }

@@ -33,6 +33,7 @@ export const groupBy = variant('Aggregates each combination of dimensions.', FIE
   return {
     queryType: 'groupBy',
     context: spec.context,
+    isTimeless: spec.granularity.type === 'all',
     run: (execution) => query.run(execution),
     asTable: (execution, finalizes) => query.table(finalizes, execution),
   };
@@ -107,10 +108,10 @@ class GroupBy {
     return collect({ kind: 'project', input, columns }, execution);
   }
 
-  /** Unlike a query without dimensions, a subtotal of no rows has no row. */
+  /** Only in a query without dimensions does a subtotal of no rows have a row. */
   private subtotal(rows: Plan, grouped: readonly Dimension[], finalizes: boolean): Plan {
     const aggregation = new Aggregation(this.spec, this.spec.dimensions, grouped);
-    const hasRows = call('>', [column(ROW_COUNT.name), longLiteral(0)]);
+    const hasRows = this.spec.dimensions.length > 0 ? call('>', [column(ROW_COUNT.name), longLiteral(0)]) : undefined;
     return this.project(aggregation, filtered(aggregation.plan(rows, [ROW_COUNT]), hasRows), finalizes);
   }
 

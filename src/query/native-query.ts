@@ -12,6 +12,8 @@ import type { Rows } from './shape.js';
 export interface NativeQuery {
   readonly queryType: string;
   readonly context: Context;
+  /** Its rows have no time of their own, so that only a groupBy reading them directly sees one. */
+  readonly isTimeless?: boolean;
   /** The elements of the response, in order. Each batch is rendered before the next is asked for. */
   run(execution: Execution): AsyncIterable<Rows>;
   /** The result as the input of another query. Absent for a query type that cannot be a subquery. */

@@ -2,7 +2,7 @@
 import { converter } from '../base/cast.js';
 import { getOrCreate } from '../base/collections.js';
 import { shortestFloat } from '../base/double.js';
-import { doubleToJsonText, type Json, setField, stringifyJson, toPlainJson } from '../base/json.js';
+import { doubleToJsonText, escapeSurrogates, type Json, setField, stringifyJson, toPlainJson } from '../base/json.js';
 import { type ColumnType, isSketch, JSON_TYPE, type Value } from '../base/types.js';
 import { lengthOf, type Vector, valueAt } from '../segment/vector.js';
 import { sketchToJson } from '../sketch/formats.js';
@@ -20,7 +20,7 @@ interface Format<T> {
   object(names: readonly string[], fields: readonly ((row: number) => T)[]): (row: number) => T;
 }
 
-function jsonOf(type: ColumnType): (value: Value) => Json {
+export function jsonOf(type: ColumnType): (value: Value) => Json {
   return isSketch(type) ? sketchToJson(type) : (converter(type, JSON_TYPE) as (value: Value) => Json);
 }
 
@@ -64,10 +64,12 @@ const TEXT: Format<string> = {
 
 function rendererOf<T>(format: Format<T>): Renderer<T[]> {
   const compiled = new Map<Shape, (row: number) => T>();
-  const renderRows = ({ shape, from, to }: Rows): T[] => {
-    const render = getOrCreate(compiled, shape, () => compile(shape));
+  const renderRows = (runs: readonly Rows[]): T[] => {
     const items: T[] = [];
-    for (let row = from; row < to; row++) items.push(render(row));
+    for (const { shape, from, to } of runs) {
+      const render = getOrCreate(compiled, shape, () => compile(shape));
+      for (let row = from; row < to; row++) items.push(render(row));
+    }
     return items;
   };
   const compile = (shape: Shape): ((row: number) => T) => {
@@ -89,7 +91,7 @@ function rendererOf<T>(format: Format<T>): Renderer<T[]> {
         );
     }
   };
-  return renderRows;
+  return (rows) => renderRows([rows]);
 }
 
 const LARGEST_REMEMBERED_DICTIONARY = 4096;
@@ -112,5 +114,7 @@ function compileColumn<T>(vector: Vector, format: Format<T>): (row: number) => T
 
 export const asObjects: Renderer<unknown[]> = (rows) => rendererOf(OBJECTS)(rows);
 
+export const asJsonTexts: Renderer<string[]> = (rows) => rendererOf(TEXT)(rows);
+
 /** The rows joined by commas, without brackets. */
-export const asJsonText: Renderer<string> = (rows) => rendererOf(TEXT)(rows).join(',');
+export const asJsonText: Renderer<string> = (rows) => escapeSurrogates(asJsonTexts(rows).join(','));

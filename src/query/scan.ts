@@ -1,20 +1,20 @@
 /** The scan query: rows as they are stored, streamed a batch at a time. */
 import * as v from 'valibot';
-import { splitIntoRuns } from '../base/collections.js';
+import { getOrCreate, splitIntoRuns } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
 import { flag, integer, object, oneOf, text, variant } from '../base/schema.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { collect, stream } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
-import type { Plan, SortKey } from '../engine/plan.js';
-import { column } from '../expression/expr.js';
+import { extended, type Plan, type SortKey } from '../engine/plan.js';
+import { column, longLiteral } from '../expression/expr.js';
 import { type Table, vectorNamed } from '../segment/table.js';
-import { segmentId } from '../store/catalog.js';
+import { valuesOf } from '../segment/vector.js';
 import { intervalsSchema } from '../time/schema.js';
 import { dataSourceSchema } from './data-source.js';
 import { contextSchema, type NativeQuery } from './native-query.js';
-import { fieldsOf } from './result-table.js';
-import { allRows, constantShape, listShape, nestedRows, objectShape, type Rows } from './shape.js';
+import { batchPerRow, evenBatches, oneBatch, type Run, runOf } from './scan-batches.js';
+import type { Rows } from './shape.js';
 import { disjointGroups, matchingRows, type Piece, ROW_FIELDS, type Source } from './source.js';
 
 const direction = oneOf(['ascending', 'descending']);
@@ -36,6 +36,8 @@ const FIELDS = {
 type Spec = v.InferOutput<v.ObjectSchema<typeof FIELDS, undefined>>;
 
 const DEFAULT_BATCH_ROWS = 20_480;
+/** No stored column's name starts with a space. */
+const PIECE = ' piece';
 
 export const scan = variant('Returns rows without aggregating them.', FIELDS, (spec): NativeQuery => {
   const query = new Scan(spec);
@@ -50,6 +52,7 @@ export const scan = variant('Returns rows without aggregating them.', FIELDS, (s
 class Scan {
   private readonly keys: readonly (SortKey & { readonly name: string })[];
   private readonly limit: number;
+  private readonly batchRows: number;
 
   constructor(private readonly spec: Spec) {
     const { order, orderBy, columns, legacy } = spec;
@@ -63,28 +66,56 @@ class Scan {
       return { name, expr: column(name), descending: order === 'descending' };
     });
     this.limit = spec.limit || Number.POSITIVE_INFINITY;
+    this.batchRows = spec.batchSize || DEFAULT_BATCH_ROWS;
   }
 
   async *run(execution: Execution): AsyncGenerator<Rows> {
     const source = await this.open(execution);
-    const batchRows = this.spec.batchSize || DEFAULT_BATCH_ROWS;
-    if (this.keys.length > 0) {
-      for await (const table of stream(this.plan(source), batchRows, execution))
-        yield this.batchOf(table, source, source.pieces);
-      return;
-    }
+    if (this.keys.length === 0) yield* this.unordered(source, execution);
+    else if (this.isByTime() && !this.spec.limit) yield* this.rowByRow(source, execution);
+    else yield* evenBatches(await this.leadingRuns(source, execution), this.batchRows, this.spec.offset);
+  }
+
+  private async *unordered(source: Source, execution: Execution): AsyncGenerator<Rows> {
     let toSkip = this.spec.offset;
     let toKeep = this.limit;
     for (const piece of source.pieces) {
       if (toKeep === 0) return;
-      const input = this.project(matchingRows(source.rowsOf([piece]), this.spec), source, [piece]);
-      for await (const table of stream({ kind: 'limit', input, count: toSkip + toKeep }, batchRows, execution)) {
+      const input = limited(this.rowsOf(source, [piece]), toSkip + toKeep);
+      for await (const table of stream(input, this.batchRows, execution)) {
         const skipped = Math.min(toSkip, table.rowCount);
         toSkip -= skipped;
         toKeep -= table.rowCount - skipped;
-        if (skipped < table.rowCount) yield this.batchOf(table, source, [piece], skipped);
+        const run = { ...this.runOf(table, source, piece), from: skipped };
+        if (run.from < run.to) yield oneBatch(run, [run]);
       }
     }
+  }
+
+  private async *rowByRow(source: Source, execution: Execution): AsyncGenerator<Rows> {
+    let toSkip = this.spec.offset;
+    for (const pieces of this.sortedApart(source.pieces)) {
+      for await (const table of stream(this.numbered(source, pieces), DEFAULT_BATCH_ROWS, execution)) {
+        for (const run of this.runsOf(table, source, pieces)) {
+          const skipped = Math.min(toSkip, run.to - run.from);
+          toSkip -= skipped;
+          yield batchPerRow({ ...run, from: run.from + skipped });
+        }
+      }
+    }
+  }
+
+  /** The rows up to the limit, with those that the offset skips. */
+  private async leadingRuns(source: Source, execution: Execution): Promise<Run[]> {
+    const runs: Run[][] = [];
+    let wanted = this.spec.offset + this.limit;
+    for (const pieces of this.sortedApart(source.pieces)) {
+      if (wanted === 0) break;
+      const table = await collect(limited(this.numbered(source, pieces), wanted), execution);
+      wanted -= table.rowCount;
+      runs.push(this.runsOf(table, source, pieces));
+    }
+    return runs.flat();
   }
 
   async table(execution: Execution): Promise<Table> {
@@ -105,55 +136,71 @@ class Scan {
   }
 
   private plan(source: Source): Plan {
-    const rowsOf = (pieces: readonly Piece[]) =>
-      this.project(matchingRows(source.rowsOf(pieces, true), this.spec), source, source.pieces);
     const { offset } = this.spec;
-    const limited = (input: Plan, offset: number, count: number): Plan => ({ kind: 'limit', input, offset, count });
-    if (this.keys.length === 0) return limited(rowsOf(source.pieces), offset, this.limit);
-    if (!this.isByTime())
-      return limited({ kind: 'sort', input: rowsOf(source.pieces), keys: this.keys }, offset, this.limit);
-    // Stretches of time that do not overlap are sorted one by one, and the limit stops at the first that are enough.
-    const [{ descending }] = this.keys;
-    const inputs = disjointGroups(source.pieces).map((pieces) =>
-      limited(
-        { kind: 'sort', input: rowsOf(pieces), keys: this.keys, reversesTies: descending },
-        0,
-        offset + this.limit,
-      ),
+    const rowsOf = (pieces: readonly Piece[]) => this.rowsOf(source, pieces, this.namesOf(source, source.pieces));
+    if (this.keys.length === 0 || source.pieces.length === 0) return limited(rowsOf(source.pieces), this.limit, offset);
+    const inputs = this.sortedApart(source.pieces).map((pieces) =>
+      limited(this.sorted(rowsOf(pieces)), offset + this.limit),
     );
-    if (inputs.length === 0) return rowsOf([]);
-    return limited({ kind: 'union', inputs: descending ? inputs.reverse() : inputs }, offset, this.limit);
+    return limited({ kind: 'union', inputs }, this.limit, offset);
+  }
+
+  /** Stretches of time that do not overlap are sorted one by one, and a limit stops at the first that are enough. */
+  private sortedApart(pieces: readonly Piece[]): (readonly Piece[])[] {
+    if (!this.isByTime()) return pieces.length > 0 ? [pieces] : [];
+    const groups = disjointGroups(pieces);
+    return this.keys[0].descending ? groups.reverse() : groups;
+  }
+
+  private sorted(input: Plan): Plan {
+    return { kind: 'sort', input, keys: this.keys, reversesTies: this.isByTime() && this.keys[0].descending };
+  }
+
+  /** The sorted rows of the pieces, each with the number of its piece. */
+  private numbered(source: Source, pieces: readonly Piece[]): Plan {
+    const inputs = pieces.map((piece, index) =>
+      extended(this.rowsOf(source, [piece]), [{ name: PIECE, expr: longLiteral(index) }]),
+    );
+    return this.sorted(inputs.length === 1 ? inputs[0] : { kind: 'union', inputs });
+  }
+
+  private rowsOf(source: Source, pieces: readonly Piece[], names = this.namesOf(source, pieces)): Plan {
+    const input = matchingRows(source.rowsOf(pieces, true), this.spec);
+    return { kind: 'project', input, columns: names.map((name) => ({ name, expr: column(name) })) };
   }
 
   private namesOf(source: Source, pieces: readonly Piece[]): string[] {
-    const { columns, virtualColumns } = this.spec;
-    if (columns.length > 0) return [...new Set(columns)];
+    const { columns } = this.spec;
+    return [...new Set(columns.length > 0 ? columns : this.existingNames(source, pieces))];
+  }
+
+  private existingNames(source: Source, pieces: readonly Piece[]): string[] {
     const stored = splitIntoRuns(pieces, (piece) => piece.segment?.pack).flatMap(([piece]) => source.columnsOf(piece));
-    return [...new Set([...stored, ...virtualColumns.map(({ name }) => name)])];
+    return [...stored, ...this.spec.virtualColumns.map(({ name }) => name)];
   }
 
-  private project(input: Plan, source: Source, pieces: readonly Piece[]): Plan {
-    return {
-      kind: 'project',
-      input,
-      columns: this.namesOf(source, pieces).map((name) => ({ name, expr: column(name) })),
-    };
+  private runOf(table: Table, source: Source, piece: Piece): Run {
+    return runOf(table, piece, {
+      names: this.namesOf(source, [piece]),
+      existing: new Set(this.existingNames(source, [piece])),
+      isCompacted: this.spec.resultFormat === 'compactedList',
+    });
   }
 
-  private batchOf(table: Table, source: Source, pieces: readonly Piece[], from = 0): Rows {
-    const { resultFormat, virtualColumns } = this.spec;
-    const names = [...table.columns.keys()];
-    const fields = fieldsOf(table, names);
-    const shape = resultFormat === 'list' ? objectShape(fields) : listShape(fields.map(([, field]) => field));
-    const existing = new Set([...source.columnsOf(pieces[0]), ...virtualColumns.map(({ name }) => name)]);
-    const signature = names.map((name) => ({ name, type: existing.has(name) ? vectorNamed(table, name).type : null }));
-    const [{ segment, interval }] = pieces;
-    const batch = objectShape([
-      ['segmentId', constantShape(segment && this.keys.length === 0 ? segmentId(segment, interval) : null)],
-      ['columns', constantShape(names)],
-      ['events', nestedRows(() => ({ shape, from, to: table.rowCount }))],
-      ['rowSignature', constantShape(signature)],
-    ]);
-    return allRows(batch, 1);
+  /** Cuts rows that were `numbered` wherever the piece changes. */
+  private runsOf(table: Table, source: Source, pieces: readonly Piece[]): Run[] {
+    if (table.rowCount === 0) return [];
+    const numbers = valuesOf(vectorNamed(table, PIECE)) as number[];
+    const wholeRuns = new Map<number, Run>();
+    let to = 0;
+    return splitIntoRuns(numbers, (number) => number).map((alike) => {
+      const whole = getOrCreate(wholeRuns, alike[0], () => this.runOf(table, source, pieces[alike[0]]));
+      to += alike.length;
+      return { ...whole, from: to - alike.length, to };
+    });
   }
+}
+
+function limited(input: Plan, count: number, offset = 0): Plan {
+  return { kind: 'limit', input, count, offset };
 }

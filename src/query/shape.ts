@@ -8,7 +8,7 @@ export type Shape =
   | { readonly kind: 'object'; readonly fields: readonly Field[] }
   | { readonly kind: 'list'; readonly items: readonly Shape[] }
   /** A list of other rows. */
-  | { readonly kind: 'rows'; rowsAt(row: number): Rows };
+  | { readonly kind: 'rows'; rowsAt(row: number): readonly Rows[] };
 
 export type Field = readonly [name: string, shape: Shape];
 
@@ -23,7 +23,8 @@ export const columnShape = (vector: Vector): Shape => ({ kind: 'column', vector 
 export const constantShape = (value: unknown): Shape => ({ kind: 'json', valueAt: () => value });
 export const objectShape = (fields: readonly Field[]): Shape => ({ kind: 'object', fields });
 export const listShape = (items: readonly Shape[]): Shape => ({ kind: 'list', items });
-export const nestedRows = (rowsAt: (row: number) => Rows): Shape => ({ kind: 'rows', rowsAt });
+export const nestedRows = (rowsAt: (row: number) => Rows): Shape => ({ kind: 'rows', rowsAt: (row) => [rowsAt(row)] });
+export const joinedRows = (runs: readonly Rows[]): Shape => ({ kind: 'rows', rowsAt: () => runs });
 
 export function allRows(shape: Shape, count: number): Rows {
   return { shape, from: 0, to: count };

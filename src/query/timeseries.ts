@@ -4,8 +4,8 @@ import { flag, integer, variant } from '../base/schema.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
-import { filtered, type Plan } from '../engine/plan.js';
-import { call, column, FALSE, isNull, longLiteral, not } from '../expression/expr.js';
+import { extended, filtered, type Plan } from '../engine/plan.js';
+import { call, column, isNull, longLiteral, not } from '../expression/expr.js';
 import { vectorOf } from '../segment/build-vector.js';
 import { concatTables } from '../segment/concat.js';
 import { lazyColumn, type Table, takeRows, vectorNamed, withColumns } from '../segment/table.js';
@@ -14,10 +14,11 @@ import { bucketsOf } from '../time/granularity.js';
 import { condense } from '../time/interval.js';
 import { AGGREGATION_FIELDS, Aggregation, BUCKET, timeLiteral } from './aggregation.js';
 import { bucketStarts, coveredIntervals } from './buckets.js';
+import { timeseriesKeyOrder } from './key-order.js';
 import { type NativeQuery, timestampFormat } from './native-query.js';
 import { checkResultRows, fieldsOf, timesOfRows, timestampShape } from './result-table.js';
 import { allRows, constantShape, type Field, objectShape, type Rows, type Shape } from './shape.js';
-import { matchingRows, type Source } from './source.js';
+import { matchingRows, type Piece, type Source } from './source.js';
 
 const FIELDS = { ...AGGREGATION_FIELDS, descending: v.nullish(flag, false), limit: v.nullish(integer(0), 0) };
 type Spec = v.InferOutput<v.ObjectSchema<typeof FIELDS, undefined>>;
@@ -76,22 +77,39 @@ class Timeseries {
 
   /** With no data there is still a row, at the start of the intervals. */
   private async oneBucket(source: Source, execution: Execution): Promise<Plan> {
-    const { granularity, context, intervals } = this.spec;
+    const { context, intervals, descending } = this.spec;
     const stamped = (input: Plan, time: number): Plan => {
       return { kind: 'project', input, columns: [{ name: TIME_COLUMN, expr: timeLiteral(time) }], keepsInput: true };
     };
     if (!context.skipEmptyBuckets) {
-      const [start = condense(intervals).at(0)?.start] = bucketStarts(source.pieces, granularity, execution);
-      const input = this.overall.plan(this.rows(source));
-      return start === undefined ? stamped(filtered(input, FALSE), 0) : stamped(input, start);
+      const start = this.stampOf(source.pieces) ?? condense(intervals).at(0)?.start ?? 0;
+      return stamped(this.overall.plan(this.rows(source)), start);
     }
     // A segment with no passing row gives nothing, so the stamp comes from the first that has one.
-    const earliest = { name: 'earliest', fold: { kind: 'min', type: 'LONG', input: column(TIME_COLUMN) } } as const;
-    const table = await collect(this.overall.plan(this.rows(source), [earliest]), execution);
-    const time = Number(valueAt(vectorNamed(table, earliest.name), 0));
+    const kind = descending ? 'max' : 'min';
+    const leading = { name: 'leading', fold: { kind, type: 'LONG', input: column(TIME_COLUMN) } } as const;
+    const table = await collect(this.overall.plan(this.rows(source), [leading]), execution);
+    const time = Number(valueAt(vectorNamed(table, leading.name), 0));
     const pieces = source.pieces.filter(({ interval }) => interval.start <= time && time < interval.end);
-    const start = Math.min(time, ...coveredIntervals(pieces, granularity).map((interval) => interval.start));
-    return stamped(filtered({ kind: 'table', table }, not(isNull(column(earliest.name)))), start);
+    const start = Math.min(time, this.stampOf(await this.withPassingRows(pieces, source, execution)) ?? time);
+    return stamped(filtered({ kind: 'table', table }, not(isNull(column(leading.name)))), start);
+  }
+
+  /** Of pieces among which one at least has a passing row, those that do. */
+  private async withPassingRows(pieces: readonly Piece[], source: Source, execution: Execution) {
+    if (pieces.length <= 1) return pieces;
+    const found: Piece[] = [];
+    for (const piece of pieces) {
+      const input = matchingRows(source.rowsOf([piece]), this.spec);
+      if ((await collect({ kind: 'limit', input, count: 1 }, execution)).rowCount > 0) found.push(piece);
+    }
+    return found;
+  }
+
+  /** Each piece stamps its row with the start of what it covers, and the first in the order of the query is kept. */
+  private stampOf(pieces: readonly Piece[]): number | undefined {
+    const starts = coveredIntervals(pieces, this.spec.granularity).map((interval) => interval.start);
+    return starts.sort((a, b) => a - b).at(this.spec.descending ? -1 : 0);
   }
 
   /** A bucket without rows has what the folds give for no rows at all. */
@@ -122,11 +140,23 @@ class Timeseries {
     }
     const columns = this.overall.outputs(longLiteral(null), finalizes);
     if (context.timestampResultField) columns.push({ name: context.timestampResultField, expr: longLiteral(null) });
-    return collect({ kind: 'project', input: this.overall.plan(rows), columns }, execution);
+    // Without a bucket to start from, even a count is null.
+    const counts = buckets.rowCount > 0 ? [] : this.overall.folds.filter(({ fold }) => fold.kind === 'count');
+    const input = extended(
+      this.overall.plan(rows),
+      counts.map(({ name }) => ({ name, expr: longLiteral(null) })),
+    );
+    return collect({ kind: 'project', input, columns }, execution);
   }
 
   private rowsOf(table: Table, timestamp: Shape): Rows {
-    const names = [...table.columns.keys()].filter((name) => name !== TIME_COLUMN);
+    const { aggregations, postAggregations, context } = this.spec;
+    const later = postAggregations.map(({ name }) => name as string);
+    if (context.timestampResultField) later.unshift(context.timestampResultField);
+    const names = timeseriesKeyOrder(
+      aggregations.map(({ name }) => name),
+      later,
+    );
     const fields: Field[] = [
       ['timestamp', timestamp],
       ['result', objectShape(fieldsOf(table, names))],

@@ -10,6 +10,7 @@ import { dimensionSpecSchema } from '../expression/dimension-spec.js';
 import { call, column, type Expr, isNull } from '../expression/expr.js';
 import { type Table, vectorNamed } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
+import { pairedTypeOf } from '../sketch/time-pair.js';
 import { bucketsOf } from '../time/granularity.js';
 import { AGGREGATION_FIELDS, Aggregation, BUCKET, rankOf, timeLiteral } from './aggregation.js';
 import { bucketStarts, bucketsOfSeveralPieces } from './buckets.js';
@@ -82,7 +83,7 @@ class TopN {
 
   /** Whether inverted or not, null metrics come last, and ties are in ascending order of the dimension. */
   private keysOfRanking(): SortKey[] {
-    const { metric, dimension } = this.spec;
+    const { metric, dimension, aggregations } = this.spec;
     if (metric.by === 'dimension') {
       const key = { expr: this.value, order: metric.order, descending: metric.isInverted };
       return metric.isInverted ? [{ expr: isNull(this.value), descending: true }, key] : [key];
@@ -91,7 +92,12 @@ class TopN {
       throw invalidInput('', `"${metric.name}" is the dimension; to rank by it, use {"type": "dimension"}`);
     }
     const ranks = rankOf(this.aggregation.fieldNamed(metric.name));
-    return [...ranks.map((key) => ({ ...key, descending: !metric.isInverted, nullsLast: true })), { expr: this.value }];
+    // A first or last value is ranked inside a pair with its time, and the pair is there even when the value is null.
+    const isPair = aggregations.some(({ name, type }) => name === metric.name && pairedTypeOf(type));
+    return [
+      ...ranks.map((key) => ({ ...key, descending: !metric.isInverted, nullsLast: !isPair })),
+      { expr: this.value },
+    ];
   }
 
   private keyOrder(): string[] {

@@ -5,7 +5,6 @@ import { type ColumnType, isNumeric, isSketch, type Long, type NumericType, type
 import { jsonTextOf } from './codec.js';
 import { NULL_CODE, ValueDictionary } from './dictionary.js';
 import {
-  type CodeArray,
   type CodedVector,
   codeArrayKind,
   type ListVector,
@@ -91,7 +90,7 @@ function listsOf(values: readonly Value[], scope: Scope): ListVector {
   const elements: Value[] = [];
   values.forEach((value, row) => {
     if (Array.isArray(value)) for (const element of value) elements.push(element);
-    else if (value !== null) elements.push(value);
+    else elements.push(value);
     offsets[row + 1] = elements.length;
   });
   const { codes, dictionary } = codedOf('STRING', elements, scope);
@@ -108,15 +107,9 @@ export function nullVector(type: ColumnType, length: number, scope: Scope): Vect
   return { kind: 'numbers', type, values, nulls: scope.allocate(Uint8Array, length).fill(1), range };
 }
 
-/** The same strings as one list a row, where null is the empty list. */
+/** The same strings as one list a row. */
 export function asLists(vector: CodedVector | ListVector, scope: Scope): ListVector {
   if (vector.kind === 'lists') return vector;
-  const offsets = scope.zeros(Int32Array, vector.codes.length + 1);
-  const codes: CodeArray = scope.allocate(codeArrayKind(vector.dictionary.size), vector.codes.length);
-  let count = 0;
-  vector.codes.forEach((code, row) => {
-    if (code !== NULL_CODE) codes[count++] = code;
-    offsets[row + 1] = count;
-  });
-  return { kind: 'lists', type: 'STRING', offsets, codes: codes.subarray(0, count), dictionary: vector.dictionary };
+  const offsets = fillAscending(scope.allocate(Int32Array, vector.codes.length + 1));
+  return { kind: 'lists', type: 'STRING', offsets, codes: vector.codes, dictionary: vector.dictionary };
 }

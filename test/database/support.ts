@@ -24,7 +24,7 @@ export const TOP_PAGES = {
 };
 
 export const TOP_PAGES_TEXT =
-  '[{"timestamp":"2024-03-01T01:00:00.000Z","result":[{"page":"Elm","added":10.0},{"page":"Oak","added":7.0}]}]';
+  '[{"timestamp":"2024-03-01T01:00:00.000Z","result":[{"added":10.0,"page":"Elm"},{"added":7.0,"page":"Oak"}]}]';
 export const TOP_PAGES_RESULT = JSON.parse(TOP_PAGES_TEXT);
 
 export const SCAN = { queryType: 'scan', dataSource: 'edits', intervals: ALL_TIME, columns: ['page', 'added'] };

@@ -9,11 +9,11 @@ import { serve } from './support.js';
 const TOP_PAGES_PRETTY = `[ {
   "timestamp" : "2024-03-01T01:00:00.000Z",
   "result" : [ {
-    "page" : "Elm",
-    "added" : 10.0
+    "added" : 10.0,
+    "page" : "Elm"
   }, {
-    "page" : "Oak",
-    "added" : 7.0
+    "added" : 7.0,
+    "page" : "Oak"
   } ]
 } ]`;
 

@@ -6,6 +6,7 @@ import {
   anyValue,
   call,
   cast,
+  choose,
   column,
   type Expr,
   eachValue,
@@ -17,7 +18,7 @@ import {
 } from '../expr.js';
 import { isTruthy, javaText } from '../functions/conversion.js';
 import { asDimensionValue, EQUALITY_FUNCTIONS } from './equality.js';
-import { isTrue, unknownIfNull } from './outcomes.js';
+import { isTrue, UNKNOWN } from './outcomes.js';
 import { RANGE_FUNCTIONS } from './range.js';
 import { declaredAs, scalarOf, subjectOf } from './subject.js';
 
@@ -86,6 +87,14 @@ const OUTPUT: FunctionDefinition = {
   },
 };
 
+/** An empty list has no value to extract from, so its key is null even where null's, `keyOfNull`, is not. */
+const KEY: FunctionDefinition = {
+  name: 'dimension_key',
+  arity: [2, 2],
+  expand: ([key, isEmpty], { describe }, keyOfNull: Expr) =>
+    describe(isEmpty).constant === 0 || describe(keyOfNull).constant === null ? key : choose(isEmpty, NULL, key),
+};
+
 export const FILTER_FUNCTIONS: readonly FunctionDefinition[] = [
   ...EQUALITY_FUNCTIONS,
   ...RANGE_FUNCTIONS,
@@ -98,6 +107,7 @@ export const FILTER_FUNCTIONS: readonly FunctionDefinition[] = [
   ANY_VALUE,
   OVERLAP,
   OUTPUT,
+  KEY,
   {
     name: 'dimension_value',
     arity: [1, 1],
@@ -110,7 +120,7 @@ export const FILTER_FUNCTIONS: readonly FunctionDefinition[] = [
     name: 'filter_null_number',
     arity: [2, 2],
     expand: ([value, condition], { describe }) =>
-      isNumeric(describe(value).type) ? unknownIfNull(value, condition) : condition,
+      isNumeric(describe(value).type) ? choose(isNull(value), UNKNOWN, condition) : condition,
   },
   {
     name: 'share_element',

@@ -22,10 +22,17 @@ export function compareAlphanumerically(a: string, b: string): number {
 function compareRuns(a: string, aIsLast: boolean, b: string, bIsLast: boolean): number {
   const isNumber = STARTS_WITH_DIGIT.test(a);
   if (isNumber !== STARTS_WITH_DIGIT.test(b)) return isNumber ? -1 : 1;
-  if (!isNumber) return compareScalars(foldCase(a), foldCase(b));
+  if (!isNumber) return compareCodePoints(foldCase(a), foldCase(b));
   const left = significantDigits(a, aIsLast);
   const right = significantDigits(b, bIsLast);
   return left.length - right.length || compareScalars(left, right) || a.length - b.length;
+}
+
+/** Unlike the order of UTF-16 units, this puts every emoji after the full-width letters. */
+function compareCodePoints(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
 /** A quirk of Druid's: a zero that ends the text counts as a digit, so `0a` comes before `0`. */

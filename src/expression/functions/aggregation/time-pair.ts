@@ -45,10 +45,10 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
   {
     name: 'time_of_input',
     arity: [2, 2],
-    expand: ([input, time], { describe }, type: PairedType) => {
+    expand: ([input, time], { describe }) => {
       const { type: inputType, constant } = describe(input);
-      // For a string, Druid passes over the segments that lack the column.
-      if (type === 'STRING' && constant === null) return doubleLiteral(null);
+      // Druid passes over the segments that lack the column.
+      if (constant === null) return doubleLiteral(null);
       return pairedTypeOf(inputType) ? call('pair_time', [input]) : time;
     },
   },
