@@ -1,10 +1,11 @@
 /** `npm run compare`: asks mini-druid and the Druid of `npm run druid` the same generated queries. */
 import { parseArgs } from 'node:util';
-import { type Difference, findDifference, refusalKind } from './difference.js';
+import { type Difference, refusalKind } from './difference.js';
 import { FEATURE_NAMES, selectFeatures } from './generate/features/index.js';
 import { makeQuery } from './generate/query.js';
 import { requestText } from './generate/request.js';
 import { makeTable, type Table, taskText } from './generate/table.js';
+import { judge } from './judge.js';
 import { shrink, smallerQueries, smallerTables } from './shrink.js';
 import { fixtureOf, miniDruid, realDruid } from './system.js';
 import { isDetermined } from './undetermined.js';
@@ -58,11 +59,7 @@ async function loadBoth(table: Table) {
     status: 500,
     text: `the table did not load: ${error.message}`,
   }));
-  return async (query: object) => {
-    const text = requestText(query);
-    const [expected, actual] = await Promise.all([askReference(text), askSubject(text)]);
-    return { expected, difference: findDifference(text, expected, actual) };
-  };
+  return (query: object) => judge(requestText(query), table, askReference, askSubject);
 }
 
 async function shrinkQuery(finding: Finding): Promise<Finding> {
@@ -102,6 +99,7 @@ function groupBy<T>(items: T[], keyOf: (item: T) => string): [string, T[]][] {
 const indexes = options.only ? [Number(options.only)] : [...Array(Number(options.queries)).keys()];
 const findings: Finding[] = [];
 const refusals: { index: number; kind: string }[] = [];
+const explained: { index: number; rules: string[] }[] = [];
 const tableSeed = (index: number) => `${options.seed}/table ${Math.floor(index / QUERIES_PER_TABLE)}`;
 
 for (const [seed, tableIndexes] of groupBy(indexes, tableSeed)) {
@@ -109,9 +107,10 @@ for (const [seed, tableIndexes] of groupBy(indexes, tableSeed)) {
   const askBoth = await loadBoth(table);
   for (const index of tableIndexes) {
     const query = makeQuery(`${options.seed}/query ${index}`, table, features);
-    const { expected, difference } = await askBoth(query);
-    if (expected.status !== 200) refusals.push({ index, kind: refusalKind(expected) });
+    const { expected, difference, rules } = await askBoth(query);
+    if (expected && expected.status !== 200) refusals.push({ index, kind: refusalKind(expected) });
     if (difference) findings.push({ index, table, query, difference });
+    else if (rules.length > 0) explained.push({ index, rules });
   }
   if (process.stderr.isTTY) console.error(`${tableIndexes.at(-1) + 1} queries, ${findings.length} differences`);
 }
@@ -124,9 +123,15 @@ for (const [kind, alike] of kinds) {
 for (const [kind, alike] of options.refusals ? groupBy(refusals, (refusal) => refusal.kind) : []) {
   console.log(`Druid refused ${alike.length}, such as query ${alike[0].index}: ${kind}`);
 }
+const uses = explained.flatMap(({ index, rules }) => rules.map((rule) => ({ index, rule })));
+if (uses.length > 0) console.log('\nExplained:');
+for (const [rule, alike] of groupBy(uses, (use) => use.rule)) {
+  console.log(`${String(alike.length).padStart(6)} × ${rule}, such as query ${alike[0].index}`);
+}
 console.log(
   `\nSeed ${options.seed} on Druid ${await reference.client.version()}: ${indexes.length} queries, of which Druid ` +
-    `refused ${refusals.length}. ${findings.length} differ, in ${kinds.length} kinds.`,
+    `refused ${refusals.length}. ${indexes.length - explained.length - findings.length} agree, ${explained.length} ` +
+    `differ as explained, and ${findings.length} differ without explanation, in ${kinds.length} kinds.`,
 );
 await subject.close?.();
 process.exitCode = findings.length === 0 ? 0 : 1;

@@ -16,6 +16,7 @@ test.each([
   [COUNT, '[1.0E7]', '[10000000.0]', 'timeseries: number spelling at body[]'],
   [COUNT, '[9007199254740993]', '[9007199254740992]', 'timeseries: value at body[]'],
   [COUNT, '["1"]', '[1]', 'timeseries: value at body[]'],
+  [COUNT, '["\\uD83D\\uDE00"]', '["😀"]', 'timeseries: value at body[]'],
   [COUNT, '[null]', '[""]', 'timeseries: value at body[]'],
   [COUNT, '[1]', '[1,1]', 'timeseries: length at body'],
   [COUNT, '{"a":null}', '{"b":null}', 'timeseries: keys at body'],
@@ -29,7 +30,6 @@ test.each([
 });
 
 test.each([
-  [COUNT, '["\\uD83D\\uDE00"]', '["😀"]'],
   [SUM, '[0.3]', '[0.30000000000000004]'],
   [SCAN, batches('a', 'b'), batches('b', 'a')],
   [SCAN, batches('t_2000Z_2001Z_2026Z_1'), batches('t_2000Z_2001Z_2027Z_1')],

@@ -12,10 +12,11 @@ export interface Difference {
 }
 
 /** Gravest first. Only the gravest difference in a reply is reported. */
-const ASPECTS = ['length', 'keys', 'value', 'last digits', 'number spelling', 'key order'] as const;
+const ASPECTS = ['refusal', 'length', 'keys', 'value', 'last digits', 'number spelling', 'key order'] as const;
 
-interface Mismatch {
+export interface Mismatch {
   aspect: (typeof ASPECTS)[number];
+  /** Where in the body or, for a refusal, who refused and why. */
   path: string;
   expected: Answer;
   actual: Answer;
@@ -66,21 +67,26 @@ function compareRefusals(expected: Reply, actual: Reply): string | undefined {
   return isErrorBody(parseAnswer(actual.text)) ? undefined : "a refusal lacks Druid's error body";
 }
 
-/** `expected` is Druid's reply. */
-export function findDifference(queryText: string, expected: Reply, actual: Reply): Difference | undefined {
+/** Every place where the replies differ. `expected` is Druid's. */
+export function findMismatches(queryText: string, expected: Reply, actual: Reply): Mismatch[] {
   if (expected.status !== 200 || actual.status !== 200) {
-    const kind = compareRefusals(expected, actual);
-    return kind ? { kind, path: 'the body', expected: expected.text, actual: actual.text } : undefined;
+    const path = compareRefusals(expected, actual);
+    return path ? [{ aspect: 'refusal', path, expected: expected.text, actual: actual.text }] : [];
   }
   const query = JSON.parse(queryText);
   const read = (reply: Reply) => inSegmentOrder(query, parseAnswer(withoutVersions(reply.text)));
-  const found = [...mismatches(read(expected), read(actual), '', summationError(queryText))];
-  const [gravest] = found.sort((a, b) => ASPECTS.indexOf(a.aspect) - ASPECTS.indexOf(b.aspect));
+  return [...mismatches(read(expected), read(actual), 'body', summationError(queryText))];
+}
+
+export function gravestOf(queryText: string, found: Mismatch[]): Difference | undefined {
+  const [gravest] = found.toSorted((a, b) => ASPECTS.indexOf(a.aspect) - ASPECTS.indexOf(b.aspect));
   if (!gravest) return undefined;
-  return {
-    kind: `${query.queryType}: ${gravest.aspect} at body${gravest.path.replace(/\d+/g, '')}`,
-    path: `body${gravest.path}`,
-    expected: answerText(gravest.expected),
-    actual: answerText(gravest.actual),
-  };
+  const { aspect, path, expected, actual } = gravest;
+  if (aspect === 'refusal') return { kind: path, path: 'the body', expected: `${expected}`, actual: `${actual}` };
+  const kind = `${JSON.parse(queryText).queryType}: ${aspect} at ${path.replace(/\d+/g, '')}`;
+  return { kind, path, expected: answerText(expected), actual: answerText(actual) };
+}
+
+export function findDifference(queryText: string, expected: Reply, actual: Reply): Difference | undefined {
+  return gravestOf(queryText, findMismatches(queryText, expected, actual));
 }

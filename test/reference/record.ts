@@ -6,12 +6,14 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { AGGREGATE_LOAD, AGGREGATE_QUERIES } from '../aggregate/written-cases.js';
 import type { Reply } from './client.js';
+import type { Feature } from './generate/feature.js';
 import { selectFeatures } from './generate/features/index.js';
 import { makeQuery } from './generate/query.js';
 import { requestText } from './generate/request.js';
-import { type Load, makeTable, taskText } from './generate/table.js';
+import { type Load, makeTable, type Table } from './generate/table.js';
+import { judge } from './judge.js';
 import { RECORDINGS, type Recording, writeRecording } from './recording.js';
-import { type Fixture, fixtureOf, realDruid } from './system.js';
+import { fixtureOf, miniDruid, realDruid } from './system.js';
 import { withoutVersions } from './undetermined.js';
 import { WRITTEN_LOAD, WRITTEN_QUERIES } from './written-cases.js';
 
@@ -20,6 +22,7 @@ const CASES_PER_TABLE = 50;
 const MAX_ANSWER_LENGTH = 1200;
 
 const druid = realDruid();
+const ours = await miniDruid();
 const druidVersion = await druid.client.version();
 
 /** Leaves out what changes from run to run and is not compared, so that recording again changes nothing. */
@@ -29,33 +32,41 @@ function toStore({ status, text }: Reply): Reply {
   return { status, text: JSON.stringify({ error, errorMessage: errorMessage?.split('\n')[0] }) };
 }
 
-function save(name: string, fixture: Fixture, cases: Recording['cases']): void {
+/** Asks until `count` answers are kept. One that differs from ours as explained is not: the replay excuses nothing. */
+async function record(
+  name: string,
+  table: Table,
+  features: Feature[],
+  queries: Iterable<object>,
+  { isWorthKeeping = (_: Reply) => true, count = Number.POSITIVE_INFINITY } = {},
+): Promise<void> {
+  const fixture = fixtureOf(table, features);
+  const [askDruid, askOurs] = [await druid.load(fixture), await ours.load(fixture)];
+  const cases: Recording['cases'] = [];
+  for (const request of queries) {
+    const query = requestText(request);
+    const { expected, rules } = await judge(query, table, askDruid, askOurs);
+    if (rules.length === 0 && isWorthKeeping(expected)) cases.push({ query, reply: toStore(expected) });
+    if (cases.length === count) break;
+  }
   writeRecording(`${name}.txt`, { druidVersion, fixture, cases });
   console.log(`${name}: ${cases.length} cases`);
 }
 
-async function recordWritten(name: string, load: Load, queries: readonly object[]): Promise<void> {
-  const fixture = { tasks: [taskText(load)], lookups: {} };
-  const ask = await druid.load(fixture);
-  const cases: Recording['cases'] = [];
-  for (const query of queries.map(requestText)) cases.push({ query, reply: toStore(await ask(query)) });
-  save(name, fixture, cases);
+function recordWritten(name: string, load: Load, queries: readonly object[]): Promise<void> {
+  return record(name, { loads: [load], columns: [], times: [], spanMillis: 0, hasTies: false }, [], queries);
 }
 
 /** Keeps short answers that have rows. Most refusals of generated queries are crashes, which are not worth keeping. */
-async function recordGenerated(group: string, name: string): Promise<void> {
+function recordGenerated(group: string, name: string): Promise<void> {
   const features = selectFeatures([group]);
   const table = makeTable(name, features);
-  const fixture = fixtureOf(table, features);
-  const ask = await druid.load(fixture);
-  const cases: Recording['cases'] = [];
-  for (let index = 0; cases.length < CASES_PER_TABLE; index++) {
-    const query = requestText(makeQuery(`${name}/query ${index}`, table, features));
-    const reply = await ask(query);
-    const isWorthKeeping = reply.status === 200 && reply.text !== '[]' && reply.text.length <= MAX_ANSWER_LENGTH;
-    if (isWorthKeeping) cases.push({ query, reply: toStore(reply) });
+  function* queries() {
+    for (let index = 0; ; index++) yield makeQuery(`${name}/query ${index}`, table, features);
   }
-  save(name, fixture, cases);
+  const isWorthKeeping = ({ status, text }: Reply) =>
+    status === 200 && text !== '[]' && text.length <= MAX_ANSWER_LENGTH;
+  return record(name, table, features, queries(), { isWorthKeeping, count: CASES_PER_TABLE });
 }
 
 mkdirSync(RECORDINGS, { recursive: true });
@@ -66,3 +77,4 @@ for (const group of new Set(process.argv.length > 2 ? process.argv.slice(2) : re
   else if (group !== 'core') await recordGenerated(group, group);
   else for (let table = 1; table <= CORE_TABLES; table++) await recordGenerated(group, `core-${table}`);
 }
+await ours.close?.();

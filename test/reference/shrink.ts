@@ -13,6 +13,9 @@ const ESSENTIAL = new Set([
   'dimension',
   'outputName',
   'fieldName',
+  'granularity',
+  'period',
+  'duration',
 ]);
 
 function* smallerExpressions({ parts }: Expression): Generator<Expression> {

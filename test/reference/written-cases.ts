@@ -20,6 +20,7 @@ export const WRITTEN_LOAD: Load = {
     { time: '1969-12-31T23:59:59.999Z', city: 'Oslo', tags: ['b', 'a'], id: 2n ** 53n + 1n, amount: 1 },
     { time: '1970-01-01T00:00Z', city: '', tags: [], id: 2n ** 53n, amount: 0.5 },
     { time: '1970-01-01T03:00Z', tags: ['a', 'a'], id: -1 },
+    { time: '1970-01-01T04:00Z', city: 'Oslo', tags: null },
     { time: '1970-01-04T12:00Z', city: 'ｚ', tags: [null], amount: '1,000' },
     { time: '1970-01-04T13:00Z', city: '😀', tags: 'c', id: '7', amount: 1e7 },
   ],
@@ -27,7 +28,6 @@ export const WRITTEN_LOAD: Load = {
 
 const rows = { type: 'count', name: 'rows' };
 const amount = { type: 'doubleSum', name: 'amount', fieldName: 'amount' };
-const cities = { type: 'hyperUnique', name: 'cities', fieldName: 'cities' };
 const isCity = (value: string | null) => ({ type: 'selector', dimension: 'city', value });
 const query = (queryType: string, fields: object) => ({
   queryType,
@@ -51,14 +51,16 @@ export const WRITTEN_QUERIES = [
   timeseries({ filter: isCity(null) }),
   timeseries({ filter: isCity('') }),
   timeseries({ filter: { type: 'not', field: isCity('Oslo') } }),
-  // The empty string hashes to zero, which only a sketch's overflow slot can hold.
-  timeseries({ aggregations: [cities], filter: isCity('') }),
-  timeseries({ aggregations: [cities] }),
-  groupBy({ dimensions: ['city'], aggregations: [{ type: 'cardinality', name: 'cities', fields: ['city'] }] }),
   // Strings sort by UTF-16 code unit, and a value that a cell repeats counts twice.
   groupBy({ dimensions: ['city'] }),
   groupBy({ dimensions: ['tags'], filter: { type: 'selector', dimension: 'tags', value: 'a' } }),
   topN({ dimension: 'city', metric: { type: 'inverted', metric: 'rows' }, threshold: 3 }),
+  // An empty list gives a dimension no value, and a null gives it null.
+  topN({ dimension: 'tags', metric: 'rows', threshold: 9 }),
+  groupBy({ dimensions: [{ type: 'extraction', dimension: 'tags', extractionFn: { type: 'strlen' } }] }),
+  // An ordered scan has a batch for each row, unless it has a limit.
+  query('scan', { columns: ['__time'], order: 'descending', offset: 1 }),
+  query('scan', { columns: ['__time'], order: 'ascending', offset: 1, limit: 3, batchSize: 2 }),
   // Longs that one double would stand for.
   groupBy({ dimensions: [{ type: 'default', dimension: 'id', outputType: 'LONG' }] }),
   timeseries({ filter: { type: 'selector', dimension: 'id', value: '9007199254740993' } }),

@@ -1,0 +1,156 @@
+/**
+ * The differences from Druid that are known and kept. Each rule is named for its cause, and docs/compatibility.md says
+ * why mini-druid does not follow. A difference that no rule covers is a fault.
+ */
+import { capacityFor, hashOfText, inHashOrder } from '../../src/expression/functions/hash-order.js';
+import { type Answer, Numeral } from './answer.js';
+import type { Reply } from './client.js';
+import type { Mismatch } from './difference.js';
+import { dimensionName, outputName } from './generate/query.js';
+import type { Table } from './generate/table.js';
+import { driftsWhenStepped, misplacesATime } from './granularity-faults.js';
+
+export interface Comparison {
+  query;
+  text: string;
+  table: Table;
+  /** Druid's reply. */
+  expected: Reply;
+  actual: Reply;
+}
+
+/** Our answers escape a pair in capitals, and a half that stands alone in small letters. */
+const LONE_SURROGATE = /\\ud[89a-f]/;
+
+type DetailRule = (mismatch: Mismatch, comparison: Comparison) => boolean;
+
+/** Each of these excuses single places in an answer, and the rest must still agree. */
+export const DETAILS: Record<string, DetailRule> = {
+  "undetermined: the order of a row's keys depends on whether segments were merged": (
+    { aspect, expected },
+    { query },
+  ) => aspect === 'key order' && isOtherKeyOrder(expected as string[], query),
+
+  'undetermined: merging segments widens a float to a double': (mismatch, comparison) =>
+    dependsOn(/^float(Min|Max|Sum)/, mismatch, comparison) &&
+    numberOf(mismatch.expected) === Math.fround(numberOf(mismatch.actual)),
+
+  'undetermined: Java before 19 prints a digit more than a number needs': ({ expected, actual }) => {
+    const [longer, shorter] = [expected, actual].map(textOf);
+    if (!longer.includes('E') || !shorter.includes('E') || longer.length <= shorter.length) return false;
+    const isFloat = longer.indexOf('E') <= '-1.23456789'.length;
+    return (isFloat ? Math.fround : Number)(Number(longer)) === (isFloat ? Math.fround : Number)(Number(shorter));
+  },
+
+  'undetermined: merged segmentMetadata lists columns in the order that segments answer': (
+    { aspect, path },
+    { query },
+  ) => query.merge === true && aspect === 'key order' && /\]\.(columns|aggregators)$/.test(path),
+
+  'undetermined: a search that cannot use an index counts a value that a cell repeats': (mismatch, comparison) => {
+    const { query, expected } = comparison;
+    const [, entry, hit] = /^body\[(\d+)\]\.result\[(\d+)\]\.count$/.exec(mismatch.path) ?? [];
+    if (query.queryType !== 'search' || !query.filter || !hit) return false;
+    const { dimension, value } = JSON.parse(expected.text)[entry].result[hit];
+    return isRepeatedInACell(dimension, value, comparison) && numberOf(mismatch.expected) > numberOf(mismatch.actual);
+  },
+
+  'changed after 33: rows that are not stored have no segmentId (ScanQueryEngine)': ({ expected, actual }) =>
+    actual === null && /^inline_.*_dummy_version$/.test(textOf(expected)),
+
+  "Druid's fault: a small hyperUnique misses the empty string": (mismatch, comparison) =>
+    /^(hyperUnique|cardinality)$/.test(aggregatorAt(mismatch, comparison)?.type) &&
+    Math.round(numberOf(mismatch.actual)) - Math.round(numberOf(mismatch.expected)) === 1,
+
+  "Druid's fault: a numeric first or last reads text as 0": (mismatch, comparison) => {
+    const { type = '', fieldName } = aggregatorAt(mismatch, comparison) ?? {};
+    const isText = comparison.table.columns.some(({ name, kind }) => name === fieldName && kind === 'string');
+    return /^(long|float|double)(First|Last)$/.test(type) && isText && numberOf(mismatch.expected) === 0;
+  },
+
+  "Druid's fault: a groupBy reports a mistake in an expression as a server error": ({ aspect }, comparison) => {
+    const { expected, actual } = comparison;
+    return (
+      aspect === 'refusal' && actual.status === 400 && /ExecutionException: [\w.]+DruidException/.test(expected.text)
+    );
+  },
+};
+
+/** Each of these excuses a whole answer, because the cause changes which rows there are. */
+export const WHOLE_ANSWERS: Record<string, (comparison: Comparison) => boolean> = {
+  'undetermined: which hits a search keeps once it reaches its limit': ({ query, expected, actual }) => {
+    if (query.queryType !== 'search' || expected.status !== 200 || actual.status !== 200) return false;
+    const [theirs, ours] = [expected, actual].map(({ text }) => JSON.parse(text).map(({ result }) => result.length));
+    return theirs.map((count) => Math.min(count, query.limit)).join() === ours.join() && ours.includes(query.limit);
+  },
+
+  "Druid's fault: a time is put in a bucket that does not hold it": ({ query, table }) => misplacesATime(query, table),
+
+  "Druid's fault: buckets drift after a skipped midnight or a short month": ({ query, table }) =>
+    driftsWhenStepped(query, table),
+
+  "Druid's fault: it cannot pass on half of a surrogate pair": ({ text, expected, actual }) =>
+    expected.status === 500 &&
+    /substring|left\(|right\(|pad\(|%\.1s/.test(text) &&
+    (/Invalid type marker|Needed to read|Invalid UTF-8/.test(expected.text) || LONE_SURROGATE.test(actual.text)),
+
+  "Druid's fault: an offset crashes a groupBy with subtotals": ({ query, expected }) =>
+    Boolean(query.subtotalsSpec) && expected.text.includes('Cannot push down offsets'),
+
+  "Druid's fault: `having` crashes on a first or last value that is null": ({ query, expected }) =>
+    expected.status === 500 && /"aggregation":"\w+(First|Last)/.test(JSON.stringify(query.having ?? null)),
+};
+
+/** Druid is not asked these at all. */
+export const UNASKED: Record<string, (query, table: Table) => boolean> = {
+  // The loop ignores timeouts and cancellation, and holds a processing thread until Druid is restarted.
+  "Druid's fault: a groupBy can loop forever on a time that it puts in the wrong bucket": (query, table) =>
+    query.queryType === 'groupBy' && misplacesATime({ granularity: query.granularity }, table),
+};
+
+/** Each of these gives fields that must not change a query's answer. It applies if Druid then agrees with us. */
+export const SECOND_OPINIONS: Record<string, (query) => object | false> = {
+  "undetermined: Druid's vectorized engine disagrees with its plain one": (query) =>
+    /^(timeseries|groupBy)$/.test(query.queryType) && { context: { ...query.context, vectorize: false } },
+
+  "Druid's fault: timeBoundary reads only the outermost segments, even if the intervals miss their rows": (query) =>
+    query.queryType === 'timeBoundary' && !query.filter && { filter: { type: 'expression', expression: '1' } },
+};
+
+function textOf(answer: Answer): string {
+  return answer instanceof Numeral ? answer.text : String(answer);
+}
+
+function numberOf(answer: Answer): number {
+  return answer instanceof Numeral ? Number(answer.text) : Number.NaN;
+}
+
+/** The aggregator whose result is at the place of the mismatch. */
+function aggregatorAt({ path }: Mismatch, { query }: Comparison) {
+  const aggregators = (query.aggregations ?? []).map((spec) => spec.aggregator ?? spec);
+  if (!query.context?.resultAsArray) return aggregators.find(({ name }) => path.endsWith(`.${name}`));
+  const columnsBefore = (query.dimensions?.length ?? 0) + (query.granularity === 'all' ? 0 : 1);
+  return aggregators[Number(/\]\[(\d+)\]$/.exec(path)?.[1]) - columnsBefore];
+}
+
+/** Whether the mismatch is at such an aggregator, or at a post-aggregator that reads one. */
+function dependsOn(type: RegExp, mismatch: Mismatch, comparison: Comparison): boolean {
+  const reader = comparison.query.postAggregations?.find(({ name }) => mismatch.path.endsWith(`.${name}`));
+  return type.test(reader ? (reader.fieldName ?? '') : aggregatorAt(mismatch, comparison)?.type);
+}
+
+/** We give a topN's order in one segment and a timeseries' after a merge. This is the other order of each. */
+function isOtherKeyOrder(keys: string[], query): boolean {
+  const aggregators = (query.aggregations ?? []).map(outputName);
+  if (query.queryType === 'topN') {
+    return [dimensionName(query.dimension), ...aggregators].every((name, at) => keys[at] === name);
+  }
+  const names = [...inHashOrder(aggregators, hashOfText), ...(query.postAggregations ?? []).map(({ name }) => name)];
+  const capacity = capacityFor(Math.max(aggregators.length + 1, names.length));
+  return query.queryType === 'timeseries' && inHashOrder(names, hashOfText, capacity).join() === keys.join();
+}
+
+function isRepeatedInACell(name: string, value: unknown, { table }: Comparison): boolean {
+  const cells = table.columns.find((column) => column.name === name)?.values ?? [];
+  return cells.some((cell) => Array.isArray(cell) && cell.indexOf(value) !== cell.lastIndexOf(value));
+}
