@@ -1,8 +1,10 @@
 /** Applies a coercion to a whole raw column, once for each distinct value. */
 import type { Json } from '../base/json.js';
 import type { Scope } from '../base/memory.js';
-import { isNumeric } from '../base/types.js';
+import { type ColumnType, isNumeric, JSON_TYPE, type Value } from '../base/types.js';
 import { narrowNumbers, vectorOf } from '../segment/build-vector.js';
+import { ByteDictionary } from '../segment/dictionary.js';
+import { compactVector } from '../segment/recode.js';
 import { takeVector } from '../segment/take.js';
 import type { Vector } from '../segment/vector.js';
 import { asCast, type Coercion } from './coercion.js';
@@ -10,6 +12,9 @@ import { distinctValues, hasValues, naturalTypeOf, overlay, type RawColumn } fro
 
 /** Hears of each row whose value could not be read, and so became null. */
 export type OnUnreadable = (row: number, value: Json) => void;
+
+/** These are stored as JSON text too, so lists that need no casting keep their dictionary. A double gains a `.0`. */
+const SPELLED_AS_READ: readonly ColumnType[] = ['ARRAY<LONG>', 'ARRAY<STRING>'];
 
 export function convertColumn(
   column: RawColumn,
@@ -24,7 +29,7 @@ export function convertColumn(
 
 /** The column in the narrowest type that holds all of it. */
 export function naturalVector(column: RawColumn, rowCount: number, scope: Scope): Vector {
-  return convertColumn(column, asCast(naturalTypeOf(column, scope)), rowCount, scope);
+  return convertColumn(column, asCast(naturalTypeOf(column)), rowCount, scope);
 }
 
 function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnreadable?: OnUnreadable): Vector {
@@ -39,8 +44,26 @@ function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnr
       if (results[indexes[row]] === undefined) onUnreadable(row, values[indexes[row]]);
     }
   }
+  const keepsSpelling = (value: Json, index: number) => value === null || isSameList(value, results[index]);
+  if (
+    part.kind === 'coded' &&
+    part.type === JSON_TYPE &&
+    SPELLED_AS_READ.includes(type) &&
+    values.every(keepsSpelling)
+  ) {
+    const { codes, dictionary } = compactVector(part, scope);
+    return { kind: 'coded', type, codes, dictionary: new ByteDictionary(type, dictionary) };
+  }
   // Empty lists alone do not make a column multi-value.
   const isSingleValue = type === 'STRING' && !results.some((result) => Array.isArray(result) && result.length > 0);
   const converted = results.map((result) => (isSingleValue && Array.isArray(result) ? null : (result ?? null)));
-  return takeVector(vectorOf(type, converted, scope), indexes, scope);
+  const distinct = vectorOf(type, converted, scope);
+  // With strings in their stored form already, sorting and storing the rows need not recode them.
+  const isStrings = distinct.kind !== 'numbers' && type === 'STRING';
+  return takeVector(isStrings ? compactVector(distinct, scope) : distinct, indexes, scope);
+}
+
+function isSameList(value: Json, result: Value | undefined): boolean {
+  if (!Array.isArray(value) || !Array.isArray(result)) return false;
+  return value.length === result.length && value.every((element, index) => element === result[index]);
 }

@@ -89,15 +89,25 @@ export function distinctValues(part: Vector, scope: Scope): DistinctValues {
 }
 
 /** The narrowest type that holds every value. Anything deeper than an array of scalars is nested JSON. */
-export function naturalTypeOf(column: RawColumn, scope: Scope): ColumnType {
-  const types = new Set(column.flatMap((part) => typesIn(part, scope)));
-  const isNested = (type: ColumnType) => isComplex(elementOf(type)) || isArray(elementOf(type));
-  if ([...types].some(isNested)) return JSON_TYPE;
+export function naturalTypeOf(column: RawColumn): ColumnType {
+  const types = new Set<ColumnType>();
+  for (const type of typesIn(column)) {
+    if (isComplex(elementOf(type)) || isArray(elementOf(type))) return JSON_TYPE;
+    types.add(type);
+  }
   return types.size === 0 ? 'STRING' : [...types].reduce(commonType);
 }
 
-function typesIn(part: Vector, scope: Scope): ColumnType[] {
-  if (part.kind === 'lists') return [arrayOf('STRING')];
-  if (part.type !== JSON_TYPE) return [part.type];
-  return distinctValues(part, scope).values.flatMap((value) => typeOfJson(value) ?? []);
+/** Lazy, since one nested value settles the matter. */
+function* typesIn(column: RawColumn): Generator<ColumnType> {
+  for (const part of column) {
+    if (part.kind === 'lists') yield arrayOf('STRING');
+    else if (part.kind === 'numbers' || part.type !== JSON_TYPE) yield part.type;
+    else {
+      for (const code of usedCodes(part.codes, part.dictionary.size)) {
+        const type = typeOfJson(part.dictionary.get(code) as Json);
+        if (type) yield type;
+      }
+    }
+  }
 }

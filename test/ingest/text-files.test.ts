@@ -162,7 +162,7 @@ describe('a file that is large enough for several threads', () => {
     ['gzipped CSV', 't,n,k\n', (t, n) => `${t},${n},${padding}${n % 7}\n`, CSV, 1],
   ])('%s', async (name, header, lineOf, format, linesPerRow) => {
     const lines = Array.from({ length: COUNT }, (_, n) => lineOf(n === badLine ? 'never' : '2024-01-01', n));
-    const druid = await open({ threads: 2 });
+    const druid = await open({ threads: 4 });
     const text = header + lines.join('');
     // Level 0 keeps the file large.
     const source = name.startsWith('gzipped')

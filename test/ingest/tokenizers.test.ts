@@ -48,6 +48,29 @@ test('JSON lines give the same rows as the same objects in an array, which strea
   );
 });
 
+test('nested values are stored alike, however they are spelled', async () => {
+  const { nested } = fc.letrec((tie) => ({
+    nested: fc.oneof(
+      { maxDepth: 3 },
+      fc.oneof(scalarText, fc.constantFrom('1.5', '1.50', '1.0', '0.001', '0.0001', '9999999.5', '10000000.5')),
+      fc.array(tie('nested'), { maxLength: 3 }).map((items) => `[${items}]`),
+      fc
+        .array(fc.tuple(fc.constantFrom('a', 'ab', '', '2', '1'), tie('nested')), { maxLength: 3 })
+        .map((fields) => `{${fields.map(([key, value]) => `"${key}":${value}`)}}`),
+    ),
+  }));
+  // Rollup merges two rows only if their values have the same stored form.
+  const options = { dimensions: [{ type: 'json', name: 'd' }], granularity: { rollup: true } };
+  await fc.assert(
+    fc.asyncProperty(fc.array(nested, { minLength: 10 }), async (values) => {
+      const lines = values.map((value, t) => `{"t":${t},"d":{"v":${value}}}\n{"t":${t},"d":{ "v":${value}}}`);
+      const { report } = await load(nativeTask(lines.join('\n'), options));
+      expect(report.rows).toMatchObject({ read: 2 * values.length, stored: values.length });
+    }),
+    RUNS,
+  );
+});
+
 test('a JSON line is unparseable exactly when JSON.parse refuses it', async () => {
   const line = '{"t":1,"a":"x\\"y","b":-12,"c":0.5,"d":[true,null],"unused":{"e":false}}';
   const damage = fc.tuple(

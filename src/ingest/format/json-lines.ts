@@ -23,6 +23,7 @@ import {
 import { PlainNumber } from '../read/plain-number.js';
 import type { Field, RowCollector } from '../read/row-collector.js';
 import { type LineReader, paddedView } from '../read/text.js';
+import { endOfCompactJson } from './compact-json.js';
 
 /** A key as it is spelled from the end of one value to the start of the next, such as `, "page": `. */
 interface Key {
@@ -151,8 +152,17 @@ export class JsonLineReader implements LineReader {
       return word === TRUE_WORD ? start + WORD : start + WORD + 1;
     }
     const end = this.number.read(bytes, start);
-    if (end < 0 || !endsValue(bytes[end])) return this.readAnyValue(field, bytes, start);
+    if (end < 0 || !endsValue(bytes[end])) return this.readListOrObject(field, bytes, start);
     this.rows.setNumber(field, this.number.value, this.number.isDouble);
+    return end;
+  }
+
+  private readListOrObject(field: Field, bytes: Buffer, start: number): number {
+    const opens = bytes[start] === OPEN_BRACKET || bytes[start] === OPEN_BRACE;
+    const end = opens && !field.isTime ? endOfCompactJson(bytes, start) : SURPRISE;
+    if (end < 0) return this.readAnyValue(field, bytes, start);
+    this.rows.text.write(bytes, start, end);
+    this.rows.setJsonText(field);
     return end;
   }
 

@@ -1,13 +1,12 @@
 /** Parquet, a row group at a time. Dates and timestamps become milliseconds, and lists, maps and structs become JSON. */
 import { isUtf8 } from 'node:buffer';
-import { arrayBuffer } from 'node:stream/consumers';
 import type { DecodedArray, ParquetParsers, SchemaTree } from 'hyparquet';
 import { DruidError, messageOf } from '../../base/errors.js';
 import { type Json, jsonDouble } from '../../base/json.js';
 import { MAX_LONG, toLong } from '../../base/long.js';
 import { bytesOf } from '../../base/memory.js';
 import { DAY } from '../../time/calendar.js';
-import type { Chunks } from '../read/bytes.js';
+import { type Chunks, wholeOf } from '../read/bytes.js';
 import type { RowCollector } from '../read/row-collector.js';
 import { UnreadableInput } from '../read/text.js';
 
@@ -43,7 +42,7 @@ export async function readParquet(
   checkpoint: () => Promise<void>,
 ): Promise<void> {
   const [hyparquet, { compressors }] = await Promise.all([import('hyparquet'), import('hyparquet-compressors')]);
-  const file = await arrayBuffer(chunks);
+  const file = await wholeOf(chunks);
   const metadata = await explainingDamage(async () => hyparquet.parquetMetadata(file));
   const columns = hyparquet
     .parquetSchema(metadata)

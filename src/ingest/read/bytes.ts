@@ -1,5 +1,6 @@
 /** The bytes of an input, decompressed, in chunks. */
 import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { invalidInput, messageOf } from '../../base/errors.js';
@@ -15,6 +16,7 @@ export interface LineRange {
   readonly through?: number;
 }
 
+/** A chunk may be written over as soon as the next is asked for. */
 export type Chunks = AsyncIterable<Buffer>;
 
 /** At zlib's default of 16 kB, handing chunks between threads takes three times as long as inflating them. */
@@ -27,20 +29,22 @@ export async function* chunksOf(input: Input, range: LineRange = {}, onRead?: (b
     return;
   }
   const start = input.kind === 'plain' ? (range.after ?? 0) : 0;
-  const file = createReadStream(input.path, { start, highWaterMark: CHUNK_BYTES });
+  let bytesRead = 0;
   let bytesSkipped: number | undefined;
+  const count = (bytes: number) => {
+    bytesRead = bytes;
+  };
+  const chunks = input.kind === 'gzip' ? inflatedChunks(input.path, count) : plainChunks(input.path, start, count);
   try {
-    for await (const chunk of within(range, input.kind === 'gzip' ? gunzip(file) : file, start)) {
-      bytesSkipped ??= range.after === undefined ? 0 : file.bytesRead;
-      onRead?.(file.bytesRead - bytesSkipped);
+    for await (const chunk of within(range, chunks, start)) {
+      bytesSkipped ??= range.after === undefined ? 0 : bytesRead;
+      onRead?.(bytesRead - bytesSkipped);
       yield chunk;
     }
   } catch (error) {
     const isDamaged = (error as NodeJS.ErrnoException).code?.startsWith('Z_');
     const cause = isDamaged ? 'it is cut short, damaged, or not gzip: ' : '';
     throw invalidInput('', `cannot read ${input.name}: ${cause}${messageOf(error)}`);
-  } finally {
-    file.destroy();
   }
 }
 
@@ -60,11 +64,51 @@ async function* within({ after, through }: LineRange, chunks: Chunks, start: num
   }
 }
 
+/** Two buffers take turns to be filled and parsed. A new one for each chunk would keep the garbage collector busy. */
+async function* plainChunks(path: string, start: number, onRead: (bytes: number) => void): Chunks {
+  const file = await open(path);
+  const buffers = [Buffer.allocUnsafe(CHUNK_BYTES), Buffer.allocUnsafe(CHUNK_BYTES)];
+  let position = start;
+  const readAhead = () => {
+    // A pipe has no positions, and is only ever read from its start.
+    const reading = file.read(buffers.reverse()[0], 0, CHUNK_BYTES, start === 0 ? null : position);
+    // A failure is reported when its chunk is asked for.
+    reading.catch(() => {});
+    return reading;
+  };
+  try {
+    for (let next = readAhead(); ; ) {
+      const { buffer, bytesRead } = await next;
+      if (bytesRead === 0) return;
+      position += bytesRead;
+      next = readAhead();
+      onRead(position - start);
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
 /** zlib inflates the next chunk on another thread while the last is parsed, as long as its buffer has room. */
-function gunzip(file: NodeJS.ReadableStream): Chunks {
+async function* inflatedChunks(path: string, onRead: (bytes: number) => void): Chunks {
+  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   const options = { chunkSize: CHUNK_BYTES, highWaterMark: 4 * CHUNK_BYTES };
-  // An error reaches whoever iterates the last stream.
-  return pipeline(file, createGunzip(options), () => {});
+  try {
+    // An error reaches whoever iterates the last stream.
+    for await (const chunk of pipeline(file, createGunzip(options), () => {})) {
+      onRead(file.bytesRead);
+      yield chunk;
+    }
+  } finally {
+    file.destroy();
+  }
+}
+
+export async function wholeOf(chunks: Chunks): Promise<ArrayBuffer> {
+  const copies: Buffer[] = [];
+  for await (const chunk of chunks) copies.push(Buffer.from(chunk));
+  return new Blob(copies).arrayBuffer();
 }
 
 const HEAD_BYTES = 2 ** 16;
@@ -76,7 +120,7 @@ export async function splitHead(chunks: Chunks): Promise<{ head: Buffer; rest: C
   while (head.length < HEAD_BYTES) {
     const { done, value } = await iterator.next();
     if (done) break;
-    head = head.length === 0 ? value : Buffer.concat([head, value]);
+    head = Buffer.concat([head, value]);
   }
   return { head, rest: { [Symbol.asyncIterator]: () => iterator } };
 }

@@ -24,6 +24,10 @@ export class FieldBuilder {
     this.texts.setText(row);
   }
 
+  setJsonText(row: number): void {
+    this.otherValues().setText(row);
+  }
+
   setNumber(row: number, value: number, isDouble: boolean): void {
     if (isDouble) {
       this.doubles ??= new NumberBuilder('DOUBLE');
@@ -56,7 +60,7 @@ export class FieldBuilder {
     else if (value instanceof WholeDouble) this.setNumber(row, value.value, true);
     else {
       this.text.write(Buffer.from(stringifyJson(value)));
-      this.otherValues().setText(row);
+      this.setJsonText(row);
     }
   }
 

@@ -49,8 +49,8 @@ export async function readInputs(
 ): Promise<ReadResult> {
   const selection = selectFields(spec);
   const totalBytes = sumOf(inputs, ({ size }) => size);
-  const lanesFor = (input: Input) => Math.round((execution.threads * input.size) / totalBytes);
-  const split = await Promise.all(inputs.map((input) => splitInput(input, spec.format, selection, lanesFor(input))));
+  const threadsFor = (input: Input) => Math.round((execution.threads * input.size) / totalBytes);
+  const split = await Promise.all(inputs.map((input) => splitInput(input, spec.format, selection, threadsFor(input))));
   const read = (lanes: readonly Lane[]) => readLanes(lanes, selection, execution, totalBytes, onProgress);
 
   let lanes = split.flat();

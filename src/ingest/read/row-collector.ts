@@ -98,6 +98,11 @@ export class RowCollector {
     field.builder?.setText(this.row);
   }
 
+  /** The draft in `text` is a list or an object as `stringifyJson` spells it, and the field is not the time. */
+  setJsonText(field: Field): void {
+    field.builder?.setJsonText(this.row);
+  }
+
   setNumber(field: Field, value: number, isDouble: boolean): void {
     if (field.isTime) this.time.setNumber(value, isDouble);
     field.builder?.setNumber(this.row, value, isDouble);

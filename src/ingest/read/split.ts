@@ -20,10 +20,12 @@ const SAMPLE_BYTES = 2 ** 16;
 const GZIP_SHARE_RATIO = 0.75;
 const MOST_GZIP_LANES = 4;
 
-export async function splitInput(input: Input, format: Format, selection: FieldSelection, mostLanes: number) {
+export async function splitInput(input: Input, format: Format, selection: FieldSelection, threads: number) {
   const whole: Lane[] = [{ input, format }];
   const isGzip = input.kind === 'gzip';
-  const count = Math.min(mostLanes, Math.floor(input.size / LEAST_LANE_BYTES), isGzip ? MOST_GZIP_LANES : mostLanes);
+  // A gzip lane keeps two threads busy, as zlib inflates on one of its own.
+  const mostLanes = isGzip ? Math.min(Math.floor(threads / 2), MOST_GZIP_LANES) : threads;
+  const count = Math.min(mostLanes, Math.floor(input.size / LEAST_LANE_BYTES));
   if (input.kind === 'inline' || count < 2) return whole;
   // Whatever goes wrong with the sample happens again to the whole file, which reports it with its line.
   const head = await readSample(input.path, isGzip).catch(() => undefined);
