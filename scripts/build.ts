@@ -27,7 +27,9 @@ const metafiles: Metafile[] = [];
 
 async function bundle(options: BuildOptions) {
   const shared = { absWorkingDir: root, bundle: true, platform: 'node', target: 'node20', metafile: true } as const;
-  const result = await build({ ...shared, logLevel: 'warning', ...options });
+  // A bundle turns top-level constants into variables, which hot loops must load and check. This writes many in place.
+  const inlinesConstants = { minifySyntax: true };
+  const result = await build({ ...shared, ...inlinesConstants, logLevel: 'warning', ...options });
   if (result.metafile) metafiles.push(result.metafile);
   return result;
 }

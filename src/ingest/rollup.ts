@@ -39,18 +39,22 @@ export async function rollUp(rows: TypedRows, mergesRows: boolean, execution: Ex
   const { scope } = execution;
   const longs = (values: Int32Array | Float64Array) => narrowNumbers('LONG', values, undefined, scope);
   const keyColumns = new Map([[TIME_COLUMN, longs(rows.times)], ...rows.dimensions]);
-  const keys = [...rows.places.map(longs), ...keyColumns.values()];
+  const varyingPlaces = rows.places.map(longs).filter(({ range }) => range?.min !== range?.max);
+  const keys = [...varyingPlaces, ...keyColumns.values()];
   const order = await sortedRows(keys, rows.times.length, execution);
-  const { groupOfRow, firstRows } = numberGroups(order, mergesRows ? repeatsIn(order, keys, scope) : [], scope);
+  const repeats = mergesRows ? repeatsIn(order, keys, scope) : new Int32Array(0);
+  const firstRows = withoutRepeats(order, repeats, scope);
+  const keepsEveryRowInPlace = repeats.length === 0 && isAscending(order);
   const startsSegment = (row: number) =>
     rows.places.some((place) => place[firstRows[row]] !== place[firstRows[row - 1]]);
   const stored = [...keyColumns].map(([name, vector]) => {
-    const inOrder = () => settleEmptyLists(takeVector(vector, firstRows, scope), startsSegment, scope);
-    return [name, lazyColumn(inOrder)] as const;
+    const inOrder = () => (keepsEveryRowInPlace ? vector : takeVector(vector, firstRows, scope));
+    return [name, lazyColumn(() => settleEmptyLists(inOrder(), startsSegment, scope))] as const;
   });
   const table: Table = { rowCount: firstRows.length, columns: new Map(stored) };
   if (rows.metrics.length === 0) return { table, firstRows };
-  const metrics = await foldMetrics(rows.metrics, indexVector(groupOfRow, firstRows.length), execution);
+  const groups = indexVector(groupOfEachRow(order, repeats, scope), firstRows.length);
+  const metrics = await foldMetrics(rows.metrics, groups, execution);
   const byName = [...metrics.columns].sort(([a], [b]) => compareScalars(a, b));
   return { table: withColumns(table, byName), firstRows };
 }
@@ -88,16 +92,30 @@ function repeatsIn(order: Int32Array, keys: readonly Vector[], scope: Scope): In
   return places.subarray(0, count);
 }
 
-function numberGroups(order: Int32Array, repeats: ArrayLike<number>, scope: Scope) {
-  const groupOfRow = scope.allocate(Int32Array, order.length);
+function withoutRepeats(order: Int32Array, repeats: Int32Array, scope: Scope): Int32Array {
+  if (repeats.length === 0) return order;
   const firstRows = scope.allocate(Int32Array, order.length - repeats.length);
   let repeatsSeen = 0;
   for (let place = 0; place < order.length; place++) {
     if (repeatsSeen < repeats.length && repeats[repeatsSeen] === place) repeatsSeen++;
     else firstRows[place - repeatsSeen] = order[place];
-    groupOfRow[order[place]] = place - repeatsSeen;
   }
-  return { groupOfRow, firstRows };
+  return firstRows;
+}
+
+function groupOfEachRow(order: Int32Array, repeats: Int32Array, scope: Scope): Int32Array {
+  const groups = scope.allocate(Int32Array, order.length);
+  let repeatsSeen = 0;
+  for (let place = 0; place < order.length; place++) {
+    if (repeatsSeen < repeats.length && repeats[repeatsSeen] === place) repeatsSeen++;
+    groups[order[place]] = place - repeatsSeen;
+  }
+  return groups;
+}
+
+function isAscending(rows: Int32Array): boolean {
+  for (let place = 1; place < rows.length; place++) if (rows[place] < rows[place - 1]) return false;
+  return true;
 }
 
 /** A column for each metric, with a row for each group in order. */

@@ -1,6 +1,7 @@
 /** Decides which time chunk each row goes to. The segments of a chunk share its interval and its version. */
 import { getOrCreate } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
+import { gatherInto } from '../segment/take.js';
 import type { Segment } from '../store/catalog.js';
 import type { Timeline } from '../store/timeline.js';
 import { bucketsOf, GRANULARITY_NAMES, type Granularity, isFinerThan, namedGranularity } from '../time/granularity.js';
@@ -52,12 +53,12 @@ export function assignChunks(times: Float64Array, spec: IngestSpec, timeline: Ti
 
 function inTimeOrder(found: readonly TimeChunk[], chunkOfRow: Int32Array): Chunking {
   const order = [...found.keys()].sort((a, b) => found[a].interval.start - found[b].interval.start);
+  if (order.every((chunk, place) => chunk === place)) return { chunks: found, chunkOfRow };
   const places = new Int32Array(found.length);
   order.forEach((chunk, place) => {
     places[chunk] = place;
   });
-  for (let row = 0; row < chunkOfRow.length; row++) chunkOfRow[row] = places[chunkOfRow[row]];
-  return { chunks: order.map((chunk) => found[chunk]), chunkOfRow };
+  return { chunks: order.map((chunk) => found[chunk]), chunkOfRow: gatherInto(places, chunkOfRow, chunkOfRow) };
 }
 
 interface Placement {

@@ -28,13 +28,9 @@ export class EntryBuilder {
 
   /** Replaces each of the first `count` positions of records in `words` with its code. */
   addAll(words: Int32Array, records: Int32Array, count: number): void {
-    if (this.size <= MOST_CACHED_ENTRIES) {
-      for (let i = 0; i < count; i++) records[i] = this.codeOf(words, records[i], hashOf(words, records[i]));
-      return;
-    }
-    for (let i = 0; i < count; i++) words[records[i]] = hashOf(words, records[i]);
-    this.prefetch(words, records, count);
-    for (let i = 0; i < count; i++) records[i] = this.codeOf(words, records[i], words[records[i]]);
+    hashAll(words, records, count);
+    if (this.size > MOST_CACHED_ENTRIES) this.prefetch(words, records, count);
+    this.lookUpAll(words, records, count);
   }
 
   /** The entries in sorted order, and the final code of each code that `add` gave. */
@@ -56,6 +52,10 @@ export class EntryBuilder {
       seen ^= entries[entry];
     }
     entries[0] = seen;
+  }
+
+  private lookUpAll(words: Int32Array, records: Int32Array, count: number): void {
+    for (let i = 0; i < count; i++) records[i] = this.codeOf(words, records[i], words[records[i]]);
   }
 
   private codeOf(words: Int32Array, record: number, hash: number): number {
@@ -92,6 +92,11 @@ export class EntryBuilder {
       slots[slot + 1] = old[from + 1];
     }
   }
+}
+
+/** Puts the hash of each record in its first word. */
+function hashAll(words: Int32Array, records: Int32Array, count: number): void {
+  for (let i = 0; i < count; i++) words[records[i]] = hashOf(words, records[i]);
 }
 
 function hashOf(words: Int32Array, record: number): number {

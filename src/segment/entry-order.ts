@@ -18,16 +18,24 @@ export interface Recoded {
 }
 
 /** The records of `tape` must be distinct, and start with their codes. `size` counts them and the null entry. */
-export function sortRecords({ words, end }: WordTape, size: number): Recoded {
+export function sortRecords({ words }: WordTape, size: number): Recoded {
   const records = new Int32Array(size - 1);
-  let byteCount = 0;
-  for (let record = FIRST_RECORD, i = 0; record < end; record += BODY + wordsIn(words[record + LENGTH])) {
-    records[i++] = record;
-    byteCount += words[record + LENGTH];
-  }
+  const offsets = new Int32Array(size + 1);
+  const newCodes = new Int32Array(size);
+  listRecords(words, records);
   radixSort(records, (items, keys, from, to, depth) => loadKeys(words, items, keys, from, to, depth));
-  const { offsets, newCodes } = placeRecords(words, records);
-  return { entries: { offsets, bytes: joinRecords(words, records, offsets, byteCount) }, newCodes };
+  placeRecords(words, records, offsets, newCodes);
+  // Each entry writes over the padding of the one before, and the last needs room for its own.
+  const buffer = new ArrayBuffer(offsets[size] + 3);
+  copyRecords(words, records, offsets, new DataView(buffer));
+  return { entries: { offsets, bytes: new Uint8Array(buffer, 0, offsets[size]) }, newCodes };
+}
+
+function listRecords(words: Int32Array, records: Int32Array): void {
+  for (let i = 0, record = FIRST_RECORD; i < records.length; i++) {
+    records[i] = record;
+    record += BODY + wordsIn(words[record + LENGTH]);
+  }
 }
 
 function loadKeys(words: Int32Array, records: Int32Array, keys: Uint32Array, from: number, to: number, depth: number) {
@@ -50,26 +58,20 @@ function weightOf(word: number): number {
   return high | (WEIGHTS[(word >>> 16) & 0xff] << 8) | WEIGHTS[word >>> 24];
 }
 
-function placeRecords(words: Int32Array, records: Int32Array) {
-  const offsets = new Int32Array(records.length + 2);
-  const newCodes = new Int32Array(records.length + 1);
+function placeRecords(words: Int32Array, records: Int32Array, offsets: Int32Array, newCodes: Int32Array): void {
   for (let code = 1; code <= records.length; code++) {
     const record = records[code - 1];
     offsets[code + 1] = offsets[code] + words[record + LENGTH];
     newCodes[words[record]] = code;
   }
-  return { offsets, newCodes };
 }
 
-function joinRecords(words: Int32Array, records: Int32Array, offsets: Int32Array, byteCount: number): Uint8Array {
-  // Each entry writes over the padding of the one before, and the last needs room for its own.
-  const target = new DataView(new ArrayBuffer(byteCount + 3));
+function copyRecords(words: Int32Array, records: Int32Array, offsets: Int32Array, target: DataView): void {
   for (let code = 1; code <= records.length; code++) {
     const end = offsets[code + 1];
     let from = records[code - 1] + BODY;
     for (let at = offsets[code]; at < end; at += 4) target.setInt32(at, words[from++], true);
   }
-  return new Uint8Array(target.buffer, 0, byteCount);
 }
 
 /** Entries whose bytes can be read and written a word at a time. */

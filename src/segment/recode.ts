@@ -10,11 +10,18 @@ import { type CodeArray, type CodedVector, codeArrayKind, type ListVector } from
 export type DictionaryVector = CodedVector | ListVector;
 export type StoredVector = DictionaryVector & { readonly dictionary: ByteDictionary };
 
+const CODES_BETWEEN_LOOKS = 1024;
+
 /** The codes that occur, in ascending order. The null code is always among them. */
 export function usedCodes(codes: CodeArray, dictionarySize: number): Int32Array {
   const isUsed = new Uint8Array(dictionarySize);
   isUsed[NULL_CODE] = 1;
-  for (let i = 0; i < codes.length; i++) isUsed[codes[i]] = 1;
+  // A small dictionary is often all seen within the first rows.
+  for (let from = 0, firstUnused = 0; from < codes.length && firstUnused >= 0; from += CODES_BETWEEN_LOOKS) {
+    const to = Math.min(codes.length, from + CODES_BETWEEN_LOOKS);
+    for (let i = from; i < to; i++) isUsed[codes[i]] = 1;
+    firstUnused = isUsed.indexOf(0, firstUnused);
+  }
   const used = new Int32Array(dictionarySize);
   let count = 0;
   for (let code = 0; code < dictionarySize; code++) {
