@@ -199,12 +199,16 @@ export interface VariantOptions<Key extends string, Default> {
   hasJavaScript?: boolean;
 }
 
+/** The options that each set of variants was declared with, for the generated reference. */
+export const OPTIONS_OF_VARIANTS = new WeakMap<Variants, VariantOptions<string, unknown>>();
+
 /** Druid's polymorphic objects: the field `type` (or `key`) chooses among `variants`. */
 export function byType<V extends Variants, Key extends string = 'type', Default extends keyof V = never>(
   options: VariantOptions<Key, Default>,
   variants: V,
 ): v.GenericSchema<InputOf<Key, V, Default>, v.InferOutput<V[keyof V]>> {
   const { noun, key = 'type', defaultType, unsupported = [], hasJavaScript } = options;
+  OPTIONS_OF_VARIANTS.set(variants, options);
   const choose = (input: unknown): v.GenericSchema => {
     if (!isJsonObject(input)) return refuse(`expected an object but got ${show(input)}`);
     const tag = input[key] ?? defaultType;

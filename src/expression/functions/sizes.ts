@@ -2,8 +2,8 @@
 import { limitExceeded } from '../../base/errors.js';
 import type { Value } from '../../base/types.js';
 
-const MOST_CHARACTERS = 2 ** 26;
-const MOST_ELEMENTS = 2 ** 22;
+export const MOST_CHARACTERS = 2 ** 26;
+export const MOST_ELEMENTS = 2 ** 22;
 
 export function checkTextLength(length: number): void {
   if (length <= MOST_CHARACTERS) return;

@@ -7,7 +7,7 @@ import { NUMERIC_AGGREGATES } from './numeric.js';
 import { ONE_ROW_AGGREGATES } from './one-row.js';
 import { SKETCH_AGGREGATES } from './sketches.js';
 
-const UNSUPPORTED_AGGREGATES = [
+export const UNSUPPORTED_AGGREGATES = [
   'APPROX_QUANTILE',
   'APPROX_QUANTILE_FIXED_BUCKETS',
   'BIG_MAX',
