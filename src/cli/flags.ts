@@ -13,6 +13,7 @@ Usage:
   mini-druid serve [flags]              Serve Druid's HTTP API
   mini-druid ingest SPEC.json [flags]   Run an ingestion task ("-" reads standard input)
   mini-druid query QUERY.json [flags]   Answer a native query ("-" reads standard input)
+  mini-druid sql ['SELECT ...'] [flags] Answer a SQL statement, or without one open a shell
 
 Flags of every command:
   --data DIR            The data folder (default ${DEFAULT_DATA_DIR})
@@ -32,11 +33,14 @@ Flags of serve:
   --allow-host NAME     Accept NAME in Host and Origin headers (repeatable)
   --allow-anonymous     Serve other machines without credentials
 
-Flags of ingest and query:
+Flags of ingest, query and sql:
   --url URL             Go through the server at URL, instead of opening a folder
 
 Flags of query:
-  --pretty              Indent the result, as is done anyway on a terminal`;
+  --pretty              Indent the result, as is done anyway on a terminal
+
+Flags of sql:
+  --format FORMAT       table (the default), csv or json`;
 
 /** A command line that cannot be understood. */
 export class UsageError extends Error {}
@@ -59,6 +63,7 @@ export function parseFlags<const Own extends FlagTable>(
   args: string[],
   own: Own,
   fileName?: string,
+  { isOptional = false } = {},
 ): { flags: FlagValues<typeof SHARED_FLAGS & Own>; file: string } {
   const options = { ...SHARED_FLAGS, ...own };
   const known = Object.keys(options).map((name) => `--${name}`);
@@ -70,7 +75,7 @@ export function parseFlags<const Own extends FlagTable>(
 
   const { values, positionals } = asUsage(() => parseArgs({ args, options, allowPositionals: true }));
   const expectedCount = fileName === undefined ? 0 : 1;
-  if (positionals.length < expectedCount) throw new UsageError(`Name the ${fileName} to read`);
+  if (positionals.length < expectedCount && !isOptional) throw new UsageError(`Name the ${fileName} to read`);
   if (positionals.length > expectedCount) throw new UsageError(`Unexpected argument "${positionals[expectedCount]}"`);
   return { flags: values, file: positionals[0] };
 }

@@ -32,8 +32,8 @@ export class Remote {
   }
 
   /** The text of the result, as it arrives. */
-  async *query(query: Json, isPretty: boolean): AsyncGenerator<string, void> {
-    const response = await this.send(`/druid/v2${isPretty ? '?pretty' : ''}`, query);
+  async *query(path: string, query: Json, signal?: AbortSignal): AsyncGenerator<string, void> {
+    const response = await this.send(path, query, signal);
     const warnings: PortabilityWarning[] = JSON.parse(String(response.headers[WARNINGS_HEADER] ?? '[]'));
     warnings.forEach(noteWarning);
     try {
@@ -70,11 +70,12 @@ export class Remote {
   }
 
   /** Uses `node:http`, because `fetch` cannot read trailers and gives up on a query after five minutes. */
-  private async send(path: string, body?: Json): Promise<IncomingMessage> {
+  private async send(path: string, body?: Json, signal?: AbortSignal): Promise<IncomingMessage> {
     const { request } = await (this.base.startsWith('https:') ? import('node:https') : import('node:http'));
     const method = body === undefined ? 'GET' : 'POST';
     const sent = request(this.base + path, {
       method,
+      signal,
       auth: this.credentials,
       headers: { 'Content-Type': 'application/json' },
     });

@@ -49,3 +49,14 @@ function clearBar(): void {
   if (isBarShown) process.stderr.write(CLEAR_LINE);
   isBarShown = false;
 }
+
+/** Prints a result, and asks for no more of it than the reader has taken. Tells whether the reader is still there. */
+export async function print(text: AsyncIterable<string> | Iterable<string>): Promise<boolean> {
+  const write = (chunk: string) => new Promise((done) => process.stdout.write(chunk, done));
+  for await (const chunk of text) {
+    // JSON and CSV may leave control characters unescaped, which a terminal would obey.
+    const writeError = await write(process.stdout.isTTY ? chunk.split('\n').map(printable).join('\n') : chunk);
+    if (writeError) return false;
+  }
+  return true;
+}

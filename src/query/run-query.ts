@@ -2,11 +2,11 @@
 import { randomUUID } from 'node:crypto';
 import { parseRequest } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
-import type { Environment } from '../engine/execution.js';
+import type { Environment, Execution } from '../engine/execution.js';
 import { checkpoint } from '../engine/pool.js';
-import type { NativeQuery } from './native-query.js';
 import { querySchema } from './query-schema.js';
 import type { Renderer } from './render.js';
+import type { Rows } from './shape.js';
 
 export interface PreparedQuery {
   readonly id: string;
@@ -28,14 +28,18 @@ export function prepareQuery(input: unknown, warn: Warn): PreparedQuery {
     queryType: query.queryType,
     timeoutMillis: query.context.timeout ?? undefined,
     isStreamed: query.queryType === 'scan',
-    run: (environment, render) => run(query, environment, render),
+    run: (environment, render) => renderInPieces((execution) => query.run(execution), environment, render),
   };
 }
 
-async function* run<T>(query: NativeQuery, environment: Environment, render: Renderer<T>): AsyncGenerator<T> {
+export async function* renderInPieces<T>(
+  batches: (execution: Execution) => AsyncIterable<Rows>,
+  environment: Environment,
+  render: Renderer<T>,
+): AsyncGenerator<T> {
   const scope = environment.memory.openScope();
   try {
-    for await (const { shape, from, to } of query.run({ ...environment, scope })) {
+    for await (const { shape, from, to } of batches({ ...environment, scope })) {
       for (let start = from; start < to; start += ROWS_PER_PIECE) {
         await checkpoint(environment);
         yield render({ shape, from: start, to: Math.min(to, start + ROWS_PER_PIECE) });

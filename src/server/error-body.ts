@@ -1,6 +1,7 @@
 /** Druid's error bodies. */
 import { inspect } from 'node:util';
 import { DruidError, messageOf } from '../base/errors.js';
+import { placeOf } from '../sql/syntax/place.js';
 
 /** Failures that Druid still reports in its older form. Clients tell them apart by the text of `error`. */
 const LEGACY_FORMS = new Map([
@@ -26,7 +27,9 @@ export function reportFailure(error: unknown, log: (message: string) => void): D
 /** The Overlord and the Coordinator, which have the management routes, put the message itself in `error`. */
 export function errorBody({ category, code, message, status }: DruidError, isManagementRoute: boolean): object {
   const persona = status < 500 ? 'USER' : 'OPERATOR';
-  const details = { errorCode: code, persona, category, errorMessage: message, context: {} };
+  const place = placeOf(message);
+  const context = place ? { sourceType: 'sql', ...place } : {};
+  const details = { errorCode: code, persona, category, errorMessage: message, context };
   if (isManagementRoute) return { error: message, ...details };
   const legacy = LEGACY_FORMS.get(code) ?? LEGACY_FORMS.get(category);
   return legacy ? { ...legacy, host: null, ...details } : { error: 'druidException', ...details };

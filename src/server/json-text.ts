@@ -7,14 +7,16 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 const STRING_OR_PUNCTUATION = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\}|\[\]|[{}[\],:]/g;
 
 /** A byte order mark is skipped, as Druid skips it. */
-export function parseJsonBytes(bytes: Uint8Array): Json {
-  let text: string;
+export function decodeUtf8(bytes: Uint8Array): string {
   try {
-    text = utf8.decode(bytes);
+    return utf8.decode(bytes);
   } catch {
-    throw new DruidError('INVALID_INPUT', 'This is not UTF-8 text; save the JSON as UTF-8', 'jsonParse');
+    throw new DruidError('INVALID_INPUT', 'This is not UTF-8 text; save it as UTF-8', 'jsonParse');
   }
-  return parseJson(text);
+}
+
+export function parseJsonBytes(bytes: Uint8Array): Json {
+  return parseJson(decodeUtf8(bytes));
 }
 
 /**

@@ -8,6 +8,11 @@ export interface TableColumn {
   readonly type: ColumnType;
 }
 
+export const LOOKUP_COLUMNS: readonly TableColumn[] = [
+  { name: 'k', type: 'STRING' },
+  { name: 'v', type: 'STRING' },
+];
+
 const schemasBySnapshot = new WeakMap<Snapshot, Map<string, readonly TableColumn[]>>();
 
 /** Undefined if there is no such datasource. */

@@ -1,11 +1,10 @@
 /** What clients ask before they begin: the version, and whether the server is ready. */
 import { getHeapStatistics } from 'node:v8';
 import type { FastifyInstance } from 'fastify';
+import { DRUID_VERSION } from '../../base/version.js';
 import { sendJson } from '../exchange.js';
 
 export const HEALTH_PATH = '/status/health';
-/** Clients choose their queries by this number, so it is that of the Druid whose answers mini-druid gives. */
-const DRUID_VERSION = '35.0.1';
 
 const FIXED_ANSWERS = {
   [HEALTH_PATH]: true,

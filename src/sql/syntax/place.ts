@@ -7,6 +7,12 @@ export function placeIn(text: string, at: number): string {
   return `(line [${lines.length}], column [${lines[lines.length - 1].length + 1}])`;
 }
 
+/** The place that a message ends with, if any. */
+export function placeOf(message: string): { line: string; column: string } | undefined {
+  const match = /\(line \[(\d+)], column \[(\d+)]\)$/.exec(message);
+  return match ? { line: match[1], column: match[2] } : undefined;
+}
+
 /** The user's mistake at offset `at`. `problem` names the cure. */
 export function sqlError(text: string, at: number, problem: string): DruidError {
   return invalidInput('', `${problem} ${placeIn(text, at)}`);

@@ -1,0 +1,38 @@
+/** Where a command's queries go: to a data folder, or to the server that has it. */
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { invalidInput } from '../base/errors.js';
+import { Database } from '../database/database.js';
+import { FolderInUseError } from '../store/lock.js';
+import { DEFAULT_DATA_DIR, openOptionsOf, type SharedFlags } from './flags.js';
+import type { Remote } from './remote.js';
+
+export type Target = Database | Remote;
+
+/** Runs `action` on what the flags name, and then gives the folder up. */
+export async function withTarget(flags: SharedFlags & { url?: string }, action: (target: Target) => Promise<void>) {
+  const target = await connect(flags);
+  try {
+    await action(target);
+  } finally {
+    if (target instanceof Database) await target.close();
+  }
+}
+
+async function connect(flags: SharedFlags & { url?: string }): Promise<Target> {
+  const remote = async (url: string) => new (await import('./remote.js')).Remote(url, flags);
+  if (flags.url !== undefined) return remote(flags.url);
+
+  // Opening would create the folder, and a mistyped name would then give an empty result.
+  const dataDir = resolve(flags.data ?? DEFAULT_DATA_DIR);
+  if (!existsSync(dataDir)) {
+    const cure = 'run "mini-druid ingest" first, or give --data or --url';
+    throw invalidInput('', `There is no data folder ${dataDir}; ${cure}`);
+  }
+  try {
+    return await Database.open(openOptionsOf(flags));
+  } catch (error) {
+    if (error instanceof FolderInUseError && error.url) return remote(error.url);
+    throw error;
+  }
+}

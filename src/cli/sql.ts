@@ -1,0 +1,27 @@
+/** `mini-druid sql`: answers one statement, or opens a shell. */
+import { buffer } from 'node:stream/consumers';
+import { suggest } from '../base/errors.js';
+import { decodeUtf8 } from '../server/json-text.js';
+import { withTarget } from './connect.js';
+import { parseFlags, refuseBoth, UsageError } from './flags.js';
+import { SqlClient } from './sql-client.js';
+import { OUTPUT_FORMATS } from './sql-output.js';
+import { print } from './terminal.js';
+
+const FLAGS = { url: { type: 'string' }, format: { type: 'string' } } as const;
+
+export async function run(args: string[]): Promise<void> {
+  const { flags, file } = parseFlags(args, FLAGS, 'statement', { isOptional: true });
+  const argument: string | undefined = file;
+  refuseBoth(flags, 'data', 'url');
+  const { format: name = 'table' } = flags;
+  const format = OUTPUT_FORMATS.get(name);
+  if (!format) throw new UsageError(`There is no format "${name}"; ${suggest(name, [...OUTPUT_FORMATS.keys()])}`);
+
+  if (argument === undefined && process.stdin.isTTY) {
+    const { runShell } = await import('./sql-shell.js');
+    return withTarget(flags, (target) => runShell(new SqlClient(target), format, process.stdin, process.stderr));
+  }
+  const statement = argument === undefined || argument === '-' ? decodeUtf8(await buffer(process.stdin)) : argument;
+  await withTarget(flags, async (target) => void (await print(format(new SqlClient(target).rows(statement)))));
+}

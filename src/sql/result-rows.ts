@@ -1,0 +1,94 @@
+/** The rows of a SQL result: its header rows, and each value in the form that its SQL type calls for. */
+import { converter } from '../base/cast.js';
+import { stringifyJson } from '../base/json.js';
+import { isArray, type Long, type Value } from '../base/types.js';
+import { jsonOf } from '../query/render.js';
+import { allRows, columnShape, constantShape, listShape, objectShape, type Rows, type Shape } from '../query/shape.js';
+import { type Table, vectorNamed } from '../segment/table.js';
+import { type Vector, valueAt } from '../segment/vector.js';
+import { formatIso } from '../time/iso.js';
+import type { PlannedColumn } from './plan-statement.js';
+import type { SqlRequest } from './request.js';
+
+export interface Presentation {
+  readonly columns: readonly PlannedColumn[];
+  readonly hasObjectRows: boolean;
+  readonly zone: string;
+  /** Whether a value of the type ARRAY becomes JSON text. */
+  readonly stringifiesArrays: boolean;
+  /** The same for nested JSON, sketches and multi-value strings. */
+  readonly stringifiesOthers: boolean;
+}
+
+export function headerRows({ header, typesHeader, sqlTypesHeader }: SqlRequest, presentation: Presentation): Rows[] {
+  if (!header) return [];
+  const rowOf = (cellOf: (column: PlannedColumn) => unknown) =>
+    allRows(
+      rowShape(presentation, (column) => constantShape(cellOf(column))),
+      1,
+    );
+  if (presentation.hasObjectRows) {
+    const typesOf = ({ nativeType, sqlType }: PlannedColumn) => ({
+      type: typesHeader ? nativeType : undefined,
+      sqlType: sqlTypesHeader ? sqlType : undefined,
+    });
+    return [rowOf(typesHeader || sqlTypesHeader ? typesOf : () => null)];
+  }
+  const rows = [rowOf(({ name }) => name)];
+  if (typesHeader) rows.push(rowOf(({ nativeType }) => nativeType));
+  if (sqlTypesHeader) rows.push(rowOf(({ sqlType }) => sqlType));
+  return rows;
+}
+
+export function tableRows(table: Table, presentation: Presentation): Rows {
+  const shape = rowShape(presentation, (column) =>
+    cellShape(vectorNamed(table, column.vectorName), column, presentation),
+  );
+  return allRows(shape, table.rowCount);
+}
+
+function rowShape({ columns, hasObjectRows }: Presentation, shapeOf: (column: PlannedColumn) => Shape): Shape {
+  return hasObjectRows
+    ? objectShape(columns.map((column) => [column.name, shapeOf(column)]))
+    : listShape(columns.map(shapeOf));
+}
+
+function cellShape(vector: Vector, { sqlType, nativeType }: PlannedColumn, presentation: Presentation): Shape {
+  // Complex values, and arrays that SQL calls VARCHAR, keep the type that they have.
+  const keepsType = sqlType === 'OTHER' || (nativeType === 'STRING' && isArray(vector.type));
+  const type = keepsType ? vector.type : nativeType;
+  const convert = converter(vector.type, type);
+  const shown = (show: (value: Value) => unknown): Shape => ({
+    kind: 'json',
+    valueAt: (row) => {
+      const stored = valueAt(vector, row);
+      const value = stored === null ? null : convert(stored);
+      return value === null ? null : show(value);
+    },
+  });
+
+  if (sqlType === 'TIMESTAMP' || sqlType === 'DATE') return shown(timestampFormat(presentation.zone));
+  if (sqlType === 'BOOLEAN') return shown((value) => (value as Long) > 0);
+  if (sqlType === 'INTEGER') return shown(toInteger);
+  if (vector.kind === 'lists' && type === 'STRING' && presentation.stringifiesOthers) {
+    return shown((value) => (Array.isArray(value) ? stringifyJson(value) : value));
+  }
+  const isText = sqlType === 'ARRAY' ? presentation.stringifiesArrays : keepsType && presentation.stringifiesOthers;
+  if (!isText && type === vector.type) return columnShape(vector);
+  const toJson = jsonOf(type);
+  return shown(isText ? (value) => stringifyJson(toJson(value)) : toJson);
+}
+
+/** Rows that are next to each other mostly share a time, which is then formatted once. */
+function timestampFormat(zone: string): (millis: Value) => string {
+  let last: { millis: Value; text: string } = { millis: null, text: '' };
+  return (millis) => {
+    if (millis !== last.millis) last = { millis, text: formatIso(Number(millis), zone) };
+    return last.text;
+  };
+}
+
+/** Druid computes an INTEGER in 64 bits, and keeps the low 32 as it writes the result. */
+function toInteger(value: Value): number {
+  return typeof value === 'bigint' ? Number(BigInt.asIntN(32, value)) : (value as number) | 0;
+}

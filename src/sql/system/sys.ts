@@ -1,0 +1,119 @@
+/** The schema `sys`: segments, servers and tasks. One process stands for all of Druid's services. */
+import { sumOf } from '../../base/collections.js';
+import { stringifyJson } from '../../base/json.js';
+import { DRUID_VERSION } from '../../base/version.js';
+import { segmentId } from '../../store/catalog.js';
+import type { Snapshot } from '../../store/store.js';
+import { formatIso } from '../../time/iso.js';
+import { defineTable, NO_NUMBER, NO_TEXT, type SqlCatalog, type SystemTable } from './definition.js';
+
+const NO_PORT = -1;
+const SERVICES = ['coordinator', 'historical', 'broker', 'overlord', 'router'];
+const ONE = ['LONG', () => 1] as const;
+const ZERO = ['LONG', () => 0] as const;
+
+function visibleSegments({ timeline }: Snapshot) {
+  return timeline.dataSources().flatMap((name) => timeline.segments(name));
+}
+
+function locationOf({ server }: SqlCatalog) {
+  if (!server) return { address: 'localhost', host: 'localhost', port: NO_PORT };
+  return { ...server, address: `${server.host}:${server.port}` };
+}
+
+const segments = defineTable(
+  (_, { snapshot }) =>
+    visibleSegments(snapshot).map((segment) => ({ ...segment, provenance: snapshot.packOf(segment).provenance })),
+  {
+    segment_id: ['STRING', (segment) => segmentId(segment)],
+    datasource: ['STRING', ({ dataSource }) => dataSource],
+    start: ['STRING', ({ interval }) => formatIso(interval.start)],
+    end: ['STRING', ({ interval }) => formatIso(interval.end)],
+    size: ['LONG', ({ bytes }) => bytes],
+    version: ['STRING', ({ version }) => version],
+    partition_num: ['LONG', ({ partition }) => partition],
+    num_replicas: ONE,
+    num_rows: ['LONG', ({ rowCount }) => rowCount],
+    is_active: ONE,
+    is_published: ONE,
+    is_available: ONE,
+    is_realtime: ZERO,
+    is_overshadowed: ZERO,
+    shard_spec: ['STRING', ({ shardSpec }) => stringifyJson(shardSpec)],
+    dimensions: ['STRING', ({ provenance }) => stringifyJson(provenance.dimensions)],
+    metrics: ['STRING', ({ provenance }) => stringifyJson(provenance.metrics.map(({ name }) => name))],
+    projections: NO_TEXT,
+    last_compaction_state: NO_TEXT,
+    replication_factor: ONE,
+  },
+);
+
+const servers = defineTable(
+  (catalog, { snapshot }) => {
+    const storedBytes = sumOf(visibleSegments(snapshot), ({ bytes }) => bytes);
+    return SERVICES.map((service) => ({
+      ...locationOf(catalog),
+      service,
+      storedBytes,
+      hasData: service === 'historical',
+    }));
+  },
+  {
+    server: ['STRING', ({ address }) => address],
+    host: ['STRING', ({ host }) => host],
+    plaintext_port: ['LONG', ({ port }) => port],
+    tls_port: ['LONG', () => NO_PORT],
+    server_type: ['STRING', ({ service }) => service],
+    tier: ['STRING', ({ hasData }) => (hasData ? '_default_tier' : null)],
+    curr_size: ['LONG', ({ hasData, storedBytes }) => (hasData ? storedBytes : 0)],
+    // Only the disk limits what can be stored.
+    max_size: ['LONG', ({ hasData }) => (hasData ? Number.MAX_SAFE_INTEGER : 0)],
+    is_leader: ['LONG', ({ service }) => (service === 'coordinator' || service === 'overlord' ? 1 : null)],
+    start_time: ['STRING', () => formatIso(Math.floor(performance.timeOrigin))],
+    version: ['STRING', () => DRUID_VERSION],
+    labels: NO_TEXT,
+  },
+);
+
+const serverSegments = defineTable(
+  (catalog, { snapshot }) => visibleSegments(snapshot).map((segment) => ({ ...locationOf(catalog), segment })),
+  { server: ['STRING', ({ address }) => address], segment_id: ['STRING', ({ segment }) => segmentId(segment)] },
+);
+
+const tasks = defineTable((catalog) => catalog.tasks(), {
+  task_id: ['STRING', ({ id }) => id],
+  group_id: ['STRING', ({ groupId }) => groupId],
+  type: ['STRING', ({ type }) => type],
+  datasource: ['STRING', ({ dataSource }) => dataSource],
+  created_time: ['STRING', ({ createdTime }) => createdTime],
+  queue_insertion_time: ['STRING', ({ queueInsertionTime }) => queueInsertionTime],
+  status: ['STRING', ({ status }) => status],
+  runner_status: ['STRING', ({ runnerStatusCode }) => runnerStatusCode],
+  duration: ['LONG', ({ duration }) => duration],
+  location: NO_TEXT,
+  host: NO_TEXT,
+  plaintext_port: ['LONG', () => NO_PORT],
+  tls_port: ['LONG', () => NO_PORT],
+  error_msg: ['STRING', ({ errorMsg }) => errorMsg],
+});
+
+/** Supervisors run streaming ingestion, which mini-druid does not have. */
+const supervisors = defineTable(() => [], {
+  supervisor_id: NO_TEXT,
+  datasource: NO_TEXT,
+  state: NO_TEXT,
+  detailed_state: NO_TEXT,
+  healthy: NO_NUMBER,
+  type: NO_TEXT,
+  source: NO_TEXT,
+  suspended: NO_NUMBER,
+  spec: NO_TEXT,
+});
+
+export const SYS_TABLES: ReadonlyMap<string, SystemTable> = new Map([
+  ['segments', segments],
+  ['server_segments', serverSegments],
+  ['servers', servers],
+  ['supervisors', supervisors],
+  ['tasks', tasks],
+]);
