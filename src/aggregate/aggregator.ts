@@ -13,6 +13,8 @@ export interface Aggregator {
   readonly folds: readonly Fold[];
   /** Replaces `folds` at ingestion, for an aggregator that makes sketches there and only merges them in a query. */
   readonly rollupFolds?: readonly Fold[];
+  /** A metric keeps the folds of a query here, for input that holds stored sketches. */
+  readonly mergeFolds?: readonly Fold[];
   /** What a post-aggregator reads, from the results of the folds. A subtotal gives the columns that it groups by. */
   state(results: readonly Expr[], subtotalColumns?: readonly string[]): Expr;
   /** What rollup stores, where that is not just the state. */

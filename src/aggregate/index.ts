@@ -94,7 +94,8 @@ export const metricSchema: v.GenericSchema<AggregatorSpec, Aggregator> = v.pipe(
   converted((aggregator: Aggregator) => {
     if (aggregator.name === '') throw invalidInput('name', 'a metric needs a name');
     const { rollupFolds = aggregator.folds, state, stored = unchanged } = aggregator;
-    return { ...aggregator, folds: rollupFolds, state: (results: readonly Expr[]) => stored(state(results)) };
+    const storedState = (results: readonly Expr[]) => stored(state(results));
+    return { ...aggregator, folds: rollupFolds, mergeFolds: aggregator.folds, state: storedState };
   }),
 );
 

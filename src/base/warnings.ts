@@ -23,6 +23,7 @@ export const WARNINGS = {
   'absent-field': 'Druid stores null for a field that the input lacks, and this one is close to a field that it has.',
   'blank-line': 'Druid counts a blank line as an unparseable row, which fails a task that limits them.',
   'hadoop-header-row': 'Druid reads a header row in native tasks only, and refuses it in a Hadoop task.',
+  'range-partitions': 'Druid makes range partitions only in an `index_parallel` task whose source is not inline.',
   'standalone-indexer-field': "Druid's task API refuses the fields of its command-line indexer.",
   'content-type': "Druid's Broker and Overlord answer 415 to a body that is not labelled `application/json`.",
 } as const;

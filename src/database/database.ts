@@ -5,14 +5,14 @@ import { createWarn, type PortabilityWarning, type Warn } from '../base/warnings
 import type { Environment } from '../engine/execution.js';
 import type { IngestProgress } from '../ingest/report.js';
 import type { Renderer } from '../query/render.js';
-import { prepareQuery } from '../query/run-query.js';
-import type { LookupEntry } from '../store/catalog.js';
+import { type PreparedQuery, prepareQuery } from '../query/run-query.js';
 import { FolderLock } from '../store/lock.js';
-import { DiskStorage, MemoryStorage } from '../store/storage.js';
-import { type Snapshot, Store } from '../store/store.js';
+import { DiskStorage, MemoryStorage, type Storage } from '../store/storage.js';
+import { type CatalogChange, type Snapshot, Store } from '../store/store.js';
 import { queryableLookups } from './lookups.js';
 import { type OpenOptions, type Settings, settingsOf } from './options.js';
 import { RunningQueries } from './queries.js';
+import { TaskHistory } from './task-history.js';
 import { type SubmittedTask, TaskRunner } from './tasks.js';
 
 /** The portability warnings of one request. */
@@ -41,8 +41,12 @@ export interface TaskOptions {
 }
 
 export class Database {
-  readonly tasks = new TaskRunner();
+  /** The present, for retention rules, versions, and the times at which segments become unused. */
+  clock: () => number = () => Date.now();
+  readonly tasks: TaskRunner;
   readonly queries: RunningQueries;
+  /** Where the instance is served, if it is. */
+  url: string | undefined;
   private readonly memory: Memory;
   /** Whatever may still write to the store. */
   private readonly writers = new Set<Promise<unknown>>();
@@ -51,26 +55,33 @@ export class Database {
   private constructor(
     readonly settings: Settings,
     private readonly store: Store,
+    history: TaskHistory,
     private readonly lock?: FolderLock,
   ) {
     this.memory = new Memory(settings.memoryLimitBytes);
-    this.queries = new RunningQueries(settings.limits);
+    this.queries = new RunningQueries(settings.limits, store);
+    this.tasks = new TaskRunner(store, history);
   }
 
   static async open(options: OpenOptions): Promise<Database> {
     const settings = settingsOf(options);
     const { dataDir } = settings;
-    if (dataDir === undefined) return new Database(settings, await Store.open(new MemoryStorage()));
+    if (dataDir === undefined) return Database.on(new MemoryStorage(), settings);
     let lock: FolderLock | undefined;
     try {
       lock = await FolderLock.acquire(dataDir);
-      return new Database(settings, await Store.open(new DiskStorage(dataDir)), lock);
+      return await Database.on(new DiskStorage(dataDir), settings, lock);
     } catch (error) {
       lock?.release();
       const { syscall, message } = error as NodeJS.ErrnoException;
       if (syscall === undefined) throw error;
       throw invalidInput('dataDir', `cannot keep data in ${dataDir} (${message}); name a folder that you can write to`);
     }
+  }
+
+  private static async on(storage: Storage, settings: Settings, lock?: FolderLock): Promise<Database> {
+    const store = await Store.open(storage);
+    return new Database(settings, store, await TaskHistory.open(storage, store.snapshot.catalog), lock);
   }
 
   get snapshot(): Snapshot {
@@ -93,12 +104,16 @@ export class Database {
     options: { warnings?: Warnings; signal?: AbortSignal } = {},
   ): QueryRun<T> {
     const { warn } = options.warnings ?? this.collectWarnings();
-    const query = prepareQuery(input, warn);
+    return this.run(prepareQuery(input, warn), render, warn, options.signal);
+  }
+
+  /** Runs a native or a SQL query, until it ends, times out or `caller` cancels it. */
+  run<T>(query: PreparedQuery, render: Renderer<T>, warn: Warn, caller?: AbortSignal): QueryRun<T> {
     const environmentWith = (signal: AbortSignal) => {
       this.checkOpen();
       return this.environment(warn, signal);
     };
-    const pieces = this.queries.run(query, render, environmentWith, options.signal);
+    const pieces = this.queries.run(query, render, environmentWith, caller);
     return { id: query.id, isStreamed: query.isStreamed, pieces };
   }
 
@@ -110,16 +125,17 @@ export class Database {
     return submitted;
   }
 
-  /** The new lookups are on disk, and visible to queries, when this resolves. */
-  async changeLookups(change: (stored: readonly LookupEntry[]) => readonly LookupEntry[]): Promise<void> {
+  /** The change is on disk, and visible to queries, when this resolves. */
+  async commit(change: CatalogChange): Promise<void> {
     this.checkOpen();
-    const committed = this.store.commit((catalog) => ({ ...catalog, lookups: change(catalog.lookups) }));
+    const committed = this.store.commit(change);
     this.awaitBeforeClosing(committed);
     await committed;
   }
 
   /** Records in the data folder where it is served, so that the CLI can go through the server. */
   advertise(url: string | undefined): void {
+    this.url = url;
     if (!this.closing) this.lock?.advertise(url);
   }
 
@@ -144,14 +160,15 @@ export class Database {
     // A process that only queries never pays for loading the file readers.
     const { parseTask, runTask } = await import('../ingest/task.js');
     const { warnings = this.collectWarnings(), workingDir, inputRoots, failOnLoss } = options;
-    const task = parseTask(spec, { workingDir, inputRoots }, warnings.warn);
-    return this.tasks.submit(task, spec, warnings.raised, (signal, recordProgress) => {
+    const task = parseTask(spec, warnings.warn);
+    const origin = { workingDir, inputRoots };
+    return this.tasks.submit(task, spec, warnings.raised, ({ transaction, signal, recordProgress }) => {
       const onProgress = (progress: IngestProgress) => {
         recordProgress(progress);
         options.onProgress?.(progress);
       };
       const environment = this.environment(warnings.warn, signal);
-      return runTask(task, { store: this.store, environment, failOnLoss, onProgress });
+      return runTask(task, { origin, transaction, environment, failOnLoss, onProgress, clock: () => this.clock() });
     });
   }
 

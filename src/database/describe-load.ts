@@ -8,7 +8,9 @@ export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
-export function describeLoad({ dataSource, rows, badRows, segments, replaced }: IngestReport): string[] {
+export function describeLoad(report: IngestReport): string[] {
+  const { dataSource, rows, badRows, segments, replaced, droppedByRules = [], killed } = report;
+  if (killed) return [`Deleted ${counted(killed.length, 'unused segment')} of ${dataSource}`];
   const otherFates = Object.entries({
     'rolled up': rows.rolledUp,
     filtered: rows.filtered,
@@ -23,10 +25,12 @@ export function describeLoad({ dataSource, rows, badRows, segments, replaced }: 
     ({ file, line, reason, kept }) => `${kept ? 'Kept with a null' : 'Skipped'}: ${file}, line ${line}: ${reason}`,
   );
   const replacedLines = replaced.map(({ segment, interval }) => `Replaced ${interval} of ${segment}`);
+  const droppedLines = droppedByRules.map((segment) => `A retention rule marked ${segment} unused`);
   return [
     `Read ${counted(rows.read, 'row')} for ${dataSource}: ${account.join(', ')}`,
     ...firstFew(badRowLines, rows.unparseable + rows.processedWithError),
     ...firstFew(replacedLines, replaced.length),
+    ...firstFew(droppedLines, droppedLines.length),
   ];
 }
 

@@ -5,6 +5,7 @@ import { show } from '../base/schema.js';
 import type { Environment } from '../engine/execution.js';
 import type { Renderer } from '../query/render.js';
 import type { PreparedQuery } from '../query/run-query.js';
+import type { Store } from '../store/store.js';
 
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MILLIS = 2 ** 31 - 1;
@@ -18,7 +19,10 @@ interface RunningQuery {
 export class RunningQueries {
   private readonly running = new Set<RunningQuery>();
 
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly limits: Limits,
+    private readonly store: Store,
+  ) {}
 
   /** The query starts when its first piece is asked for. `caller` cancels it. */
   async *run<T>(
@@ -30,11 +34,15 @@ export class RunningQueries {
     if (caller?.aborted) throw canceled(query.id);
     const controller = new AbortController();
     const pieces = query.run(environmentWith(controller.signal), render);
+    const releaseFiles = this.store.hold();
 
     const finish = () => {
       clearTimeout(timer);
       caller?.removeEventListener('abort', cancel);
-      return pieces.return(undefined).finally(() => this.running.delete(entry));
+      return pieces
+        .return(undefined)
+        .finally(releaseFiles)
+        .finally(() => this.running.delete(entry));
     };
     // A reader who has paused may never ask again, so stopping also ends the engine's generator.
     const stop = (reason: DruidError) => {
@@ -56,9 +64,11 @@ export class RunningQueries {
     }
   }
 
-  /** Clients choose ids, so several queries may share one. */
-  cancel(id: string): void {
-    for (const query of this.running) if (query.id === id) void query.stop(canceled(id));
+  /** Clients choose ids, so several queries may share one. Tells whether there was any. */
+  cancel(id: string): boolean {
+    const queries = [...this.running].filter((query) => query.id === id);
+    for (const query of queries) void query.stop(canceled(id));
+    return queries.length > 0;
   }
 
   async stopAll(reason: DruidError): Promise<void> {

@@ -1,7 +1,8 @@
-/** Takes the secrets out of a spec before it is kept or shown. */
-import { isJsonObject } from '../base/json.js';
+/** Takes the secrets and the rows out of a spec before it is kept or shown. */
+import { isJsonObject, type Json, type JsonObject } from '../base/json.js';
 
 const REDACTED = '<redacted>';
+const NOT_KEPT = '<not kept>';
 const SECRET_WORDS = 'password|passwd|secret|token|credential|signature|(?:access|account|api|private)[._-]?key';
 const SECRET_FIELD = new RegExp(`${SECRET_WORDS}|^key$|^requestHeaders$|jaas`, 'i');
 const SECRET_PARAMETER = new RegExp(`${SECRET_WORDS}|^sig$`, 'i');
@@ -25,4 +26,15 @@ function redactUri(uri: string): string {
     .replace(/(?<=[?&;])([\w.-]+)=[^&;]*/g, (whole, name) =>
       SECRET_PARAMETER.test(name) ? `${name}=${REDACTED}` : whole,
     );
+}
+
+/** Replaces inline data of more than `longestKept` characters. */
+export function withoutInlineData(spec: JsonObject, longestKept = 0): JsonObject {
+  const strip = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(strip);
+    if (!isJsonObject(value)) return value;
+    if (value.type === 'inline' && String(value.data).length > longestKept) return { ...value, data: NOT_KEPT };
+    return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, strip(field)]));
+  };
+  return strip(spec) as JsonObject;
 }

@@ -1,35 +1,22 @@
-/** Runs tasks one at a time, in the order in which they came, and remembers the latest ones. */
+/** Runs tasks one at a time, in the order in which they came. So two that touch one interval never lose rows. */
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { DruidError, invalidInput, messageOf } from '../base/errors.js';
-import { type JsonObject, stringifyJson } from '../base/json.js';
+import type { JsonObject } from '../base/json.js';
 import { show } from '../base/schema.js';
 import type { PortabilityWarning } from '../base/warnings.js';
 import { IngestError, type IngestProgress, type IngestReport } from '../ingest/report.js';
-import type { IngestTask } from '../ingest/task.js';
-import { redactSecrets } from './redact.js';
+import type { CatalogChange, Store, Transaction } from '../store/store.js';
+import { redactSecrets, withoutInlineData } from './redact.js';
+import type { TaskHistory, TaskRecord } from './task-history.js';
 
-const MOST_TASKS_KEPT = 1000;
-/** Specs can hold their data inline, so a count alone would not bound the history. */
-const MOST_PAYLOAD_CHARACTERS_KEPT = 64 * 2 ** 20;
+/** With the history's length, this bounds the memory that it takes. */
+const LONGEST_INLINE_DATA_KEPT = 2 ** 16;
 
-export type TaskState = 'pending' | 'running' | 'succeeded' | 'failed';
-
-/** What is known about a task. Only the runner changes it. */
-export interface TaskRecord {
-  readonly id: string;
+export interface TaskName {
   readonly type: string;
+  readonly id?: string;
   readonly dataSource: string;
-  /** The spec as JSON text, without its secrets. */
-  readonly payload: string;
-  readonly warnings: readonly PortabilityWarning[];
-  readonly createdAt: number;
-  state: TaskState;
-  startedAt?: number;
-  endedAt?: number;
-  progress?: IngestProgress;
-  report?: IngestReport;
-  errorMessage?: string;
 }
 
 export interface SubmittedTask {
@@ -38,43 +25,59 @@ export interface SubmittedTask {
   readonly outcome: Promise<IngestReport>;
 }
 
-type TaskWork = (signal: AbortSignal, onProgress: (progress: IngestProgress) => void) => Promise<IngestReport>;
+export interface TaskTools {
+  readonly transaction: Transaction;
+  readonly signal: AbortSignal;
+  readonly recordProgress: (progress: IngestProgress) => void;
+}
+
+type TaskWork = (tools: TaskTools) => Promise<IngestReport>;
 
 export class TaskRunner {
-  /** Oldest first. */
-  private readonly records = new Map<string, TaskRecord>();
   private readonly unfinished = new Map<string, AbortController>();
-  private payloadCharacters = 0;
   private queueDrained = Promise.resolve();
 
-  submit(task: IngestTask, spec: unknown, warnings: readonly PortabilityWarning[], work: TaskWork): SubmittedTask {
-    const { type, dataSource } = task;
-    const createdAt = Date.now();
-    const id = task.id ?? `${type}_${dataSource}_${randomLetters()}_${new Date(createdAt).toISOString()}`;
-    if (this.records.has(id)) throw invalidInput('id', `Task ${show(id)} already exists; give another id, or none`);
+  constructor(
+    private readonly store: Store,
+    private readonly history: TaskHistory,
+  ) {}
 
-    const payload = stringifyJson({ ...(redactSecrets(spec) as JsonObject), type, id, groupId: id, dataSource });
-    const record: TaskRecord = { id, type, dataSource, payload, warnings, createdAt, state: 'pending' };
+  /** The task takes its place in the queue at once, and is in the stored history when this resolves. */
+  async submit(
+    { type, id: givenId, dataSource }: TaskName,
+    spec: unknown,
+    warnings: readonly PortabilityWarning[],
+    work: TaskWork,
+  ): Promise<SubmittedTask> {
+    if (givenId !== undefined && this.find(givenId)) {
+      throw invalidInput('id', `Task ${show(givenId)} already exists; give another id, or none`);
+    }
+    const createdAt = Date.now();
+    const id = givenId ?? `${type}_${dataSource}_${randomLetters()}_${new Date(createdAt).toISOString()}`;
+    const shown = withoutInlineData(redactSecrets(spec) as JsonObject, LONGEST_INLINE_DATA_KEPT);
+    const payload = { ...shown, type, id, groupId: id, dataSource };
+    const record = this.history.add({ id, type, dataSource, payload, warnings, createdAt, state: 'pending' });
     const controller = new AbortController();
-    this.forgetOldest();
-    this.records.set(id, record);
-    this.payloadCharacters += payload.length;
     this.unfinished.set(id, controller);
 
+    const accepted = this.history.save(record);
     // A cancelled task need not wait for its turn to fail.
     const turn = Promise.race([this.queueDrained, once(controller.signal, 'abort')]);
-    const outcome = turn.then(() => this.run(record, work, controller.signal));
+    const outcome = Promise.allSettled([accepted, turn]).then(() =>
+      this.run(record, accepted, work, controller.signal),
+    );
     this.queueDrained = Promise.allSettled([this.queueDrained, outcome]).then(() => {});
+    await accepted;
     return { id, outcome };
   }
 
   find(id: string): TaskRecord | undefined {
-    return this.records.get(id);
+    return this.history.list().find((record) => record.id === id);
   }
 
   /** Newest first. */
   list(): TaskRecord[] {
-    return [...this.records.values()].reverse();
+    return this.history.list();
   }
 
   get unfinishedCount(): number {
@@ -86,14 +89,19 @@ export class TaskRunner {
     this.unfinished.get(id)?.abort(new DruidError('CANCELED', 'Shutdown request from user', 'canceled'));
   }
 
-  private async run(record: TaskRecord, work: TaskWork, signal: AbortSignal): Promise<IngestReport> {
+  private async run(record: TaskRecord, accepted: Promise<void>, work: TaskWork, signal: AbortSignal) {
     record.state = 'running';
     record.startedAt = Date.now();
+    const recordProgress = (progress: IngestProgress) => {
+      record.progress = progress;
+    };
     try {
+      // Nothing is stored for a task that the history could not take.
+      await accepted;
       signal.throwIfAborted();
-      record.report = await work(signal, (progress) => {
-        record.progress = progress;
-      });
+      record.report = await this.store.transact((transaction) =>
+        work({ transaction: this.givingReceipt(transaction, record, signal), signal, recordProgress }),
+      );
       record.state = 'succeeded';
       return record.report;
     } catch (error) {
@@ -104,16 +112,18 @@ export class TaskRunner {
     } finally {
       record.endedAt = Date.now();
       this.unfinished.delete(record.id);
+      // If this fails, the receipt or its absence still tells the outcome.
+      await Promise.allSettled([this.history.save(record)]);
     }
   }
 
-  private forgetOldest(): void {
-    for (const { id, payload } of this.records.values()) {
-      const hasRoom = this.records.size < MOST_TASKS_KEPT && this.payloadCharacters <= MOST_PAYLOAD_CHARACTERS_KEPT;
-      if (hasRoom || this.unfinished.has(id)) return;
-      this.records.delete(id);
-      this.payloadCharacters -= payload.length;
-    }
+  private givingReceipt({ write, commit }: Transaction, record: TaskRecord, signal: AbortSignal): Transaction {
+    const commitWithReceipt = (change: CatalogChange) =>
+      commit((catalog) => {
+        signal.throwIfAborted();
+        return this.history.withReceipt(change(catalog), { taskNumber: record.number, committedAt: Date.now() });
+      });
+    return { write, commit: commitWithReceipt };
   }
 }
 

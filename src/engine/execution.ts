@@ -25,3 +25,13 @@ export interface Execution extends Environment {
 export function withScope(execution: Execution, scope: Scope): Execution {
   return { ...execution, scope };
 }
+
+/** Frees what `work` allocated when it ends. */
+export async function inNewScope<T>(environment: Environment, work: (execution: Execution) => Promise<T>): Promise<T> {
+  const scope = environment.memory.openScope();
+  try {
+    return await work({ ...environment, scope });
+  } finally {
+    scope.close();
+  }
+}

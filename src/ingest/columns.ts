@@ -1,8 +1,9 @@
 /** Gives raw fields the types of the schema: the dimensions to store, and the inputs of the metrics. */
 import type { Aggregator } from '../aggregate/aggregator.js';
+import { notSupported } from '../base/errors.js';
 import type { Scope } from '../base/memory.js';
 import { show } from '../base/schema.js';
-import { type ColumnType, isNumeric } from '../base/types.js';
+import { type ColumnType, isNumeric, isSketch } from '../base/types.js';
 import type { Vector } from '../segment/vector.js';
 import { asCast, asFlatStrings, asNumberDimension, asNumberMetric, asStrings, type Coercion } from './coercion.js';
 import { convertColumn, naturalVector } from './convert.js';
@@ -41,19 +42,20 @@ export class ColumnTyper {
   }
 
   metric(aggregator: Aggregator): Metric {
-    const { field } = aggregator;
+    const { field, mergeFolds = aggregator.folds } = aggregator;
+    const readsSketches = field !== undefined && this.storedSketches(field.name) !== undefined;
     const names = [...new Set(fieldsOfMetric(aggregator))];
     const inputs = names.map(
       (name) => [name, this.metricInput(name, name === field?.name ? field.type : undefined)] as const,
     );
-    return { aggregator, inputs: new Map(inputs) };
+    return { aggregator: readsSketches ? { ...aggregator, folds: mergeFolds } : aggregator, inputs: new Map(inputs) };
   }
 
   private dimension(dimension: Dimension): Vector {
     const { name } = dimension;
     if (dimension.type === 'STRING') return this.convert(name, asStrings(dimension.multiValueHandling));
     if (dimension.type !== 'auto') return this.convert(name, asNumberDimension(dimension.type));
-    return this.convert(name, asCast(dimension.castTo ?? naturalTypeOf(this.raw(name), this.scope)));
+    return this.convert(name, asCast(dimension.castTo ?? naturalTypeOf(this.raw(name))));
   }
 
   private discover({ format }: IngestSpec, { type, exclusions, keepsEmpty }: Discovery, names: Iterable<string>) {
@@ -77,9 +79,19 @@ export class ColumnTyper {
     const key = `${type} ${name}`;
     const vector =
       this.metricInputs.get(key) ??
+      this.storedSketches(name) ??
       (type ? this.convert(name, metricCoercion(type)) : naturalVector(this.raw(name), this.rowCount, this.scope));
     this.metricInputs.set(key, vector);
     return vector;
+  }
+
+  /** Only a `druid` source gives these. */
+  private storedSketches(name: string): Vector | undefined {
+    const parts = this.selection.table.fields.get(name) ?? [];
+    if (!parts.some(({ type }) => isSketch(type))) return undefined;
+    if (parts.length > 1)
+      throw notSupported(`A field that mixes stored sketches with other values, as ${show(name)} does,`);
+    return parts[0];
   }
 
   private raw(name: string): RawColumn {

@@ -45,6 +45,6 @@ export function selectFields(spec: IngestSpec): FieldSelection {
   }
   const expressions = [...spec.transforms.map(({ expr }) => expr), ...(spec.filter ? [spec.filter.condition] : [])];
   for (const expr of expressions) for (const name of columnsOf(expr)) use(name, 'none');
-  if (spec.partitioning.type === 'hashed') for (const name of spec.partitioning.dimensions) use(name, 'none');
+  if (spec.partitioning.type !== 'dynamic') for (const name of spec.partitioning.dimensions) use(name, 'none');
   return { timestamp: spec.timestamp, named, allExcept: spec.discovery && new Set(spec.discovery.exclusions) };
 }

@@ -57,18 +57,17 @@ export class RowLedger {
     if (problem !== undefined) throw new IngestError(`${problem}. Nothing was stored.`, this.report());
   }
 
-  /** Without `written`, it is the report of a load that stored nothing. */
-  report(written?: Pick<IngestReport, 'segments' | 'replaced'> & { readonly stored: number }): IngestReport {
+  /** Without `stored`, it is the report of a load that stored nothing. The commit adds the segments. */
+  report(stored = 0): IngestReport {
     const { read, filtered, outsideIntervals, unparseable, processedWithError } = this;
-    const { stored = 0, segments = [], replaced = [] } = written ?? {};
-    const rolledUp = written ? this.keptRows - stored : 0;
+    const rolledUp = stored > 0 ? this.keptRows - stored : 0;
     return {
       dataSource: this.spec.dataSource,
       rows: { read, stored, rolledUp, filtered, outsideIntervals, unparseable, processedWithError },
       badRows: this.firstBadRows(),
       bytesRead: this.bytesRead,
-      segments,
-      replaced,
+      segments: [],
+      replaced: [],
     };
   }
 

@@ -43,6 +43,31 @@ export interface IngestReport {
   /** The ids of the new segments. */
   readonly segments: readonly string[];
   readonly replaced: readonly ReplacedData[];
+  /** The segments, new or old, that a retention rule then marked unused, if there were any. */
+  readonly droppedByRules?: readonly string[];
+  /** For a kill task, the segments that it deleted. */
+  readonly killed?: readonly string[];
+}
+
+export function emptyReport(dataSource: string): IngestReport {
+  const rows = {
+    read: 0,
+    stored: 0,
+    rolledUp: 0,
+    filtered: 0,
+    outsideIntervals: 0,
+    unparseable: 0,
+    processedWithError: 0,
+  };
+  return { dataSource, rows, badRows: [], bytesRead: 0, segments: [], replaced: [] };
+}
+
+/** Accounts for the rows of two loads of one task. */
+export function addReports(a: IngestReport, b: IngestReport): IngestReport {
+  const rows = { ...a.rows };
+  for (const fate of Object.keys(rows) as (keyof RowAccount)[]) rows[fate] += b.rows[fate];
+  const badRows = [...a.badRows, ...b.badRows].slice(0, MOST_BAD_ROWS_SHOWN);
+  return { ...a, rows, badRows, bytesRead: a.bytesRead + b.bytesRead };
 }
 
 export interface IngestProgress {

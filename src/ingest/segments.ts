@@ -6,9 +6,9 @@ import { TIME_COLUMN } from '../base/types.js';
 import type { EncodedPack } from '../segment/pack.js';
 import { vectorNamed } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
-import type { Segment } from '../store/catalog.js';
+import type { Segment, SegmentEntry } from '../store/catalog.js';
 import type { RolledUp } from './rollup.js';
-import type { Sharding } from './shards.js';
+import type { RangeKey, Sharding } from './shards.js';
 import type { IngestSpec } from './spec/spec.js';
 import type { Chunking, TimeChunk } from './time-chunks.js';
 
@@ -28,7 +28,7 @@ export function cutSegments(
   pack: EncodedPack,
   spec: IngestSpec,
   version: string,
-  existing: readonly Segment[],
+  existing: readonly SegmentEntry[],
 ): Segment[] {
   const times = vectorNamed(layout.table, TIME_COLUMN);
   const bytesPerRow = sumOf(pack.chunks, (chunk) => chunk.length) / layout.table.rowCount;
@@ -37,12 +37,18 @@ export function cutSegments(
     const chunk = layout.chunks[chunkNumber];
     const earlier = (chunk.existing && existingByChunk.get(chunkKeyOf(chunk.existing))) ?? [];
     const firstPartition = earlier.reduce((next, { partition }) => Math.max(next, partition + 1), 0);
-    const isSequential = spec.type !== 'index_hadoop' && !spec.usesSubTasks;
+    const isSequential = spec.type !== 'index_hadoop' && !spec.usesSubTasks && spec.partitioning.type === 'hashed';
     const ordered = isSequential && layout.shardOfRow ? inOrderOfArrival(runs, layout) : runs;
     return ordered.map(({ shard, firstRow, rowCount }, index): Segment => {
       // A native task numbers only the shards that got rows.
       const partition = spec.type === 'index_hadoop' ? shard : firstPartition + index;
-      const place = { partition, runCount: runs.length, shard, shardCount: layout.shardCounts[chunkNumber] };
+      const place = {
+        partition,
+        runCount: runs.length,
+        shard,
+        shardCount: layout.shardCounts[chunkNumber],
+        cuts: layout.cutsByChunk?.[chunkNumber] ?? [],
+      };
       return {
         dataSource: spec.dataSource,
         interval: chunk.interval,
@@ -68,7 +74,7 @@ function inOrderOfArrival(runs: readonly Run[], { firstRows }: Layout): Run[] {
   return arrivals.sort((a, b) => a.arrival - b.arrival).map(({ run }) => run);
 }
 
-function chunkKeyOf({ interval, version }: Segment): string {
+function chunkKeyOf({ interval, version }: SegmentEntry): string {
   return `${interval.start}/${interval.end}/${version}`;
 }
 
@@ -92,6 +98,7 @@ interface PlaceInChunk {
   readonly runCount: number;
   readonly shard: number;
   readonly shardCount: number;
+  readonly cuts: readonly RangeKey[];
 }
 
 /** `partitions` counts those that the chunk was first written with, so an append does not change it. */
@@ -101,6 +108,7 @@ function shardSpecOf({ type, partitioning, append }: IngestSpec, chunk: TimeChun
     const partitions = append ? (chunk.existing?.shardSpec.partitions ?? 0) : runCount;
     return { type: 'numbered', partitionNum, partitions };
   }
+  if (partitioning.type === 'range') return rangeShardSpec(partitioning.dimensions, place);
   return {
     type: 'hashed',
     partitionNum,
@@ -110,4 +118,12 @@ function shardSpecOf({ type, partitioning, append }: IngestSpec, chunk: TimeChun
     partitionDimensions: [...partitioning.dimensions],
     partitionFunction: 'murmur3_32_abs',
   };
+}
+
+function rangeShardSpec(dimensions: readonly string[], { partition, runCount, shard, cuts }: PlaceInChunk): JsonObject {
+  const start = shard === 0 ? null : cuts[shard - 1];
+  const end = cuts.at(shard) ?? null;
+  const numbers = { partitionNum: partition, numCorePartitions: runCount };
+  if (dimensions.length > 1) return { type: 'range', dimensions: [...dimensions], start, end, ...numbers };
+  return { type: 'single', start: start?.[0] ?? null, end: end?.[0] ?? null, dimension: dimensions[0], ...numbers };
 }

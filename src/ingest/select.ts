@@ -41,7 +41,7 @@ export async function selectRows(input: RawTable, schema: Schema, ledger: RowLed
 }
 
 /** Druid widens each interval to whole segments. */
-function widenedIntervals({ intervals, segmentGranularity }: Schema): Interval[] | undefined {
+export function widenedIntervals({ intervals, segmentGranularity }: Schema): Interval[] | undefined {
   if (intervals.length === 0) return undefined;
   const { start, next } = bucketsOf(segmentGranularity);
   const spans = intervals.filter((interval) => interval.start < interval.end);

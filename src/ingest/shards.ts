@@ -15,11 +15,16 @@ import { distinctValues, partOfEachRow, type RawTable } from './raw.js';
 import type { HashedPartitioning, IngestSpec } from './spec/spec.js';
 import type { Chunking } from './time-chunks.js';
 
+/** The values of the dimensions of a range partitioning. */
+export type RangeKey = (string | null)[];
+
 export interface Sharding {
   /** For each chunk. */
   readonly shardCounts: readonly number[];
   /** Absent when every chunk has one shard. */
   readonly shardOfRow?: Int32Array;
+  /** With range partitions, the first key of each shard after the first. */
+  readonly cutsByChunk?: readonly RangeKey[][];
 }
 
 /** An estimate is never this far above the truth, so a chunk this far under the target needs none. */

@@ -2,7 +2,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { DruidError, invalidInput, messageOf, nearestName, notSupported } from '../base/errors.js';
-import type { FileSearch, Source } from './spec/spec.js';
+import type { EncodedSource, FileSearch } from './spec/spec.js';
 
 export interface TaskOrigin {
   readonly workingDir: string;
@@ -21,7 +21,7 @@ const GLOB_CHARACTER = /[*?[{]/;
 /** Hadoop leaves markers such as `_SUCCESS` beside its output, and skips them on the way back in. */
 const HADOOP_MARKERS = ['**/_*', '**/_*/**'];
 
-export async function listInputs(source: Source, origin: TaskOrigin): Promise<Input[]> {
+export async function listInputs(source: EncodedSource, origin: TaskOrigin): Promise<Input[]> {
   if (source.type === 'inline') {
     return [{ kind: 'inline', name: 'inline data', data: source.data, size: Buffer.byteLength(source.data) }];
   }

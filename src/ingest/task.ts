@@ -1,84 +1,93 @@
 /**
  * The way in to ingestion. A load runs through these stages, a file each:
  *
- *   source -> read -> select (transforms, filter, intervals) -> columns -> time-chunks, shards -> rollup -> publish
+ *   gather -> select (transforms, filter, intervals) -> columns -> time-chunks, shards -> rollup -> publish -> commit
+ *
+ * A compact task is one load or several, which share the commit.
  */
 import type * as v from 'valibot';
-import { sumOf } from '../base/collections.js';
-import { invalidInput } from '../base/errors.js';
 import { parseRequest } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
-import type { Environment, Execution } from '../engine/execution.js';
-import type { Store } from '../store/store.js';
+import { type Environment, type Execution, inNewScope } from '../engine/execution.js';
+import type { SegmentEntry } from '../store/catalog.js';
+import type { Transaction } from '../store/store.js';
 import { ColumnTyper } from './columns.js';
+import { chooseVersion, commitEntries, tombstonesFor } from './commit.js';
+import { planCompaction } from './compaction.js';
+import { type GatherOptions, gatherRows } from './gather.js';
+import { kill } from './kill.js';
 import { RowLedger } from './ledger.js';
 import { publish } from './publish.js';
-import { readInputs } from './read/read.js';
-import type { IngestProgress, IngestReport } from './report.js';
+import { assignRanges } from './range-shards.js';
+import { addReports, emptyReport, type IngestReport } from './report.js';
 import { rollUp } from './rollup.js';
 import { selectRows } from './select.js';
 import { assignShards } from './shards.js';
-import { listInputs, type TaskOrigin } from './source.js';
-import type { IngestSpec } from './spec/spec.js';
+import type { CompactionSpec } from './spec/compact.js';
+import type { IngestSpec, KillSpec } from './spec/spec.js';
 import { taskSchema } from './spec/task-schema.js';
 import { assignChunks, truncateTimes } from './time-chunks.js';
 
-export type { TaskOrigin };
 export type TaskSpec = v.InferInput<typeof taskSchema>;
 
-export interface IngestTask {
-  readonly type: IngestSpec['type'];
+export interface Task {
+  readonly type: string;
   readonly id?: string;
   readonly dataSource: string;
-  readonly spec: IngestSpec;
-  readonly origin: TaskOrigin;
+  readonly spec: IngestSpec | CompactionSpec | KillSpec;
 }
 
-export interface TaskContext {
-  readonly store: Store;
+export interface TaskContext extends GatherOptions {
+  readonly transaction: Transaction;
   readonly environment: Environment;
-  /** Fails a load that would lose rows unless its spec allows that, where Druid's task would succeed. */
-  readonly failOnLoss: boolean;
-  readonly onProgress?: (progress: IngestProgress) => void;
+  readonly clock: () => number;
 }
 
-export function parseTask(input: unknown, origin: TaskOrigin, warn: Warn): IngestTask {
+export function parseTask(input: unknown, warn: Warn): Task {
   const { id, spec } = parseRequest(taskSchema, input, 'task', warn);
-  return { type: spec.type, id: id ?? undefined, dataSource: spec.dataSource, spec, origin };
+  return { type: spec.type, id: id ?? undefined, dataSource: spec.dataSource, spec };
 }
 
 /** The caller runs one task at a time. A task that throws has changed nothing. */
-export async function runTask(task: IngestTask, context: TaskContext): Promise<IngestReport> {
-  const scope = context.environment.memory.openScope();
-  try {
-    return await load(task, context, { ...context.environment, scope });
-  } finally {
-    scope.close();
+export async function runTask({ spec, dataSource }: Task, context: TaskContext): Promise<IngestReport> {
+  const { transaction, environment, clock } = context;
+  if (spec.type === 'kill') return kill(spec, transaction, environment);
+  const specs = spec.type === 'compact' ? planCompaction(spec, environment.snapshot) : [spec];
+  const version = chooseVersion(specs[0], environment.snapshot.catalog, clock());
+  const entriesByLoad: SegmentEntry[][] = [];
+  let report = emptyReport(dataSource);
+  for (const part of specs) {
+    const loaded = await inNewScope(environment, (execution) => load(part, { ...context, version }, execution));
+    entriesByLoad.push(loaded.segments, tombstonesFor(part, loaded.segments, version, environment));
+    report = addReports(report, loaded.report);
   }
+  const entries = entriesByLoad.flat();
+  if (entries.length === 0) return report;
+  return { ...report, ...(await commitEntries({ specs, version, entries }, transaction, environment, clock)) };
 }
 
-async function load({ spec, origin }: IngestTask, context: TaskContext, execution: Execution): Promise<IngestReport> {
-  const { store, failOnLoss, onProgress } = context;
-  const inputs = await listInputs(spec.source, origin);
-  if (failOnLoss && inputs.length === 0) throw invalidInput('inputSource.filter', 'no file in the baseDir matches it');
-  const read = await readInputs(inputs, spec, execution, onProgress);
-  const inputBytes = sumOf(inputs, ({ size }) => size);
-  const ledger = new RowLedger(spec, inputBytes, read);
+async function load(spec: IngestSpec, context: TaskContext & { version: string }, execution: Execution) {
+  const read = await gatherRows(spec, context, execution);
+  const ledger = new RowLedger(spec, read.bytes, read);
 
   const selection = await selectRows(read.table, spec, ledger, execution);
   const typer = new ColumnTyper(selection, ledger, execution.scope);
   const dimensions = typer.dimensions(spec, read.table.fields.keys());
   const metrics = spec.metrics.map((aggregator) => typer.metric(aggregator));
-  ledger.checkLosses(failOnLoss);
+  ledger.checkLosses(context.failOnLoss);
   const { table } = selection;
-  if (table.times.length === 0) return ledger.report();
+  if (table.times.length === 0) return { segments: [], report: ledger.report() };
 
   const dimensionNames = [...dimensions.keys()];
-  const chunking = assignChunks(table.times, spec, store.snapshot.timeline);
-  const sharding = await assignShards(table, dimensionNames, chunking, spec, execution);
-  const places = sharding.shardOfRow ? [chunking.chunkOfRow, sharding.shardOfRow] : [chunking.chunkOfRow];
+  const chunking = assignChunks(table.times, spec, execution.snapshot.timeline);
   const times = truncateTimes(table.times, spec.queryGranularity, chunking);
-  const rolledUp = await rollUp({ places, times, dimensions, metrics }, spec.rollup, execution);
-  const published = await publish({ ...rolledUp, ...chunking, ...sharding }, dimensionNames, spec, store, execution);
-  return ledger.report({ ...published, stored: rolledUp.table.rowCount });
+  const rows = { places: [chunking.chunkOfRow], times, dimensions };
+  const sharding =
+    spec.partitioning.type === 'range'
+      ? await assignRanges(table, rows, spec.partitioning, spec.rollup, execution)
+      : await assignShards(table, dimensionNames, chunking, spec, execution);
+  const places = sharding.shardOfRow ? [...rows.places, sharding.shardOfRow] : rows.places;
+  const rolledUp = await rollUp({ ...rows, places, metrics }, spec.rollup, execution);
+  const segments = await publish({ ...rolledUp, ...chunking, ...sharding }, dimensionNames, spec, context, execution);
+  return { segments, report: ledger.report(rolledUp.table.rowCount) };
 }

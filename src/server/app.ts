@@ -11,7 +11,11 @@ import type { Guard } from './guard.js';
 import { addBrokerRoutes } from './routes/broker.js';
 import { addCoordinatorRoutes } from './routes/coordinator.js';
 import { addLookupRoutes } from './routes/lookups.js';
+import { addMetadataRoutes } from './routes/metadata.js';
 import { addQueryRoutes } from './routes/queries.js';
+import { addRuleRoutes } from './routes/rules.js';
+import { addSegmentUsageRoutes } from './routes/segment-usage.js';
+import { addSqlRoutes } from './routes/sql.js';
 import { addStatusRoutes, HEALTH_PATH } from './routes/status.js';
 import { addTaskRoutes } from './routes/tasks.js';
 
@@ -45,9 +49,13 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   app.setNotFoundHandler(refuseUnknownRoute);
 
   addQueryRoutes(app, context);
+  addSqlRoutes(app, context);
   addBrokerRoutes(app, context);
   addTaskRoutes(app, context);
   addCoordinatorRoutes(app, context);
+  addMetadataRoutes(app, context);
+  addSegmentUsageRoutes(app, context);
+  addRuleRoutes(app, context);
   addLookupRoutes(app, context);
   addStatusRoutes(app);
   await app.ready();

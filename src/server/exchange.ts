@@ -1,10 +1,11 @@
 /** Reading requests and writing replies, the same way on every route. */
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { DruidError } from '../base/errors.js';
+import { atField, DruidError } from '../base/errors.js';
 import { type Json, stringifyJson } from '../base/json.js';
-import { show } from '../base/schema.js';
+import { integer, parseRequest, show } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
 import type { Warnings } from '../database/database.js';
+import { type Interval, parseInterval } from '../time/interval.js';
 import { WARNINGS_HEADER, warningsHeader } from './headers.js';
 import { indentJson, parseJsonBytes } from './json-text.js';
 
@@ -24,10 +25,24 @@ export function readJsonBody({ body, headers }: FastifyRequest, warn: Warn): Jso
   return json;
 }
 
-/** A parameter of the query string. A bare one, such as `?full`, is the empty string. */
+/** A parameter of the query string, each time that it is given. A bare one, such as `?full`, is the empty string. */
+export function parameters(request: FastifyRequest, name: string): string[] {
+  return [(request.query as Record<string, string | string[]> | null)?.[name] ?? []].flat();
+}
+
 export function parameter(request: FastifyRequest, name: string): string | undefined {
-  const value = (request.query as Record<string, string | string[]> | null)?.[name];
-  return Array.isArray(value) ? value[0] : value;
+  return parameters(request, name).at(0);
+}
+
+export function countParameter(request: FastifyRequest, name: string): number | undefined {
+  const text = parameter(request, name);
+  return text === undefined ? undefined : parseRequest(integer(0), text, name, () => {});
+}
+
+/** An interval in the path or the query string, where `_` may stand for its slash. */
+export function intervalParameter(request: FastifyRequest, name: string): Interval | undefined {
+  const text = (request.params as Record<string, string | undefined>)[name] ?? parameter(request, name);
+  return text === undefined ? undefined : atField(name, () => parseInterval(text.replace('_', '/')));
 }
 
 export function hasParameter(request: FastifyRequest, name: string): boolean {

@@ -1,17 +1,10 @@
-/** A task in the forms that the Overlord gives: its status, its reports and its log. */
+/** A task in the forms that the Overlord gives: its reports and its log. */
 import { describeLoad } from '../database/describe-load.js';
-import type { TaskRecord, TaskState } from '../database/tasks.js';
+import type { TaskRecord } from '../database/task-history.js';
+import { CODES_BY_STATE } from '../database/task-status.js';
 import type { IngestReport } from '../ingest/report.js';
 import { formatIso } from '../time/iso.js';
 import { printable } from './json-text.js';
-
-/** Druid calls a task running from the moment that it is accepted. Only the runner's status tells more. */
-const CODES_BY_STATE = {
-  pending: { status: 'RUNNING', runner: 'PENDING', phase: 'NOT_STARTED' },
-  running: { status: 'RUNNING', runner: 'RUNNING', phase: 'BUILD_SEGMENTS' },
-  succeeded: { status: 'SUCCESS', runner: 'NONE', phase: 'COMPLETED' },
-  failed: { status: 'FAILED', runner: 'NONE', phase: 'BUILD_SEGMENTS' },
-} satisfies Record<TaskState, object>;
 
 /** Our own entry among a task's reports. */
 export interface OwnReport {
@@ -20,25 +13,8 @@ export interface OwnReport {
   readonly payload: Pick<TaskRecord, 'warnings' | 'progress' | 'report'>;
 }
 
-export function taskStatus({ id, type, dataSource, state, createdAt, startedAt, endedAt, errorMessage }: TaskRecord) {
-  const { status, runner } = CODES_BY_STATE[state];
-  return {
-    id,
-    groupId: id,
-    type,
-    createdTime: formatIso(createdAt),
-    queueInsertionTime: formatIso(createdAt),
-    statusCode: status,
-    status,
-    runnerStatusCode: runner,
-    duration: startedAt === undefined || endedAt === undefined ? -1 : endedAt - startedAt,
-    location: { host: null, port: -1, tlsPort: -1 },
-    dataSource,
-    errorMsg: errorMessage ?? null,
-  };
-}
-
-export function taskReports({ id: taskId, state, report, progress, warnings, errorMessage, endedAt }: TaskRecord) {
+export function taskReports(task: TaskRecord) {
+  const { id: taskId, type, state, report, progress, warnings, errorMessage, endedAt } = task;
   const unparseableEvents = (report?.badRows ?? []).map(({ file, line, reason, kept }) => ({
     input: `${file}, line ${line}`,
     errorType: kept ? 'processedWithError' : 'unparseable',
@@ -56,6 +32,10 @@ export function taskReports({ id: taskId, state, report, progress, warnings, err
     segmentsPublished: report?.segments.length,
   };
   const miniDruid: OwnReport = { type: 'miniDruid', taskId, payload: { warnings, progress, report } };
+  if (type === 'kill') {
+    const killed = { numSegmentsKilled: report?.killed?.length ?? 0, numBatchesProcessed: report ? 1 : 0 };
+    return { killUnusedSegments: { type: 'killUnusedSegments', taskId, payload: killed }, miniDruid };
+  }
   return { ingestionStatsAndErrors: { type: 'ingestionStatsAndErrors', taskId, payload }, miniDruid };
 }
 

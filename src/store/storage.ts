@@ -1,12 +1,12 @@
 /** The narrow interface that all stored data goes through: one flat folder of files that are written once. */
-import { closeSync, openSync, readSync } from 'node:fs';
-import { open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { open, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileReader } from '../segment/pack.js';
 
 export interface Storage extends FileReader {
   list(): Promise<string[]>;
-  readAll(file: string): Promise<Buffer>;
+  readAll(file: string): Buffer;
   /** The contents are on disk when this resolves. The file's name is only after `syncNames`. */
   write(file: string, chunks: readonly Uint8Array[]): Promise<void>;
   /** Replaces `to` in one step. */
@@ -41,8 +41,8 @@ export class DiskStorage implements Storage {
     }
   }
 
-  readAll(file: string): Promise<Buffer> {
-    return readFile(this.describe(file));
+  readAll(file: string): Buffer {
+    return readFileSync(this.describe(file));
   }
 
   async write(file: string, chunks: readonly Uint8Array[]): Promise<void> {
@@ -87,7 +87,7 @@ export class MemoryStorage implements Storage {
     return this.contentsOf(file).copy(target, 0, position, position + target.length);
   }
 
-  async readAll(file: string): Promise<Buffer> {
+  readAll(file: string): Buffer {
     return this.contentsOf(file);
   }
 

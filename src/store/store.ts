@@ -1,15 +1,19 @@
 /**
  * Atomic commit. New packs are written and synced first, where nothing refers to them. Renaming a new catalog over the
- * old one then makes the whole change visible at once, so a crash leaves the old state or the new.
+ * old one then makes the whole change visible at once, so a crash leaves the old state or the new. A pack's file goes
+ * when neither the catalog nor a running query refers to it.
  */
 import { getOrCreate } from '../base/collections.js';
-import { damagedFile, type EncodedPack, PACK_FILE_NAME, Pack } from '../segment/pack.js';
-import { type Catalog, decodeCatalog, EMPTY_CATALOG, encodeCatalog, type Segment } from './catalog.js';
+import { DruidError, messageOf } from '../base/errors.js';
+import { damagedFile, type EncodedPack, PACK_FILE_NAME, Pack, type PackRef } from '../segment/pack.js';
+import { type Catalog, EMPTY_CATALOG, hasRows, type Segment } from './catalog.js';
+import { readDocument, replaceDocument } from './document.js';
 import type { Storage } from './storage.js';
 import { Timeline } from './timeline.js';
 
 const CATALOG_FILE = 'mini-druid.catalog';
-const NEXT_CATALOG_FILE = 'mini-druid.catalog.next';
+
+export type CatalogChange = (catalog: Catalog) => Catalog;
 
 /** The store as one commit left it. A query reads one snapshot from start to end. */
 export class Snapshot {
@@ -20,7 +24,7 @@ export class Snapshot {
     private readonly storage: Storage,
     private readonly openPacks: Map<string, Pack>,
   ) {
-    this.timeline = new Timeline(catalog);
+    this.timeline = new Timeline(catalog.segments);
   }
 
   packOf(segment: Segment): Pack {
@@ -32,8 +36,17 @@ export class Snapshot {
   }
 }
 
+/** How a task changes the store: it writes any number of packs, and then commits once. */
+export interface Transaction {
+  write(pack: EncodedPack): Promise<void>;
+  commit(change: CatalogChange): Promise<void>;
+}
+
 export class Store {
   private readonly openPacks = new Map<string, Pack>();
+  private readonly holds = new Set<{ readonly catalog: Catalog }>();
+  /** Packs that the catalog on disk does not refer to, and that may still be on disk. */
+  private readonly deadPacks = new Set<string>();
   private current: Snapshot;
   private lastCommit: Promise<unknown> = Promise.resolve();
 
@@ -55,36 +68,76 @@ export class Store {
       await store.commit((catalog) => catalog);
       return store;
     }
-    const catalog = decodeCatalog(await storage.readAll(CATALOG_FILE), storage.describe(CATALOG_FILE));
-    const committed = new Set(catalog.packs.map(({ file }) => file));
-    await Promise.all(packFiles.filter((file) => !committed.has(file)).map((file) => storage.remove(file)));
-    return new Store(storage, catalog);
+    const store = new Store(storage, readDocument<Catalog>(storage, CATALOG_FILE));
+    await store.discardUncommitted(packFiles);
+    return store;
   }
 
   get snapshot(): Snapshot {
     return this.current;
   }
 
-  /** Applies `change` to the latest catalog and adds `packs`. The result is on disk and visible when this resolves. */
-  commit(change: (catalog: Catalog) => Catalog, packs: readonly EncodedPack[] = []): Promise<void> {
-    const committed = this.lastCommit.then(() => this.commitInTurn(change, packs));
+  /** Keeps the files of the current snapshot until the function that it returns is called. */
+  hold(): () => Promise<void> {
+    const hold = { catalog: this.current.catalog };
+    this.holds.add(hold);
+    return () => {
+      this.holds.delete(hold);
+      return this.removeDeadPacks();
+    };
+  }
+
+  /** Applies `change` to the latest catalog. The result is on disk and visible when this resolves. */
+  commit(change: CatalogChange, newPacks: readonly PackRef[] = []): Promise<void> {
+    const committed = this.lastCommit.then(() => this.commitInTurn(change, newPacks));
     this.lastCommit = committed.catch(() => {});
     return committed;
   }
 
-  private async commitInTurn(change: (catalog: Catalog) => Catalog, packs: readonly EncodedPack[]): Promise<void> {
-    const changed = change(this.current.catalog);
-    const catalog = { ...changed, packs: [...changed.packs, ...packs.map(({ ref }) => ref)] };
+  /** Packs that `work` writes and does not commit are removed when it ends. */
+  async transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const written: PackRef[] = [];
+    const write = ({ ref, chunks }: EncodedPack) => {
+      written.push(ref);
+      return this.storage.write(ref.file, chunks);
+    };
     try {
-      for (const { ref, chunks } of packs) await this.storage.write(ref.file, chunks);
-      await this.storage.write(NEXT_CATALOG_FILE, encodeCatalog(catalog));
-      if (packs.length > 0) await this.storage.syncNames();
-    } catch (error) {
-      await Promise.allSettled(packs.map(({ ref }) => this.storage.remove(ref.file)));
-      throw error;
+      return await work({ write, commit: (change) => this.commit(change, written) });
+    } finally {
+      await this.discardUncommitted(written.map(({ file }) => file));
     }
-    await this.storage.rename(NEXT_CATALOG_FILE, CATALOG_FILE);
+  }
+
+  private async commitInTurn(change: CatalogChange, newPacks: readonly PackRef[]): Promise<void> {
+    const earlier = this.current.catalog;
+    const changed = change(earlier);
+    const inUse = new Set(changed.segments.filter(hasRows).map(({ pack }) => pack));
+    const catalog = { ...changed, packs: [...earlier.packs, ...newPacks].filter(({ file }) => inUse.has(file)) };
+    if (newPacks.length > 0) await this.storage.syncNames();
+    await replaceDocument(this.storage, CATALOG_FILE, catalog);
     this.current = new Snapshot(catalog, this.storage, this.openPacks);
-    await this.storage.syncNames();
+    await this.storage.syncNames().catch((error) => {
+      const problem = `The change is visible, but a power cut could undo it: ${messageOf(error)}`;
+      throw new DruidError('RUNTIME_FAILURE', problem, 'notSynced');
+    });
+    await this.discardUncommitted(earlier.packs.map(({ file }) => file));
+  }
+
+  private discardUncommitted(files: readonly string[]): Promise<void> {
+    const committed = new Set(this.current.catalog.packs.map(({ file }) => file));
+    for (const file of files) if (!committed.has(file)) this.deadPacks.add(file);
+    return this.removeDeadPacks();
+  }
+
+  /** A file that cannot be removed now is tried again the next time, and when the folder is next opened. */
+  private async removeDeadPacks(): Promise<void> {
+    if (this.deadPacks.size === 0) return;
+    const held = new Set([...this.holds].flatMap(({ catalog }) => catalog.packs.map(({ file }) => file)));
+    const remove = async (file: string) => {
+      await this.storage.remove(file);
+      this.openPacks.delete(file);
+      this.deadPacks.delete(file);
+    };
+    await Promise.allSettled([...this.deadPacks].filter((file) => !held.has(file)).map(remove));
   }
 }

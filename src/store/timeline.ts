@@ -3,31 +3,44 @@ import { getOrCreate, groupItems } from '../base/collections.js';
 import { compareScalars } from '../base/compare.js';
 import { firstIndex } from '../base/search.js';
 import { condense, ETERNITY, type Interval, intersect, subtract } from '../time/interval.js';
-import type { Catalog, Segment } from './catalog.js';
+import { hasRows, isUsed, type Segment, type SegmentEntry } from './catalog.js';
 
 /** The rows of a segment that lie in an interval. */
-export interface Slice {
-  readonly segment: Segment;
+export interface Slice<Entry = Segment> {
+  readonly segment: Entry;
   readonly interval: Interval;
 }
 
 export class Timeline {
-  private readonly segmentsByDataSource: Map<string, Segment[]>;
+  private readonly usedByDataSource: Map<string, SegmentEntry[]>;
   private readonly visibleByDataSource = new Map<string, Slice[]>();
 
-  constructor(catalog: Catalog) {
-    this.segmentsByDataSource = groupItems(catalog.segments, (segment) => segment.dataSource);
+  constructor(entries: readonly SegmentEntry[]) {
+    this.usedByDataSource = groupItems(entries.filter(isUsed), (entry) => entry.dataSource);
   }
 
+  /** Those that can be queried. */
   dataSources(): string[] {
-    return [...this.segmentsByDataSource.keys()].sort();
+    return this.usedDataSources().filter((name) => this.usedByDataSource.get(name)?.some(hasRows));
+  }
+
+  /** Also those that have nothing but tombstones. */
+  usedDataSources(): string[] {
+    return [...this.usedByDataSource.keys()].sort();
+  }
+
+  /** Segments and tombstones, in order of time. No commit leaves one used that is wholly hidden. */
+  usedEntries(dataSource: string): SegmentEntry[] {
+    return (this.usedByDataSource.get(dataSource) ?? []).toSorted(inTimeOrder);
   }
 
   /** What is visible within `intervals`, ordered by time and then by partition. */
   slices(dataSource: string, intervals: readonly Interval[] = [ETERNITY]): Slice[] {
-    const segments = this.segmentsByDataSource.get(dataSource);
-    if (!segments) return [];
-    const visible = getOrCreate(this.visibleByDataSource, dataSource, () => visibleSlices(segments));
+    const entries = this.usedByDataSource.get(dataSource);
+    if (!entries) return [];
+    const visible = getOrCreate(this.visibleByDataSource, dataSource, () =>
+      visibleSlices(entries).filter((slice): slice is Slice => hasRows(slice.segment)),
+    );
     return condense(intervals).flatMap((wanted) =>
       overlapping(visible, wanted, (slice) => slice.interval).flatMap(({ segment, interval }) => {
         const shared = intersect(interval, wanted);
@@ -42,9 +55,15 @@ export class Timeline {
   }
 }
 
-function visibleSlices(segments: readonly Segment[]): Slice[] {
-  const newestFirst = [...groupItems(segments, (segment) => segment.version)].sort(([a], [b]) => compareScalars(b, a));
-  const slices: Slice[] = [];
+export function inTimeOrder(a: SegmentEntry, b: SegmentEntry): number {
+  const byInterval = a.interval.start - b.interval.start || a.interval.end - b.interval.end;
+  return byInterval || compareScalars(a.version, b.version) || a.partition - b.partition;
+}
+
+/** `entries` are of one datasource. */
+export function visibleSlices(entries: readonly SegmentEntry[]): Slice<SegmentEntry>[] {
+  const newestFirst = [...groupItems(entries, (entry) => entry.version)].sort(([a], [b]) => compareScalars(b, a));
+  const slices: Slice<SegmentEntry>[] = [];
   let hidden: Interval[] = [];
   for (const [, ofOneVersion] of newestFirst) {
     for (const segment of ofOneVersion) {

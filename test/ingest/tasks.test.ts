@@ -132,9 +132,7 @@ describe('a spec', () => {
   test.each([
     { format: { type: 'json', flattenSpec: { fields: [{ type: 'path', name: 'a', expr: '$.b' }] } } },
     { format: { type: 'orc' } },
-    { io: { dropExisting: true } },
     { dimensions: { spatialDimensions: [{ dimName: 'place' }] } },
-    { tuning: { partitionsSpec: { type: 'range' } } },
   ])('with %j says that it is not supported', async (options) => {
     await expect(load(nativeTask(row('a'), options))).rejects.toMatchObject({ category: 'UNSUPPORTED' });
   });

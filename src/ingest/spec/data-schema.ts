@@ -47,7 +47,7 @@ const COMMON_FIELDS = {
 
 type CommonFields = v.InferOutput<v.ObjectSchema<typeof COMMON_FIELDS, undefined>>;
 
-function toSchema(fields: CommonFields, timestamp: TimestampSpec, dimensionsSpec: DimensionsSpec): Schema {
+export function toSchema(fields: CommonFields, timestamp: TimestampSpec, dimensionsSpec: DimensionsSpec): Schema {
   const { dataSource, metricsSpec: metrics, granularitySpec, transformSpec } = fields;
   const { dimensions: listed, dimensionExclusions, includeAllDimensions, useSchemaDiscovery } = dimensionsSpec;
   const dimensions = withoutTime(listed);

@@ -2,8 +2,10 @@
 import * as v from 'valibot';
 import { invalidInput, notSupported } from '../../base/errors.js';
 import { isJsonObject } from '../../base/json.js';
-import { byType, converted, flag, integer, object, show, text } from '../../base/schema.js';
-import type { Format, Source } from './spec.js';
+import { byType, converted, flag, integer, object, show, text, type VariantInput } from '../../base/schema.js';
+import { filterSchema } from '../../expression/filter/index.js';
+import { intervalSchema } from '../../time/schema.js';
+import type { EncodedSource, Format, Source, StoredSource } from './spec.js';
 import { isEmpty, unsupportedField } from './unsupported.js';
 
 const localSource = v.pipe(
@@ -26,25 +28,40 @@ const inlineSource = v.pipe(
   v.transform(({ data }): Source => ({ type: 'inline', data })),
 );
 
-export const inputSourceSchema = byType(
-  {
-    noun: 'inputSource',
-    unsupported: [
-      'http',
-      'druid',
-      'combining',
-      's3',
-      'google',
-      'azure',
-      'azureStorage',
-      'hdfs',
-      'sql',
-      'iceberg',
-      'delta',
-    ],
-  },
-  { local: localSource, inline: inlineSource },
+const storedSource = v.pipe(
+  object({
+    dataSource: text,
+    interval: intervalSchema,
+    filter: v.nullish(filterSchema),
+    segments: unsupportedField('The field "segments" of an inputSource'),
+  }),
+  v.transform(({ dataSource, interval, filter }): Source => ({ type: 'druid', dataSource, interval, filter })),
 );
+
+const UNSUPPORTED_SOURCES = ['http', 's3', 'google', 'azure', 'azureStorage', 'hdfs', 'sql', 'iceberg', 'delta'];
+const SINGLE_SOURCES = { local: localSource, inline: inlineSource, druid: storedSource };
+
+export type InputSourceSpec = VariantInput<typeof SINGLE_SOURCES> | { type: 'combining'; delegates: InputSourceSpec[] };
+
+const combiningSource = v.pipe(
+  object({ delegates: v.pipe(v.array(v.lazy(() => inputSourceSchema)), v.nonEmpty('list at least one source')) }),
+  v.transform(({ delegates }): Source => ({ type: 'combining', delegates })),
+);
+
+const SOURCES = { ...SINGLE_SOURCES, combining: combiningSource };
+
+export const inputSourceSchema: v.GenericSchema<InputSourceSpec, Source> = byType<typeof SOURCES>(
+  { noun: 'inputSource', unsupported: UNSUPPORTED_SOURCES },
+  SOURCES,
+);
+
+/** The sources that hold rows themselves, in the order in which they are read. */
+export function leavesOf(source: Source): (EncodedSource | StoredSource)[] {
+  return source.type === 'combining' ? source.delegates.flatMap(leavesOf) : [source];
+}
+
+/** Stored rows need no `inputFormat`. Their columns are discovered as those of this one are. */
+export const STORED_FORMAT: Format = { type: 'json', keepNullColumns: true };
 
 /** A comma separates paths, except inside the braces of a glob. */
 const HADOOP_PATH = /(?:\{[^{}]*\}|[^,])+/g;

@@ -3,14 +3,26 @@ import type { Aggregator } from '../../aggregate/aggregator.js';
 import type { ColumnType, NumericType } from '../../base/types.js';
 import type { NamedExpr } from '../../engine/plan.js';
 import type { Expr } from '../../expression/expr.js';
+import type { SegmentSelector } from '../../store/usage.js';
 import type { Granularity } from '../../time/granularity.js';
 import type { Interval } from '../../time/interval.js';
 
-export type Source =
+/** Input that an `inputFormat` decodes. */
+export type EncodedSource =
   | { readonly type: 'inline'; readonly data: string }
   | { readonly type: 'local'; readonly files: readonly string[]; readonly search?: FileSearch }
   /** Each is a file, a folder or a glob. */
   | { readonly type: 'hadoop'; readonly paths: readonly string[] };
+
+export interface StoredSource {
+  readonly type: 'druid';
+  readonly dataSource: string;
+  readonly interval: Interval;
+  readonly filter?: Expr | null;
+}
+
+export type Source =
+  EncodedSource | StoredSource | { readonly type: 'combining'; readonly delegates: readonly Source[] };
 
 /** The files at any depth below `baseDir` whose names match the wildcards of `filter`. */
 export interface FileSearch {
@@ -73,7 +85,18 @@ export interface HashedPartitioning {
   readonly dimensions: readonly string[];
 }
 
-export type Partitioning = { readonly type: 'dynamic'; readonly maxRows: number } | HashedPartitioning;
+export interface RangePartitioning {
+  readonly type: 'range';
+  readonly dimensions: readonly string[];
+  /** The size of a segment: a target, or else a maximum. */
+  readonly rows: number;
+  readonly isMaximum: boolean;
+  /** Sizes segments by the input's rows, as if rollup merged none. */
+  readonly assumesGrouped: boolean;
+}
+
+export type Partitioning =
+  { readonly type: 'dynamic'; readonly maxRows: number } | HashedPartitioning | RangePartitioning;
 
 export interface Schema {
   readonly dataSource: string;
@@ -98,8 +121,17 @@ export interface IngestSpec extends Schema {
   readonly format: Format;
   readonly partitioning: Partitioning;
   readonly append: boolean;
+  /** Empties the chunks of the `intervals` that get no rows. */
+  readonly dropsExisting?: boolean;
   /** How many bad rows are allowed, if the spec or its type of task says. */
   readonly maxBadRows?: number;
   /** The version of the new segments, where it is not the time of the load. */
   readonly version?: string;
+}
+
+export interface KillSpec extends SegmentSelector {
+  readonly type: 'kill';
+  /** Spares the segments that were marked unused after this time. */
+  readonly unusedBy: number;
+  readonly limit?: number;
 }

@@ -1,9 +1,11 @@
-/** Druid's batch tasks, each normalized to an `IngestSpec`. */
+/** Druid's batch tasks. Each that reads input is normalized to an `IngestSpec`. */
 import * as v from 'valibot';
-import { invalidInput, notSupported } from '../../base/errors.js';
+import { invalidInput } from '../../base/errors.js';
 import { byType, converted, flag, object, text, warnWhileParsing } from '../../base/schema.js';
+import { compactTaskSchema } from './compact.js';
 import { hadoopDataSchema, idSchema, nativeDataSchema } from './data-schema.js';
-import { hadoopInputSpecSchema, inputFormatSchema, inputSourceSchema } from './input.js';
+import { hadoopInputSpecSchema, inputFormatSchema, inputSourceSchema, leavesOf, STORED_FORMAT } from './input.js';
+import { killTaskSchema } from './kill.js';
 import type { IngestSpec } from './spec.js';
 import { hadoopTuningSchema, nativeTuningSchema } from './tuning.js';
 
@@ -11,14 +13,15 @@ const nativeIoConfig = v.pipe(
   object({
     firehose: v.nullish(v.never('Druid has removed firehoses; use an inputSource and an inputFormat')),
     inputSource: inputSourceSchema,
-    inputFormat: inputFormatSchema,
+    inputFormat: v.nullish(inputFormatSchema),
     appendToExisting: v.nullish(flag, false),
     dropExisting: v.nullish(flag, false),
   }),
   v.check((io) => !(io.appendToExisting && io.dropExisting), 'appendToExisting and dropExisting cannot both be true'),
-  v.transform((io) => {
-    if (io.dropExisting) throw notSupported('The option "dropExisting"');
-    return { source: io.inputSource, format: io.inputFormat, append: io.appendToExisting };
+  converted(({ inputSource: source, inputFormat, appendToExisting: append, dropExisting: dropsExisting }) => {
+    const needsFormat = leavesOf(source).some(({ type }) => type !== 'druid');
+    if (needsFormat && !inputFormat) throw invalidInput('inputFormat', 'this field is required');
+    return { source, format: (needsFormat && inputFormat) || STORED_FORMAT, append, dropsExisting };
   }),
 );
 
@@ -29,9 +32,15 @@ function nativeSpec(type: 'index' | 'index_parallel') {
       if (ioConfig.append && tuningConfig.partitioning.type !== 'dynamic') {
         throw invalidInput('', 'appendToExisting needs dynamic partitions; remove forceGuaranteedRollup');
       }
+      if (ioConfig.dropsExisting && dataSchema.intervals.length === 0) {
+        throw invalidInput('', 'dropExisting needs the intervals to replace; list them in the granularitySpec');
+      }
       const { subTasks, ...tuning } = tuningConfig;
-      const usesSubTasks = type === 'index_parallel' && subTasks > 1 && ioConfig.source.type !== 'inline';
-      return { type, usesSubTasks, ...dataSchema, ...ioConfig, ...tuning };
+      const isSplittable = type === 'index_parallel' && ioConfig.source.type !== 'inline';
+      if (tuning.partitioning.type === 'range' && !isSplittable) {
+        warnWhileParsing('range-partitions', 'The task has range partitions; read files in an index_parallel task.');
+      }
+      return { type, usesSubTasks: isSplittable && subTasks > 1, ...dataSchema, ...ioConfig, ...tuning };
     }),
   );
 }
@@ -61,10 +70,12 @@ function taskOf<Spec extends v.GenericSchema>(spec: Spec) {
 }
 
 export const taskSchema = byType(
-  { noun: 'task type', unsupported: ['compact', 'kill', 'query_controller', 'index_kafka', 'index_kinesis', 'noop'] },
+  { noun: 'task type', unsupported: ['query_controller', 'index_kafka', 'index_kinesis', 'noop'] },
   {
     index: taskOf(nativeSpec('index')),
     index_parallel: taskOf(nativeSpec('index_parallel')),
     index_hadoop: taskOf(hadoopSpec),
+    compact: compactTaskSchema,
+    kill: killTaskSchema,
   },
 );

@@ -1,6 +1,6 @@
 /** A spec's `tuningConfig`. Most of it sizes a cluster's work; the fields here are those that change the result. */
 import * as v from 'valibot';
-import { invalidInput } from '../../base/errors.js';
+import { invalidInput, notSupported } from '../../base/errors.js';
 import { byType, converted, flag, integer, object, oneOf, text } from '../../base/schema.js';
 import type { Partitioning } from './spec.js';
 
@@ -41,10 +41,42 @@ function dynamic(maxRowsPerSegment: number | undefined): Partitioning {
   return { type: 'dynamic', maxRows: maxRowsPerSegment ?? DEFAULT_ROWS_PER_SEGMENT };
 }
 
+const RANGE_FIELDS = { targetRowsPerSegment: size, maxRowsPerSegment: size, assumeGrouped: v.nullish(flag, false) };
+
+function range(
+  fields: v.InferOutput<v.ObjectSchema<typeof RANGE_FIELDS, undefined>>,
+  dimensions: string[],
+): Partitioning {
+  const { targetRowsPerSegment: target, maxRowsPerSegment: maximum, assumeGrouped } = fields;
+  const rows = target ?? maximum;
+  if (rows === undefined || (target !== undefined && maximum !== undefined)) {
+    throw invalidInput('', 'give exactly one of targetRowsPerSegment and maxRowsPerSegment');
+  }
+  return { type: 'range', dimensions, rows, isMaximum: target === undefined, assumesGrouped: assumeGrouped };
+}
+
+const rangeSchema = v.pipe(
+  object({ ...RANGE_FIELDS, partitionDimensions: v.pipe(v.array(text), v.nonEmpty('name at least one dimension')) }),
+  converted((fields) => range(fields, fields.partitionDimensions)),
+);
+
+const singleDimensionSchema = v.pipe(
+  object({ ...RANGE_FIELDS, targetPartitionSize: size, maxPartitionSize: size, partitionDimension: v.nullish(text) }),
+  converted(({ targetPartitionSize, maxPartitionSize, partitionDimension, ...fields }) => {
+    // A Hadoop task may leave the choice to Druid.
+    if (!partitionDimension) throw notSupported('A single_dim partitionsSpec without a partitionDimension');
+    const { targetRowsPerSegment = targetPartitionSize, maxRowsPerSegment = maxPartitionSize } = fields;
+    return range({ ...fields, targetRowsPerSegment, maxRowsPerSegment }, [partitionDimension]);
+  }),
+);
+
 const partitionsSpecSchema = byType(
-  { noun: 'partitionsSpec', defaultType: 'hashed', unsupported: ['single_dim', 'dimension', 'range'] },
+  { noun: 'partitionsSpec', defaultType: 'hashed' },
   {
     hashed: v.pipe(object(HASHED_FIELDS), converted(hashed)),
+    range: rangeSchema,
+    single_dim: singleDimensionSchema,
+    dimension: singleDimensionSchema,
     dynamic: v.pipe(
       object({ maxRowsPerSegment: size }),
       v.transform(({ maxRowsPerSegment }) => dynamic(maxRowsPerSegment)),
@@ -64,7 +96,7 @@ export const nativeTuningSchema = v.pipe(
   converted((tuning) => {
     const { forceGuaranteedRollup, maxRowsPerSegment = tuning.targetPartitionSize } = tuning;
     const partitioning = tuning.partitionsSpec ?? (forceGuaranteedRollup ? hashed(tuning) : dynamic(maxRowsPerSegment));
-    if (forceGuaranteedRollup !== (partitioning.type === 'hashed')) {
+    if (forceGuaranteedRollup !== (partitioning.type !== 'dynamic')) {
       throw invalidInput('forceGuaranteedRollup', `${partitioning.type} partitions need it ${!forceGuaranteedRollup}`);
     }
     const maxBadRows = tuning.reportParseExceptions ? 0 : (tuning.maxParseExceptions ?? undefined);
@@ -82,7 +114,9 @@ export const hadoopTuningSchema = v.pipe(
     workingPath: v.nullish(text),
   }),
   converted(({ partitionsSpec, ignoreInvalidRows, maxParseExceptions, version, useExplicitVersion, workingPath }) => {
-    if (partitionsSpec.type !== 'hashed') throw invalidInput('partitionsSpec', 'a Hadoop task needs the type "hashed"');
+    if (partitionsSpec.type === 'dynamic') {
+      throw invalidInput('partitionsSpec', 'a Hadoop task needs the type "hashed" or "single_dim"');
+    }
     return {
       partitioning: partitionsSpec,
       maxBadRows: maxParseExceptions ?? (ignoreInvalidRows ? Number.POSITIVE_INFINITY : 0),

@@ -1,18 +1,26 @@
-/** The Coordinator's lists of datasources, intervals and segments. A segment is loaded as soon as it is stored. */
+/** The Coordinator's lists of what is served: datasources, intervals and segments. A used segment is always loaded. */
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { atField, DruidError, notSupported, suggest } from '../../base/errors.js';
+import { groupItems } from '../../base/collections.js';
+import { invalidInput } from '../../base/errors.js';
 import { jsonDouble } from '../../base/json.js';
-import { show } from '../../base/schema.js';
-import { type Segment, segmentId } from '../../store/catalog.js';
-import { parseInterval } from '../../time/interval.js';
+import { idsOf, type SegmentEntry, segmentId } from '../../store/catalog.js';
+import { contains, overlaps } from '../../time/interval.js';
 import type { ServerContext } from '../context.js';
-import { hasParameter, sendJson } from '../exchange.js';
-import { dataSourceSummary, dataSourceView, groupByInterval, idsOf, segmentView, sizeOf } from '../segment-views.js';
+import { countParameter, hasParameter, intervalParameter, parameter, sendJson } from '../exchange.js';
+import {
+  dataSourceSummary,
+  dataSourceView,
+  groupByInterval,
+  segmentList,
+  segmentView,
+  sizeAndCount,
+  TIER,
+} from '../segment-views.js';
 
 const BASE = '/druid/coordinator/v1';
 const FULLY_LOADED = jsonDouble(100);
 
-type Request = FastifyRequest<{ Params: { name: string; interval: string; id: string } }>;
+type Request = FastifyRequest<{ Params: { name: string; id: string } }>;
 
 export function addCoordinatorRoutes(app: FastifyInstance, { database }: ServerContext): void {
   /** An answer of `undefined` is Druid's 204, which the routes of served data give for an unknown name. */
@@ -21,40 +29,26 @@ export function addCoordinatorRoutes(app: FastifyInstance, { database }: ServerC
       const body = answer(request);
       return body === undefined ? reply.code(204).send() : sendJson(reply, body);
     });
-  const names = () => database.snapshot.timeline.dataSources();
-  const segmentsOf = (name: string) => database.snapshot.timeline.segments(name);
-  const view = (segment: Segment) => segmentView(database.snapshot, segment);
+  const names = () => database.snapshot.timeline.usedDataSources();
+  const segmentsOf = (name: string) => database.snapshot.timeline.usedEntries(name);
+  const view = (segment: SegmentEntry) => segmentView(database.snapshot, segment);
   const fullView = (name: string) => dataSourceView(database.snapshot, name);
-  const findSegment = (segments: Segment[], id: string) => segments.find((segment) => segmentId(segment) === id);
-
-  const served = (path: string, answer: (segments: Segment[], request: Request) => unknown) =>
+  const served = (path: string, answer: (segments: SegmentEntry[], request: Request) => unknown) =>
     get(`/datasources/:name${path}`, (request) => {
       const segments = segmentsOf(request.params.name);
       return segments.length === 0 ? undefined : answer(segments, request);
     });
-  const stored = (path: string, answer: (segments: Segment[], request: Request) => unknown) =>
-    get(`/metadata/datasources/:name${path}`, (request) => {
-      const { name } = request.params;
-      const segments = segmentsOf(name);
-      if (segments.length > 0) return answer(segments, request);
-      throw new DruidError('NOT_FOUND', `There is no datasource ${show(name)}; ${suggest(name, names())}`, 'notFound');
-    });
 
-  const listSegments = (segments: Segment[], request: Request) =>
-    hasParameter(request, 'full') ? segments.map(view) : idsOf(segments);
-  const servedView = (segment: Segment, request: Request) => ({ metadata: view(segment), servers: [request.host] });
+  const servedView = (segment: SegmentEntry, { host }: Request) => ({ metadata: view(segment), servers: [host] });
   /** Gives nothing unless the request asks for `full` or `simple` details. */
-  const detailsByInterval = (segments: Segment[], request: Request) => {
-    const isFull = hasParameter(request, 'full');
-    if (!isFull && !hasParameter(request, 'simple')) return undefined;
-    const detailsOf = (group: Segment[]) =>
-      isFull
-        ? new Map(group.map((segment) => [segmentId(segment), servedView(segment, request)]))
-        : { size: sizeOf(group), count: group.length };
-    return new Map([...groupByInterval(segments)].map(([interval, group]) => [interval, detailsOf(group)]));
+  const detailsByInterval = (segments: SegmentEntry[], request: Request) => {
+    if (hasParameter(request, 'simple')) return byInterval(segments, sizeAndCount);
+    if (!hasParameter(request, 'full')) return undefined;
+    return byInterval(segments, (group) => new Map(group.map((one) => [segmentId(one), servedView(one, request)])));
   };
 
   get('/loadstatus', (request) => loadStatus(names(), request));
+  get('/loadqueue', (request) => ({ [request.host]: loadQueue(request) }));
   get('/datasources', (request) => {
     if (hasParameter(request, 'full')) return names().map(fullView);
     if (!hasParameter(request, 'simple')) return names();
@@ -64,33 +58,72 @@ export function addCoordinatorRoutes(app: FastifyInstance, { database }: ServerC
     hasParameter(request, 'full') ? fullView(request.params.name) : dataSourceSummary(segments),
   );
   served('/loadstatus', (_segments, request) => loadStatus([request.params.name], request));
+  get('/datasources/:name/tiers', ({ params }) => (names().includes(params.name) ? [TIER] : []));
   served(
     '/intervals',
     (segments, request) => detailsByInterval(segments, request) ?? [...groupByInterval(segments).keys()],
   );
   served('/intervals/:interval', (segments, request) => {
-    const { start, end } = atField('interval', () => parseInterval(request.params.interval.replace('_', '/')));
-    const inside = segments.filter(({ interval }) => start <= interval.start && interval.end <= end);
+    const inside = insideInterval(segments, request);
     return detailsByInterval(inside, request) ?? idsOf(inside);
   });
-  served('/segments', listSegments);
+  get('/datasources/:name/intervals/:interval/serverview', (request) => {
+    const servers = [{ name: request.host, host: request.host, type: 'historical', tier: TIER, priority: 0 }];
+    const wanted = requiredInterval(request);
+    const touched = segmentsOf(request.params.name).filter(({ interval }) => overlaps(wanted, interval));
+    return touched.map((segment) => ({ segment: view(segment), servers }));
+  });
+  served('/segments', (segments, request) => segmentList(database.snapshot, segments, hasParameter(request, 'full')));
   served('/segments/:id', (segments, request) => {
-    const segment = findSegment(segments, request.params.id);
+    const segment = segments.find((candidate) => segmentId(candidate) === request.params.id);
     return segment && servedView(segment, request);
   });
+  get('/datasources/:name/handoffComplete', (request) => {
+    const wanted = requiredInterval(request);
+    return segmentsOf(request.params.name).some(
+      ({ interval, partition, version }) =>
+        contains(interval, wanted) &&
+        partition === (countParameter(request, 'partitionNumber') ?? 0) &&
+        version >= (parameter(request, 'version') ?? ''),
+    );
+  });
 
-  get('/metadata/datasources', (request) => (hasParameter(request, 'full') ? names().map(fullView) : names()));
-  stored('', (_segments, request) => fullView(request.params.name));
-  stored('/segments', listSegments);
-  stored('/segments/:id', (segments, { params }) => {
-    const segment = findSegment(segments, params.id);
-    if (!segment) throw new DruidError('NOT_FOUND', `There is no segment ${show(params.id)}`, 'notFound');
-    return view(segment);
+  get('/intervals', () => byInterval(names().flatMap(segmentsOf), byDataSource));
+  get('/intervals/:interval', (request) => {
+    const inside = insideInterval(names().flatMap(segmentsOf), request);
+    if (hasParameter(request, 'full')) return byInterval(inside, byDataSource);
+    return hasParameter(request, 'simple') ? byInterval(inside, sizeAndCount) : sizeAndCount(inside);
   });
 }
 
-/** The percentage of each datasource that is loaded or, with `simple`, the number of segments still to load. */
-function loadStatus(names: string[], request: Request): Map<string, unknown> {
-  if (hasParameter(request, 'full')) throw notSupported('loadstatus?full');
-  return new Map(names.map((name) => [name, hasParameter(request, 'simple') ? 0 : FULLY_LOADED]));
+function requiredInterval(request: Request) {
+  const interval = intervalParameter(request, 'interval');
+  if (interval) return interval;
+  throw invalidInput('interval', 'this parameter is required');
+}
+
+function insideInterval(segments: SegmentEntry[], request: Request): SegmentEntry[] {
+  const wanted = requiredInterval(request);
+  return segments.filter(({ interval }) => contains(wanted, interval));
+}
+
+function byInterval(segments: SegmentEntry[], describe: (group: SegmentEntry[]) => unknown): Map<string, unknown> {
+  return new Map([...groupByInterval(segments)].map(([interval, group]) => [interval, describe(group)]));
+}
+
+function byDataSource(segments: SegmentEntry[]): Map<string, unknown> {
+  const groups = groupItems(segments, ({ dataSource }) => dataSource);
+  return new Map([...groups].map(([name, group]) => [name, sizeAndCount(group)]));
+}
+
+/** The percentage of each datasource that is loaded or else the segments still to load, in all or for each tier. */
+function loadStatus(names: string[], request: Request): unknown {
+  const each = (value: unknown) => new Map(names.map((name) => [name, value]));
+  if (hasParameter(request, 'simple')) return each(0);
+  return hasParameter(request, 'full') ? { [TIER]: each(0) } : each(FULLY_LOADED);
+}
+
+function loadQueue(request: Request): object {
+  if (!hasParameter(request, 'simple')) return { segmentsToLoad: [], segmentsToDrop: [] };
+  return { segmentsToLoad: 0, segmentsToDrop: 0, segmentsToLoadSize: 0, segmentsToDropSize: 0 };
 }

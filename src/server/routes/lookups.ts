@@ -22,6 +22,8 @@ type OfLookup = { Params: Required<Selector> };
 
 export function addLookupRoutes(app: FastifyInstance, { database }: ServerContext): void {
   const all = () => database.snapshot.catalog.lookups;
+  const changeLookups = (change: (stored: readonly LookupEntry[]) => readonly LookupEntry[]) =>
+    database.commit((catalog) => ({ ...catalog, lookups: change(catalog.lookups) }));
   const specOf = (entry: LookupEntry) => entry.spec;
 
   app.get(CONFIG, async (request, reply) => {
@@ -43,7 +45,7 @@ export function addLookupRoutes(app: FastifyInstance, { database }: ServerContex
     const updates = [...specsByTier].flatMap(([tier, specs]) =>
       [...specs].map(([name, spec]) => atField(`${tier}.${name}`, () => parseLookup(tier, name, spec, warnings.warn))),
     );
-    await database.changeLookups((stored) => withLookups(stored, updates));
+    await changeLookups((stored) => withLookups(stored, updates));
     return sendJson(withWarnings(reply, warnings).code(202), specsByTier);
   });
   app.post<OfLookup>(`${CONFIG}/:tier/:name`, async (request, reply) => {
@@ -51,11 +53,11 @@ export function addLookupRoutes(app: FastifyInstance, { database }: ServerContex
     // On this route Druid too reads JSON whatever its label, so there is nothing to warn of.
     const spec = readJsonBody(request, () => {});
     const update = parseLookup(request.params.tier, request.params.name, spec, warnings.warn);
-    await database.changeLookups((stored) => withLookups(stored, [update]));
+    await changeLookups((stored) => withLookups(stored, [update]));
     return withWarnings(reply, warnings).code(202).send();
   });
   app.delete<OfTier>(`${CONFIG}/:tier/:name?`, async ({ params }, reply) => {
-    await database.changeLookups((stored) => {
+    await changeLookups((stored) => {
       const removed = new Set(select(stored, params));
       return stored.filter((entry) => !removed.has(entry));
     });

@@ -1,14 +1,23 @@
 /** The Overlord's task API: `/druid/indexer/v1`. */
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import * as v from 'valibot';
-import { atField, DruidError, invalidInput, suggest } from '../../base/errors.js';
-import { integer, parseRequest, show } from '../../base/schema.js';
-import type { TaskRecord, TaskState } from '../../database/tasks.js';
-import { parseInterval } from '../../time/interval.js';
+import { DruidError, invalidInput, suggest } from '../../base/errors.js';
+import { parseRequest, show, text } from '../../base/schema.js';
+import type { TaskOptions } from '../../database/database.js';
+import type { TaskRecord, TaskState } from '../../database/task-history.js';
+import { taskStatus } from '../../database/task-status.js';
 import type { ServerContext } from '../context.js';
 import { reportFailure } from '../error-body.js';
-import { hasParameter, parameter, readJsonBody, sendJson, sendJsonText, withWarnings } from '../exchange.js';
-import { taskLog, taskReports, taskStatus } from '../task-views.js';
+import {
+  countParameter,
+  hasParameter,
+  intervalParameter,
+  parameter,
+  readJsonBody,
+  sendJson,
+  withWarnings,
+} from '../exchange.js';
+import { taskLog, taskReports } from '../task-views.js';
 
 const BASE = '/druid/indexer/v1';
 /** The states that a list can ask for. No task here waits for a lock, which is what Druid calls waiting. */
@@ -18,11 +27,26 @@ const LISTED_STATES = new Map<string, TaskState[]>([
   ['running', ['running']],
   ['complete', ['succeeded', 'failed']],
 ]);
-const countSchema = v.optional(integer(0));
+const idsSchema = v.array(text);
 
 type OfTask = { Params: { id: string } };
 
-export function addTaskRoutes(app: FastifyInstance, { database, workingDir, inputRoots, log }: ServerContext): void {
+/** Confines the task to the server's input folders, and logs its end. */
+export async function submitTask(
+  spec: unknown,
+  { database, workingDir, inputRoots, log }: ServerContext,
+  options: Pick<TaskOptions, 'warnings' | 'failOnLoss'>,
+) {
+  const { id, outcome } = await database.submitTask(spec, { ...options, workingDir, inputRoots });
+  outcome.then(
+    () => log(`Task ${id} succeeded`),
+    (error) => log(`Task ${id} failed: ${reportFailure(error, log).message}`),
+  );
+  return { id, outcome };
+}
+
+export function addTaskRoutes(app: FastifyInstance, context: ServerContext): void {
+  const { database } = context;
   const { tasks } = database;
   const existing = (id: string) => {
     const task = tasks.find(id);
@@ -34,20 +58,13 @@ export function addTaskRoutes(app: FastifyInstance, { database, workingDir, inpu
     const warnings = database.collectWarnings();
     const spec = readJsonBody(request, warnings.warn);
     const failOnLoss = hasParameter(request, 'failOnLoss');
-    const { id, outcome } = await database.submitTask(spec, { warnings, workingDir, inputRoots, failOnLoss });
-    outcome.then(
-      () => log(`Task ${id} succeeded`),
-      (error) => log(`Task ${id} failed: ${reportFailure(error, log).message}`),
-    );
+    const { id } = await submitTask(spec, context, { warnings, failOnLoss });
     return sendJson(withWarnings(reply, warnings), { task: id });
   });
 
   app.get<OfTask>(`${BASE}/task/:id`, async ({ params: { id } }, reply) => {
     const task = tasks.find(id);
-    return sendJsonText(
-      reply.code(task ? 200 : 404),
-      `{"task":${JSON.stringify(id)},"payload":${task?.payload ?? null}}`,
-    );
+    return sendJson(reply.code(task ? 200 : 404), { task: id, payload: task?.payload ?? null });
   });
   app.get<OfTask>(`${BASE}/task/:id/status`, async ({ params: { id } }, reply) => {
     const task = tasks.find(id);
@@ -66,6 +83,29 @@ export function addTaskRoutes(app: FastifyInstance, { database, workingDir, inpu
     tasks.cancel(existing(params.id).id);
     return sendJson(reply, { task: params.id });
   });
+  app.post<{ Params: { name: string } }>(`${BASE}/datasources/:name/shutdownAllTasks`, async ({ params }, reply) => {
+    const active = tasks.list().filter((task) => task.dataSource === params.name && task.endedAt === undefined);
+    if (active.length === 0)
+      throw new DruidError('NOT_FOUND', `No task is active for ${show(params.name)}`, 'notFound');
+    for (const { id } of active) tasks.cancel(id);
+    return sendJson(reply, { dataSource: params.name });
+  });
+  app.post(`${BASE}/taskStatus`, async (request, reply) => {
+    const warnings = database.collectWarnings();
+    const ids = new Set(parseRequest(idsSchema, readJsonBody(request, warnings.warn), 'ids', warnings.warn));
+    const statuses = tasks
+      .list()
+      .filter(({ id }) => ids.has(id))
+      .map(taskStatus);
+    const brief = statuses.map(({ id, status, duration, errorMsg, location }) => ({
+      id,
+      status,
+      duration,
+      errorMsg,
+      location,
+    }));
+    return sendJson(withWarnings(reply, warnings), new Map(brief.map((status) => [status.id, status])));
+  });
 
   const sendList = (request: FastifyRequest, reply: FastifyReply, state: string | undefined) =>
     sendJson(reply, selectTasks(tasks.list(), state, request).map(taskStatus));
@@ -82,9 +122,8 @@ function selectTasks(all: TaskRecord[], state: string | undefined, request: Fast
     throw invalidInput('state', `there is no state ${show(state)}; ${suggest(state ?? '', [...LISTED_STATES.keys()])}`);
   const dataSource = parameter(request, 'datasource');
   const type = parameter(request, 'type');
-  const max = parseRequest(countSchema, parameter(request, 'max') ?? parameter(request, 'n'), 'max', () => {});
-  const createdIn = parameter(request, 'createdTimeInterval')?.replace('_', '/');
-  const created = createdIn === undefined ? undefined : atField('createdTimeInterval', () => parseInterval(createdIn));
+  const max = countParameter(request, 'max') ?? countParameter(request, 'n');
+  const created = intervalParameter(request, 'createdTimeInterval');
 
   const matching = all
     .filter((task) => states.includes(task.state))

@@ -2,18 +2,20 @@
 import { sumOf } from '../../base/collections.js';
 import { stringifyJson } from '../../base/json.js';
 import { DRUID_VERSION } from '../../base/version.js';
-import { segmentId } from '../../store/catalog.js';
+import type { Provenance } from '../../segment/pack.js';
+import { hasRows, segmentId } from '../../store/catalog.js';
 import type { Snapshot } from '../../store/store.js';
 import { formatIso } from '../../time/iso.js';
 import { defineTable, NO_NUMBER, NO_TEXT, type SqlCatalog, type SystemTable } from './definition.js';
 
 const NO_PORT = -1;
 const SERVICES = ['coordinator', 'historical', 'broker', 'overlord', 'router'];
+const NO_COLUMNS: Pick<Provenance, 'dimensions' | 'metrics'> = { dimensions: [], metrics: [] };
 const ONE = ['LONG', () => 1] as const;
 const ZERO = ['LONG', () => 0] as const;
 
-function visibleSegments({ timeline }: Snapshot) {
-  return timeline.dataSources().flatMap((name) => timeline.segments(name));
+function usedSegments({ timeline }: Snapshot) {
+  return timeline.usedDataSources().flatMap((name) => timeline.usedEntries(name));
 }
 
 function locationOf({ server }: SqlCatalog) {
@@ -23,7 +25,10 @@ function locationOf({ server }: SqlCatalog) {
 
 const segments = defineTable(
   (_, { snapshot }) =>
-    visibleSegments(snapshot).map((segment) => ({ ...segment, provenance: snapshot.packOf(segment).provenance })),
+    usedSegments(snapshot).map((segment) => ({
+      ...segment,
+      provenance: hasRows(segment) ? snapshot.packOf(segment).provenance : NO_COLUMNS,
+    })),
   {
     segment_id: ['STRING', (segment) => segmentId(segment)],
     datasource: ['STRING', ({ dataSource }) => dataSource],
@@ -33,7 +38,7 @@ const segments = defineTable(
     version: ['STRING', ({ version }) => version],
     partition_num: ['LONG', ({ partition }) => partition],
     num_replicas: ONE,
-    num_rows: ['LONG', ({ rowCount }) => rowCount],
+    num_rows: ['LONG', (segment) => (hasRows(segment) ? segment.rowCount : 0)],
     is_active: ONE,
     is_published: ONE,
     is_available: ONE,
@@ -50,7 +55,7 @@ const segments = defineTable(
 
 const servers = defineTable(
   (catalog, { snapshot }) => {
-    const storedBytes = sumOf(visibleSegments(snapshot), ({ bytes }) => bytes);
+    const storedBytes = sumOf(usedSegments(snapshot), ({ bytes }) => bytes);
     return SERVICES.map((service) => ({
       ...locationOf(catalog),
       service,
@@ -76,7 +81,7 @@ const servers = defineTable(
 );
 
 const serverSegments = defineTable(
-  (catalog, { snapshot }) => visibleSegments(snapshot).map((segment) => ({ ...locationOf(catalog), segment })),
+  (catalog, { snapshot }) => usedSegments(snapshot).map((segment) => ({ ...locationOf(catalog), segment })),
   { server: ['STRING', ({ address }) => address], segment_id: ['STRING', ({ segment }) => segmentId(segment)] },
 );
 

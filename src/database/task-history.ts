@@ -1,0 +1,133 @@
+/**
+ * Remembers the latest tasks, each in a file of its own, so that neither a commit nor opening the folder gets slower as
+ * the history grows. A task's file is written when it is accepted and again when it ends. If the process stops between
+ * the two, the receipt in the catalog tells whether the task had committed.
+ */
+import { DruidError } from '../base/errors.js';
+import type { JsonObject } from '../base/json.js';
+import type { PortabilityWarning } from '../base/warnings.js';
+import type { IngestProgress, IngestReport } from '../ingest/report.js';
+import type { Catalog, TaskReceipt } from '../store/catalog.js';
+import { DRAFT_SUFFIX, readDocument, replaceDocument } from '../store/document.js';
+import type { Storage } from '../store/storage.js';
+import { withoutInlineData } from './redact.js';
+
+const MOST_TASKS_KEPT = 1000;
+const TASK_FILE = /^mini-druid\.task-(\d+)$/;
+const INTERRUPTED = 'mini-druid stopped before the task ended, and the task changed nothing; submit it again';
+
+export type TaskState = 'pending' | 'running' | 'succeeded' | 'failed';
+
+/** What is known about a task. Only the runner changes it. */
+export interface TaskRecord {
+  /** Counts the tasks of the data folder. */
+  readonly number: number;
+  readonly id: string;
+  readonly type: string;
+  readonly dataSource: string;
+  /** The spec, without its secrets. */
+  readonly payload: JsonObject;
+  readonly warnings: readonly PortabilityWarning[];
+  readonly createdAt: number;
+  state: TaskState;
+  startedAt?: number;
+  endedAt?: number;
+  progress?: IngestProgress;
+  report?: IngestReport;
+  errorMessage?: string;
+}
+
+export class TaskHistory {
+  /** By number, oldest first. A task of an earlier run is absent until its file is read. */
+  private readonly records: Map<number, TaskRecord | undefined>;
+  /** The tasks whose files do not say how they ended. */
+  private readonly unsettled = new Set<number>();
+  private lastNumber: number;
+
+  private constructor(
+    private readonly storage: Storage,
+    private readonly earlierReceipts: readonly TaskReceipt[],
+    numbers: readonly number[],
+  ) {
+    this.records = new Map(numbers.map((number) => [number, undefined]));
+    this.lastNumber = Math.max(numbers.at(-1) ?? 0, earlierReceipts.at(-1)?.taskNumber ?? 0);
+  }
+
+  static async open(storage: Storage, { receipts }: Catalog): Promise<TaskHistory> {
+    const files = await storage.list();
+    const drafts = files.filter((file) => file.endsWith(DRAFT_SUFFIX) && file.startsWith('mini-druid.task-'));
+    await Promise.all(drafts.map((file) => storage.remove(file)));
+    const numbers = files.flatMap((file) => TASK_FILE.exec(file)?.slice(1) ?? []).map(Number);
+    numbers.sort((a, b) => a - b);
+    return new TaskHistory(storage, receipts, numbers);
+  }
+
+  /** Newest first. */
+  list(): TaskRecord[] {
+    return [...this.records.keys()].reverse().flatMap((number) => this.recordOf(number) ?? []);
+  }
+
+  /** The task is listed at once, and on disk after `save`. */
+  add(task: Omit<TaskRecord, 'number'>): TaskRecord {
+    const record = { number: ++this.lastNumber, ...task };
+    this.records.set(record.number, record);
+    this.unsettled.add(record.number);
+    return record;
+  }
+
+  async save(record: TaskRecord): Promise<void> {
+    // Rows must not outlive a kill task in the spec that loaded them.
+    await replaceDocument(this.storage, fileOf(record.number), {
+      ...record,
+      payload: withoutInlineData(record.payload),
+    });
+    await this.storage.syncNames();
+    if (record.endedAt === undefined) return;
+    this.unsettled.delete(record.number);
+    await this.forgetOldest();
+  }
+
+  /** Adds a task's receipt, and drops those that the history no longer needs. */
+  withReceipt(catalog: Catalog, receipt: TaskReceipt): Catalog {
+    const needed = catalog.receipts.filter(
+      ({ taskNumber }) => this.recordOf(taskNumber) && this.unsettled.has(taskNumber),
+    );
+    return { ...catalog, receipts: [...needed, receipt] };
+  }
+
+  private recordOf(number: number): TaskRecord | undefined {
+    if (this.records.has(number) && !this.records.get(number)) this.read(number);
+    return this.records.get(number);
+  }
+
+  private read(number: number): void {
+    try {
+      const record = readDocument<TaskRecord>(this.storage, fileOf(number));
+      this.records.set(number, record.endedAt === undefined ? this.interrupted(record) : record);
+    } catch (error) {
+      // A damaged note about an old task must not stop new ones.
+      if (!(error instanceof DruidError)) throw error;
+      this.records.delete(number);
+    }
+  }
+
+  private interrupted(record: TaskRecord): TaskRecord {
+    this.unsettled.add(record.number);
+    const receipt = this.earlierReceipts.find(({ taskNumber }) => taskNumber === record.number);
+    if (receipt) return { ...record, state: 'succeeded', endedAt: receipt.committedAt };
+    return { ...record, state: 'failed', endedAt: record.createdAt, errorMessage: INTERRUPTED };
+  }
+
+  private async forgetOldest(): Promise<void> {
+    for (const [number, record] of this.records) {
+      const isUnfinished = record !== undefined && record.endedAt === undefined;
+      if (this.records.size <= MOST_TASKS_KEPT || isUnfinished) return;
+      this.records.delete(number);
+      await this.storage.remove(fileOf(number));
+    }
+  }
+}
+
+function fileOf(number: number): string {
+  return `mini-druid.task-${number}`;
+}
