@@ -1,6 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { stringifyJson } from '../../src/base/json.js';
+import { parseJson } from '../../src/base/parse-json.js';
+import { endOfCompactJson } from '../../src/ingest/format/compact-json.js';
 import { CSV, load, nativeTask } from './support.js';
 
 const RUNS = { seed: 20240101, numRuns: 60 };
@@ -48,7 +51,7 @@ test('JSON lines give the same rows as the same objects in an array, which strea
   );
 });
 
-test('nested values are stored alike, however they are spelled', async () => {
+test('a nested value is taken as it is spelled only if parsing and writing it would change nothing', () => {
   const { nested } = fc.letrec((tie) => ({
     nested: fc.oneof(
       { maxDepth: 3 },
@@ -59,16 +62,39 @@ test('nested values are stored alike, however they are spelled', async () => {
         .map((fields) => `{${fields.map(([key, value]) => `"${key}":${value}`)}}`),
     ),
   }));
-  // Rollup merges two rows only if their values have the same stored form.
-  const options = { dimensions: [{ type: 'json', name: 'd' }], granularity: { rollup: true } };
-  await fc.assert(
-    fc.asyncProperty(fc.array(nested, { minLength: 10 }), async (values) => {
-      const lines = values.map((value, t) => `{"t":${t},"d":{"v":${value}}}\n{"t":${t},"d":{ "v":${value}}}`);
-      const { report } = await load(nativeTask(lines.join('\n'), options));
-      expect(report.rows).toMatchObject({ read: 2 * values.length, stored: values.length });
-    }),
-    RUNS,
+  const samples = fc.sample(nested, { ...RUNS, numRuns: 3000 });
+  const taken = samples.filter(
+    (sample) => endOfCompactJson(Buffer.from(`${sample}\n`), 0) === Buffer.byteLength(sample),
   );
+  expect(taken.length).toBeGreaterThan(500);
+  expect(taken.map((sample) => stringifyJson(parseJson(sample)))).toEqual(taken);
+});
+
+test('sparse fields, long values and bad lines keep their rows across many blocks', async () => {
+  const word = fc.string({ unit: fc.constantFrom(...'ab\0é\uFFFD😀'), maxLength: 12 });
+  const records = fc.sample(word, { ...RUNS, numRuns: 9000 }).map((a, t) => ({
+    t,
+    a: t % 500 === 499 ? a.padEnd(300_000, 'x') : a,
+    b: t > 3000 && t % 3 === 0 ? (t - 3000) ** 3 : null,
+    c: t % 2500 === 7 ? 0.5 : null,
+  }));
+  const lines = records.map((record) => {
+    const badLine = record.t % 256 === 0 ? '{"a":"lost","b":-1,"c":2.5,"t":"never"}\n' : '';
+    return badLine + JSON.stringify(record);
+  });
+  const task = nativeTask(lines.join('\n'), { dimensions: DIMENSIONS.slice(0, 3), tuning: OPTIONS.tuning });
+  const { druid, rows } = await load(task);
+  expect(rows).toEqual(records.map(({ t, a, b, c }) => [t, a, b, c]));
+
+  const intervals = ['1970/1971'];
+  const groups = await druid.query({
+    queryType: 'groupBy',
+    dataSource: 'd',
+    intervals,
+    granularity: 'all',
+    dimensions: ['a'],
+  });
+  expect(groups.map(({ event }) => event.a)).toEqual([...new Set(records.map(({ a }) => a))].sort());
 });
 
 test('a JSON line is unparseable exactly when JSON.parse refuses it', async () => {
