@@ -96,3 +96,17 @@ test.each([
   await expect(server.druid.ingest(task)).rejects.toThrow('run it again');
   expect(await server.values()).toEqual(expected);
 });
+
+test("shutting down a datasource's tasks stops them before they commit", async () => {
+  const { druid, send, values } = await manage(THREE_DAYS, { dataDir: temporaryFolder() });
+  const shutDown = () => send('POST', `${TASKS}/datasources/d/shutdownAllTasks`);
+  expect((await shutDown()).status).toBe(404);
+  const { write } = DiskStorage.prototype;
+  vi.spyOn(DiskStorage.prototype, 'write').mockImplementation(async function (file, chunks) {
+    if (file.endsWith('.pack')) await shutDown();
+    return write.call(this, file, chunks);
+  });
+  const outcomes = await Promise.allSettled([druid.ingest(daily([[1, 'alder']])), druid.ingest(daily([[2, 'birch']]))]);
+  expect(outcomes.map(({ reason }) => reason.category)).toEqual(['CANCELED', 'CANCELED']);
+  expect(await values()).toEqual(['aspen', 'beech', 'cedar']);
+});
