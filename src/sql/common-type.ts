@@ -26,7 +26,8 @@ export function comparisonType(a: SqlType, b: SqlType): SqlType {
   if (isSqlText(text) && other !== 'NULL' && isPlain(other)) return other;
   if (a === 'BOOLEAN' && isSqlNumber(b)) return b;
   if (b === 'BOOLEAN' && isSqlNumber(a)) return a;
-  return widerType(a, b) ?? refuse('compare', a, b);
+  const isTimeBesideNumber = [a, b].some(isSqlTime) && [a, b].some(isSqlNumber);
+  return (isTimeBesideNumber ? undefined : widerType(a, b)) ?? refuse('compare', a, b);
 }
 
 function refuse(verb: string, a: SqlType, b: SqlType): never {

@@ -37,8 +37,14 @@ export function bindLiteral(literal: Literal, session: Session): Typed {
       // The parser has refused any text that names no time.
       return constant(literal.type, localToUtc(session.zone, readDateTime(literal.type, literal.text) as number));
     case 'interval':
+      warnOfMisreadUnit(literal.leadingField, session);
       return constant(literal.unit === 'months' ? 'INTERVAL_MONTHS' : 'INTERVAL_MILLIS', literal.amount);
   }
+}
+
+function warnOfMisreadUnit(unit: string | undefined, { warn }: Session): void {
+  if (unit !== 'WEEK' && unit !== 'QUARTER') return;
+  warn('interval-unit', `Druid misreads an INTERVAL in ${unit}s; write it in ${unit === 'WEEK' ? 'DAY' : 'MONTH'}s.`);
 }
 
 function numberSpelled(text: string): Typed {

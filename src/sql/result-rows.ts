@@ -1,7 +1,8 @@
 /** The rows of a SQL result: its header rows, and each value in the form that its SQL type calls for. */
 import { converter } from '../base/cast.js';
+import { invalidInput } from '../base/errors.js';
 import { stringifyJson } from '../base/json.js';
-import { isArray, type Long, type Value } from '../base/types.js';
+import { isArray, isNumeric, type Long, type Value } from '../base/types.js';
 import { jsonOf } from '../query/render.js';
 import { allRows, columnShape, constantShape, listShape, objectShape, type Rows, type Shape } from '../query/shape.js';
 import { type Table, vectorNamed } from '../segment/table.js';
@@ -53,7 +54,7 @@ function rowShape({ columns, hasObjectRows }: Presentation, shapeOf: (column: Pl
     : listShape(columns.map(shapeOf));
 }
 
-function cellShape(vector: Vector, { sqlType, nativeType }: PlannedColumn, presentation: Presentation): Shape {
+function cellShape(vector: Vector, { name, sqlType, nativeType }: PlannedColumn, presentation: Presentation): Shape {
   // Complex values, and arrays that SQL calls VARCHAR, keep the type that they have.
   const keepsType = sqlType === 'OTHER' || (nativeType === 'STRING' && isArray(vector.type));
   const type = keepsType ? vector.type : nativeType;
@@ -62,6 +63,10 @@ function cellShape(vector: Vector, { sqlType, nativeType }: PlannedColumn, prese
     kind: 'json',
     valueAt: (row) => {
       const stored = valueAt(vector, row);
+      if (vector.kind === 'lists' && isNumeric(type) && Array.isArray(stored)) {
+        const cure = 'use MV_CONTAINS, MV_OFFSET or GROUP BY to get one';
+        throw invalidInput(name, `a multi-value string gives several values where one ${sqlType} is wanted; ${cure}`);
+      }
       const value = stored === null ? null : convert(stored);
       return value === null ? null : show(value);
     },

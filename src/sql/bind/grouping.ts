@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Fold, mapFold } from '../../aggregate/fold.js';
 import { invalidInput } from '../../base/errors.js';
 import { extended, filtered, type NamedFold, type Plan, type SortKey } from '../../engine/plan.js';
-import { column, columnsOf, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
+import { column, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
 import type { Call, GroupItem, Node } from '../syntax/tree.js';
 import { nativeTypeOf, type Typed } from '../types.js';
@@ -65,8 +65,8 @@ export class Grouping {
 
   /** Puts an expression of the input in terms of the groups. */
   readonly rewrite = (root: Expr): Expr => {
-    // A constant key is worth reading only where a grouping set may make it null.
-    const keys = this.keys.filter((key) => columnsOf(key.expr).size > 0 || this.sets.length > 1);
+    // A literal key is worth reading only where a grouping set may make it null.
+    const keys = this.keys.filter((key) => key.expr.kind !== 'literal' || this.sets.length > 1);
     const visit = (expr: Expr): Expr => {
       const canBeKey = expr === root || expr.kind !== 'literal';
       const key = canBeKey && keys.find((candidate) => isDeepStrictEqual(candidate.expr, expr));

@@ -13,7 +13,7 @@ import { ARRAY, either, NUMBER, type Operand, orNull } from './operands.js';
 /** The test as a native filter, where Druid plans one. */
 type FilterForm = (args: readonly Typed[]) => Expr | undefined;
 
-const SOUGHT: Operand = { ...LIST, ...either(LIST, NUMBER) };
+const SOUGHT: Operand = { ...either(LIST, NUMBER), prepare: LIST.prepare };
 
 /** The elements of a literal, unless it has none. Any other literal is its own only element. */
 function elementsOf(sought: Typed): ValueList | undefined {
