@@ -122,6 +122,7 @@ class ClauseBinder {
 
   private bindOrder(node: Node, outputs: readonly Typed[]): Typed {
     const item = this.list.standingFor(node);
+    if (item && node.kind === 'name') this.list.warnOfAmbiguousOrder(item.name);
     if (item) return outputs[this.list.items.indexOf(item)];
     return this.finish(node, this.withAliases(this.overWindows('the ORDER BY clause'), node).value(node));
   }

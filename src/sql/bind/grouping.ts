@@ -119,8 +119,8 @@ export class Grouping {
   private groupsOf(input: Plan, set: readonly Key[], correlation?: Correlation): Plan {
     const { folds, statement } = this;
     const keys = passThrough([...(correlation?.ids ?? []), ...new Set(set.map(({ id }) => id))]);
-    if (keys.length === 0 && this.keys.length > 0) {
-      // In Druid, no rows have no grand total.
+    if (keys.length === 0 && (this.keys.length > 0 || statement.settings.skipEmptyBuckets)) {
+      // In Druid, no rows have no grand total, nor even a count when empty buckets are skipped.
       const rows: NamedFold = { name: statement.newId('rows'), fold: { kind: 'count' } };
       return filtered({ kind: 'aggregate', input, keys, folds: [...folds, rows] }, column(rows.name));
     }
@@ -183,6 +183,9 @@ export class Grouping {
       if (!key) throw this.statement.error(arg, `Argument to ${node.name} operator must be a grouped expression`);
       return key;
     });
+    if (new Set(keys).size < keys.length) {
+      this.statement.session.warn('sql-feature', `${node.name} is given one key twice; name each key once`);
+    }
     const known = this.indicators.find((indicator) => isDeepStrictEqual(indicator.keys, keys));
     const id = known?.id ?? this.statement.newId(node.name);
     if (!known) this.indicators.push({ id, keys });

@@ -10,6 +10,7 @@ import { joined, type Relation, type RelationColumn, type Surroundings } from '.
 import { Scope } from './scope.js';
 import type { StatementContext } from './statement.js';
 import { Attachments, Subqueries } from './subquery.js';
+import { conjunctsIn } from './walk.js';
 
 export type Join = Extract<From, { kind: 'join' }>;
 
@@ -28,11 +29,12 @@ export async function joinRelations(
     throw notSupported('A reference to the outer query from this side of a join');
   }
   refuseRepeatedTable(join, left, right, statement);
+  const columns = [...left.columns, ...right.columns];
   const joinBy = (conditions: readonly Expr[]): Relation => {
     const pairCondition = and(implied ? [implied, ...conditions] : conditions);
     return {
       plan: joined(consumed(left, statement), rightSide(right, statement), { pairCondition, keepsLeft, keepsRight }),
-      columns: [...left.columns, ...right.columns],
+      columns,
       origin: originOfJoin(left),
       carriesDomain: left.carriesDomain || right.carriesDomain,
     };
@@ -44,9 +46,9 @@ export async function joinRelations(
     return withMerged(joinBy(merged.map(({ equality }) => equality)), merged);
   }
   if (!join.on || (!keepsLeft && !keepsRight)) return filterByOn(join, joinBy([]), surroundings);
-  const { condition, scope, attachments } = await bindOn(join.on, [...left.columns, ...right.columns], surroundings);
+  const { conjuncts, condition, scope, attachments } = await bindOn(join.on, columns, surroundings);
   if (scope.reachesOut || !attachments.isEmpty) throw notSupported('A correlation in the ON clause of an outer join');
-  warnOfOuterJoin(condition, right, statement);
+  warnOfOuterJoin(conjuncts, right, statement);
   return joinBy([condition]);
 }
 
@@ -63,7 +65,9 @@ async function bindOn(on: Node, columns: readonly RelationColumn[], surroundings
   const attachments = new Attachments();
   const subqueries = await Subqueries.prepare([on], scope, surroundings);
   const clause = { name: 'the ON clause', scope, subquery: subqueries.binderInto(attachments) };
-  return { condition: new ExpressionBinder(surroundings.statement, clause).condition(on), scope, attachments };
+  const binder = new ExpressionBinder(surroundings.statement, clause);
+  const conjuncts = conjunctsIn(on).map((node) => ({ node, expr: binder.condition(node) }));
+  return { conjuncts, condition: and(conjuncts.map(({ expr }) => expr)), scope, attachments };
 }
 
 /** Druid turns even a table on the right of a join into a subquery. */

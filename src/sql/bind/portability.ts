@@ -4,6 +4,7 @@ import { TIME_COLUMN } from '../../base/types.js';
 import { joinKeyOf, sideFinder } from '../../engine/optimize/join-keys.js';
 import type { Plan, SortKey } from '../../engine/plan.js';
 import { conjunctsOf, type Expr } from '../../expression/expr.js';
+import type { Node } from '../syntax/tree.js';
 import type { Origin, Relation } from './relation.js';
 import type { StatementContext } from './statement.js';
 
@@ -38,15 +39,21 @@ export function warnOfScanOrder(rows: Relation, keys: readonly SortKey[], { sess
   session.warn('scan-order', `Rows that are not grouped are ordered by more than __time; ${cure}`);
 }
 
+/** One of the conditions that AND joins, as written and as bound. */
+export interface Conjunct {
+  readonly node: Node;
+  readonly expr: Expr;
+}
+
 /** Druid can apply an inner join's other conditions afterwards, but not an outer join's. */
-export function warnOfOuterJoin(condition: Expr, right: Relation, { session }: StatementContext): void {
+export function warnOfOuterJoin(conjuncts: readonly Conjunct[], right: Relation, { session }: StatementContext): void {
   const sideOf = sideFinder(right.columns.map(({ id }) => id));
-  const isRightConstant = (expr: Expr): boolean => {
-    if (expr.kind === 'each') return isRightConstant(expr.body);
-    return expr.kind === 'call' && expr.name === '==' && sideOf(expr) === 'right';
+  const isPortable = ({ node, expr }: Conjunct) => {
+    const side = sideOf(expr);
+    if (side === 'right') return node.kind === 'call' && node.name === '=';
+    return side === 'neither' || conjunctsOf(expr).every((part) => joinKeyOf(part, sideOf));
   };
-  const isPortable = (part: Expr) => sideOf(part) === 'neither' || joinKeyOf(part, sideOf) || isRightConstant(part);
-  if (conjunctsOf(condition).every(isPortable)) return;
+  if (conjuncts.every(isPortable)) return;
   const cure = 'move the other conditions into a subquery';
   session.warn('join-condition', `An outer join's condition is more than equalities between its sides; ${cure}`);
 }

@@ -12,6 +12,8 @@ export interface Item extends Placed {
   bind(binder: ExpressionBinder): Typed;
 }
 
+const ambiguity = (name: string) => `Column '${name}' is ambiguous; give each column an alias of its own`;
+
 export class SelectList {
   readonly items: Item[] = [];
 
@@ -29,7 +31,13 @@ export class SelectList {
   named(name: string, place: Placed): Item | undefined {
     const found = this.items.filter((item) => item.name === name);
     if (found.length <= 1 || this.scope.has(name)) return found[0];
-    throw this.statement.error(place, `Column '${name}' is ambiguous; give each column an alias of its own`);
+    throw this.statement.error(place, ambiguity(name));
+  }
+
+  /** Druid refuses to order by a name that two items have, even if they are the same column. */
+  warnOfAmbiguousOrder(name: string): void {
+    if (this.items.filter((item) => item.name === name).length <= 1) return;
+    this.statement.session.warn('sql-feature', ambiguity(name));
   }
 
   /** The item that a whole number, or a bare name, stands for. */
@@ -43,7 +51,8 @@ export class SelectList {
 
   private addValue(value: Node, alias: string | undefined): void {
     const ownName = value.kind === 'name' ? value.path.at(-1) : undefined;
-    const name = alias ?? ownName ?? `EXPR$${this.items.length}`;
+    // Druid numbers an unnamed column by the distinct names before it.
+    const name = alias ?? ownName ?? `EXPR$${new Set(this.items.map((item) => item.name)).size}`;
     this.items.push({ name, at: value.at, bind: (binder) => binder.value(value) });
   }
 

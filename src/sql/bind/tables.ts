@@ -10,7 +10,7 @@ import type { Snapshot } from '../../store/store.js';
 import type { Slice } from '../../store/timeline.js';
 import { SCHEMAS } from '../system/information-schema.js';
 import { systemTable, systemTableNames } from '../system-tables.js';
-import { LOOKUP_SCHEMA, schemaOf, type TableColumn } from '../table-schema.js';
+import { LOOKUP_COLUMNS, schemaOf, type TableColumn } from '../table-schema.js';
 import { sqlTypeOf } from '../types.js';
 import type { Relation, RelationColumn } from './relation.js';
 import type { StatementContext } from './statement.js';
@@ -28,7 +28,7 @@ export function bindTable(path: readonly string[], statement: StatementContext):
   if (schema === 'druid') return bindDataSources([name], statement);
   if (schema === 'lookup' && execution.lookups.has(name)) {
     const rows: Plan = { kind: 'table', table: lookupTable(name, execution) };
-    return { ...withIds(rows, LOOKUP_SCHEMA, [schema, name], statement), origin: 'direct' };
+    return { ...withIds(rows, LOOKUP_COLUMNS, [schema, name], statement), origin: 'direct' };
   }
   const system = systemTable(schema, name, catalog, execution);
   if (system) {

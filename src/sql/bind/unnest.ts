@@ -24,15 +24,18 @@ export async function bindUnnest(
   const attachments = new Attachments();
   const subqueries = await Subqueries.prepare(node.values, scope, surroundings);
   const clause = { name: 'UNNEST', scope, subquery: subqueries.binderInto(attachments) };
-  const { expr, type } = new ExpressionBinder(statement, clause).value(node.values[0]);
+  const binder = new ExpressionBinder(statement, clause);
+  const [array] = node.values;
+  const { expr, type } = binder.value(array);
   if (!isSqlArray(type) && type !== 'COMPLEX<json>') {
     const cure = type === 'VARCHAR' ? 'wrap it in MV_TO_ARRAY' : 'give it an array';
     throw statement.error(node, `Cannot apply 'UNNEST' to a value of type ${type}; ${cure}`);
   }
 
   const rows = withDomainFor(scope, { ...left, plan: consumed(left, statement) }, correlation);
-  // The values of a multi-value column need not become an array first.
-  const values = expr.kind === 'call' && expr.name === 'mv_to_array' ? expr.args[0] : expr;
+  // Druid reads a multi-value column itself, and not as an array. So a row without values stays, with null.
+  const isOfColumn = array.kind === 'call' && array.name === 'MV_TO_ARRAY' && array.args[0].kind === 'name';
+  const values = isOfColumn ? binder.value(array.args[0]).expr : expr;
   const id = statement.newId('element');
   const input = await attachments.attachTo(rows.plan);
   const plan: Plan = { kind: 'unnest', input, column: { name: id, expr: whole(values) } };
