@@ -15,7 +15,7 @@ import type { PlanOf } from './plan.js';
 import { RowLoop } from './row-loop.js';
 import { narrow } from './select-rows.js';
 import { lanesOf, runSpans } from './spans.js';
-import { projectView, resolve, unusedName, type View, withRows } from './view.js';
+import { filterView, projectView, resolve, unusedName, type View, withRows } from './view.js';
 
 /** Each row has a run of the elements: the run with its number or, given `codes`, with its code. */
 interface Nested extends Elements {
@@ -28,6 +28,8 @@ export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Ex
   const bound = bind(resolve(source, added.expr), source.table, execution.lookups);
   const isNested = bound.isMultiValue || (!grouping && (isArray(bound.type) || bound.type === JSON_TYPE));
   const neverEmpty = emptiness ? [{ name: emptiness, expr: FALSE }] : [];
+  // A column that the segment lacks has nothing to split.
+  if (!grouping && bound.constant === null) return filterView(projectView(source, [added], true), FALSE);
   if (!isNested) return projectView(source, [added, ...neverEmpty], true);
 
   const view = bound.kind === 'column' ? source : await narrow(source, execution);

@@ -9,6 +9,7 @@ import type { Execution } from '../engine/execution.js';
 import { filtered, type Plan } from '../engine/plan.js';
 import { and, call, cast, column, longLiteral, or } from '../expression/expr.js';
 import { type Filter, filterSchema } from '../expression/filter/index.js';
+import { declaredAs } from '../expression/filter/subject.js';
 import { virtualColumnSchema } from '../expression/virtual-column.js';
 import { vectorOf } from '../segment/build-vector.js';
 import { type Table, tableOf } from '../segment/table.js';
@@ -150,10 +151,12 @@ export const DATA_SOURCES = {
     ({ base, virtualColumn, unnestFilter }): DataSource => ({
       open: async (intervals, execution) => {
         const source = await base.open(intervals, execution);
+        // An array stays an array even when it is declared a string, so an empty one gives no row.
+        const unnested = { ...virtualColumn, expr: declaredAs(virtualColumn.expr, 'STRING') ?? virtualColumn.expr };
         return {
           pieces: source.pieces,
           rowsOf: (pieces, inOrder) =>
-            filtered({ kind: 'unnest', input: source.rowsOf(pieces, inOrder), column: virtualColumn }, unnestFilter),
+            filtered({ kind: 'unnest', input: source.rowsOf(pieces, inOrder), column: unnested }, unnestFilter),
           columnsOf: (piece) => [...new Set([...source.columnsOf(piece), virtualColumn.name])],
         };
       },

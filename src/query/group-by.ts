@@ -8,6 +8,7 @@ import type { Execution } from '../engine/execution.js';
 import { filtered, type Plan, type SortKey } from '../engine/plan.js';
 import { type Dimension, dimensionSpecSchema } from '../expression/dimension-spec.js';
 import { call, column, type Expr, longLiteral, substitute } from '../expression/expr.js';
+import { groupable } from '../expression/functions/grouping.js';
 import type { Table } from '../segment/table.js';
 import { condense } from '../time/interval.js';
 import { AGGREGATION_FIELDS, Aggregation, BUCKET, rankOf, timeLiteral } from './aggregation.js';
@@ -29,7 +30,12 @@ const FIELDS = {
 type Spec = v.InferOutput<v.ObjectSchema<typeof FIELDS, undefined>>;
 
 export const groupBy = variant('Aggregates each combination of dimensions.', FIELDS, (spec): NativeQuery => {
-  const query = new GroupBy(spec);
+  const allowsMultiValue = spec.context.groupByEnableMultiValueUnnesting;
+  const dimensions = spec.dimensions.map((dimension) => ({
+    ...dimension,
+    values: groupable(dimension.values, { column: dimension.column, allowsMultiValue }),
+  }));
+  const query = new GroupBy({ ...spec, dimensions });
   return {
     queryType: 'groupBy',
     context: spec.context,

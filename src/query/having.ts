@@ -26,9 +26,8 @@ const LEAVES = {
     ({ dimension, value, extractionFn }): Expr => {
       const actual = cast(column(dimension), 'STRING');
       const extracted = extractionFn ? extractionFn(actual) : actual;
-      return value === null || value === undefined
-        ? isNull(extracted)
-        : isTrue(call('==', [extracted, stringLiteral(value)]));
+      // Unlike a filter, this takes null for the empty string.
+      return call('==', [call('coalesce', [extracted, stringLiteral('')]), stringLiteral(value ?? '')]);
     },
   ),
   filter: variant('A filter is true of the result row.', { filter: filterSchema }, ({ filter }) => isTrue(filter)),

@@ -2,12 +2,14 @@
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { oneOf, text } from '../base/schema.js';
-import { TIME_COLUMN } from '../base/types.js';
+import { isNumeric, TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
 import { filtered, type JoinKey } from '../engine/plan.js';
 import { and, column, columnsOf, conjunctsOf, type Expr } from '../expression/expr.js';
+import { asOutputType } from '../expression/filter/functions.js';
 import { filterSchema } from '../expression/filter/index.js';
 import { expressionSchema } from '../expression/schema.js';
+import type { Table } from '../segment/table.js';
 import { ETERNITY } from '../time/interval.js';
 import type { DataSource } from './source.js';
 
@@ -42,7 +44,7 @@ export function joinSource({ left, right, rightPrefix, condition, joinType, left
           kind: 'join',
           left: filtered(leftSource.rowsOf(pieces, inOrder), leftFilter),
           right: { kind: 'table', table },
-          keys,
+          keys: keys.map((key) => inTypeOfRight(key, table)),
           leftCondition: constants.length > 0 ? and(constants) : undefined,
           keepsLeft: joinType === 'LEFT' || joinType === 'FULL',
           keepsRight: joinType === 'RIGHT' || joinType === 'FULL',
@@ -51,6 +53,12 @@ export function joinSource({ left, right, rightPrefix, condition, joinType, left
       };
     },
   };
+}
+
+/** Druid reads the left value as it reads a dimension of the right's type, so the text `2.5` is no long. */
+function inTypeOfRight(key: JoinKey, right: Table): JoinKey {
+  const type = right.columns.get(key.right)?.vector().type;
+  return type && isNumeric(type) ? { ...key, left: asOutputType(key.left, type) } : key;
 }
 
 /** Druid joins only on constants, and on equalities between an expression of the left and a column of the right. */

@@ -182,7 +182,7 @@ class Scan {
   private runOf(table: Table, source: Source, piece: Piece): Run {
     return runOf(table, piece, {
       names: this.namesOf(source, [piece]),
-      existing: new Set(this.existingNames(source, [piece])),
+      existing: new Set([TIME_COLUMN, ...this.existingNames(source, [piece])]),
       isCompacted: this.spec.resultFormat === 'compactedList',
     });
   }

@@ -75,14 +75,15 @@ class Timeseries {
     return matchingRows(source.rowsOf(source.pieces), this.spec);
   }
 
-  /** With no data there is still a row, at the start of the intervals. */
+  /** With no data there is still a row, at the start of the first piece or, without one, of the intervals. */
   private async oneBucket(source: Source, execution: Execution): Promise<Plan> {
     const { context, intervals, descending } = this.spec;
     const stamped = (input: Plan, time: number): Plan => {
       return { kind: 'project', input, columns: [{ name: TIME_COLUMN, expr: timeLiteral(time) }], keepsInput: true };
     };
     if (!context.skipEmptyBuckets) {
-      const start = this.stampOf(source.pieces) ?? condense(intervals).at(0)?.start ?? 0;
+      const start =
+        this.stampOf(source.pieces) ?? (source.pieces.at(0)?.interval ?? condense(intervals).at(0))?.start ?? 0;
       return stamped(this.overall.plan(this.rows(source)), start);
     }
     // A segment with no passing row gives nothing, so the stamp comes from the first that has one.

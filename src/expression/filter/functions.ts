@@ -17,6 +17,7 @@ import {
   or,
 } from '../expr.js';
 import { isTruthy, javaText } from '../functions/conversion.js';
+import { GROUPING_FUNCTIONS } from '../functions/grouping.js';
 import { asDimensionValue, EQUALITY_FUNCTIONS } from './equality.js';
 import { isTrue, UNKNOWN } from './outcomes.js';
 import { RANGE_FUNCTIONS } from './range.js';
@@ -98,6 +99,7 @@ const KEY: FunctionDefinition = {
 export const FILTER_FUNCTIONS: readonly FunctionDefinition[] = [
   ...EQUALITY_FUNCTIONS,
   ...RANGE_FUNCTIONS,
+  ...GROUPING_FUNCTIONS,
   { name: 'filter_scalar', arity: [1, 1], expand: ([value], context) => scalarOf(subjectOf(value, context)).value },
   {
     name: 'filter_expression',
