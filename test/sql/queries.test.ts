@@ -95,6 +95,12 @@ test.each([
 test.each([
   ['SELECT id FROM e OFFSET 1', { sqlOuterLimit: 2 }, [1, 2]],
   ['SELECT COUNT(*) FROM e WHERE id > 9', { skipEmptyBuckets: true }, []],
+  ["SELECT COUNT(*) FROM e WHERE id <> 1 GROUP BY TIME_FLOOR(__time, 'PT4H')", {}, [1, 1, 1]],
+  [
+    "SELECT COUNT(*) FROM e WHERE id <> 1 GROUP BY TIME_FLOOR(__time, 'PT4H')",
+    { skipEmptyBuckets: false },
+    [1, 0, 1, 1],
+  ],
   ['SELECT s FROM e GROUP BY s ORDER BY s DESC LIMIT 9', {}, ['q', 'p', null]],
   ['SELECT s FROM e GROUP BY s ORDER BY s DESC LIMIT 9', { useLexicographicTopN: true }, [null, 'q', 'p']],
   ['SELECT s FROM e GROUP BY s ORDER BY SUM(b) LIMIT 9', { useApproximateTopN: false }, ['p', null, 'q']],

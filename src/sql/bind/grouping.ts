@@ -2,13 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Fold, mapFold } from '../../aggregate/fold.js';
 import { invalidInput } from '../../base/errors.js';
-import { extended, filtered, type NamedFold, type Plan, type SortKey } from '../../engine/plan.js';
-import { column, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
+import { extended, filtered, type NamedExpr, type NamedFold, type Plan, type SortKey } from '../../engine/plan.js';
+import { cast, column, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
 import type { Call, GroupItem, Node } from '../syntax/tree.js';
-import { nativeTypeOf, type Typed } from '../types.js';
+import { isSqlText, nativeTypeOf, type Typed } from '../types.js';
 import { bindAggregate, restricted } from './aggregate-call.js';
 import { type Correlation, unchanged } from './correlation.js';
+import { everyBucket } from './empty-buckets.js';
 import type { ExpressionBinder } from './expression.js';
 import { groupingSetsOf, orderSets } from './grouping-sets.js';
 import { passThrough, type RelationColumn, referenceTo, sorted, splitForGrouping, whole } from './relation.js';
@@ -32,6 +33,8 @@ export class Grouping {
   private readonly results: Expr[] = [];
   private sets: Key[][] = [[]];
   private aggregatesOnlyColumns = true;
+  /** Time buckets that are groups even if they have no rows. */
+  private buckets?: Plan;
 
   /** `inputs` are the columns that may not be read except through a key or an aggregate. */
   constructor(
@@ -94,17 +97,29 @@ export class Grouping {
     this.keys.sort((a, b) => this.positionInInput(a.expr) - this.positionInInput(b.expr));
   }
 
+  keepEmptyBuckets(rows: Plan): void {
+    const [{ id, expr }] = this.keys;
+    this.buckets = everyBucket(rows, { name: id, expr }, this.statement.execution);
+  }
+
   /** Druid gives groups in the order of their keys. With several sets, `plan` has ordered each already. */
   get order(): SortKey[] {
     return this.sets.length === 1 ? this.orderOf(this.keys) : [];
   }
 
   plan(rows: Plan, correlation?: Correlation): Plan {
-    const keys = this.keys.map(({ id, expr }) => ({ name: id, expr: whole(expr) }));
+    const keys = this.keys.map((key) => ({ name: key.id, expr: whole(this.dimensionOf(key)) }));
     const input = splitForGrouping(rows, keys);
     if (this.sets.length === 1) return this.planSet(input, this.sets[0], correlation);
     const planOrdered = (set: Key[]) => sorted(this.planSet(input, set, correlation), this.orderOf(set));
     return { kind: 'union', inputs: orderSets(this.sets, this.keys).map(planOrdered) };
+  }
+
+  /** Druid groups by a cast column without an expression, so a float is spelled as one: `0.1`, not `0.10000000149`. */
+  private dimensionOf({ expr, type }: Key): Expr {
+    if (!isSqlText(type) || expr.kind !== 'call' || expr.name !== 'coerce') return expr;
+    const [stored] = expr.args;
+    return this.inputs[this.positionInInput(stored)]?.type === 'FLOAT' ? cast(stored, 'STRING') : expr;
   }
 
   private planSet(rows: Plan, set: readonly Key[], correlation?: Correlation): Plan {
@@ -124,17 +139,18 @@ export class Grouping {
       const rows: NamedFold = { name: statement.newId('rows'), fold: { kind: 'count' } };
       return filtered({ kind: 'aggregate', input, keys, folds: [...folds, rows] }, column(rows.name));
     }
-    if (!correlation || this.keys.length > 0) return { kind: 'aggregate', input, keys, folds };
+    // An aggregate without keys has a row even for no input, and so must have one for each outer row.
+    const required = correlation && this.keys.length === 0 ? correlation.domain : this.buckets;
+    return required ? this.paddedGroups(input, required, keys) : { kind: 'aggregate', input, keys, folds };
+  }
 
-    // An aggregate without keys has a row even for no input, so each outer row adds one that no fold counts.
-    const marker = statement.newId('is real');
-    const padded: Plan = {
-      kind: 'union',
-      inputs: [extended(input, [{ name: marker, expr: TRUE }]), correlation.domain],
-    };
+  /** Each row of `required` makes a group, though no fold counts it. */
+  private paddedGroups(rows: Plan, required: Plan, keys: readonly NamedExpr[]): Plan {
+    const marker = this.statement.newId('is real');
+    const input: Plan = { kind: 'union', inputs: [extended(rows, [{ name: marker, expr: TRUE }]), required] };
     const isReal = not(isNull(column(marker)));
-    const overReal = folds.map(({ name, fold }) => ({ name, fold: restricted(fold, isReal) }));
-    return { kind: 'aggregate', input: padded, keys, folds: overReal };
+    const folds = this.folds.map(({ name, fold }) => ({ name, fold: restricted(fold, isReal) }));
+    return { kind: 'aggregate', input, keys, folds };
   }
 
   private orderOf(set: readonly Key[]): SortKey[] {

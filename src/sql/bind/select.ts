@@ -1,4 +1,5 @@
 /** Plans one SELECT in SQL's order: FROM, WHERE, GROUP BY, HAVING, windows, QUALIFY, DISTINCT and ORDER BY. */
+import { isDeepStrictEqual } from 'node:util';
 import { filtered, type Plan, type SortKey } from '../../engine/plan.js';
 import { column, columnsOf } from '../../expression/expr.js';
 import type { Select } from '../syntax/tree.js';
@@ -50,6 +51,8 @@ export async function bindSelect(
     order,
     ties: [],
   };
+  if (statement.settings.skipEmptyBuckets === false && isTimeseries(draft, clauses))
+    grouping?.keepEmptyBuckets(draft.plan);
   if (grouping) draft = await applyGrouping(draft, grouping, clauses, correlation);
   if (!clauses.windows.isEmpty) draft = applyWindows(draft, clauses, correlation, statement);
   draft = { ...draft, plan: filtered(draft.plan, clauses.qualify) };
@@ -75,6 +78,14 @@ function inputPlan(select: Select, clauses: Clauses, from: Relation, statement: 
 /** A query of the system's tables stays in their engine, whatever it does. */
 function originAfter({ origin }: Draft, step: Origin): Origin {
   return origin === 'system' ? origin : step;
+}
+
+/** Whether Druid would run the statement as a timeseries, should its one key be a time bucket. */
+function isTimeseries({ order }: Draft, { grouping, having, windows }: Clauses): boolean {
+  const key = grouping?.onlyKey;
+  return (
+    key !== undefined && !having && windows.isEmpty && order.every(({ expr }) => isDeepStrictEqual(expr, key.expr))
+  );
 }
 
 async function applyGrouping(draft: Draft, grouping: Grouping, clauses: Clauses, correlation?: Correlation) {

@@ -8,7 +8,7 @@ export const settingsSchema = v.looseObject({
   sqlCurrentTimestamp: v.nullish(instantSchema),
   sqlOuterLimit: v.nullish(integer(0)),
   sqlFinalizeOuterSketches: v.nullish(flag, false),
-  skipEmptyBuckets: v.nullish(flag, false),
+  skipEmptyBuckets: v.nullish(flag),
   useApproximateCountDistinct: v.nullish(flag, true),
   useApproximateTopN: v.nullish(flag, true),
   useLexicographicTopN: v.nullish(flag, false),

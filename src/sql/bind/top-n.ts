@@ -1,7 +1,8 @@
 /** Druid runs some statements as a topN, which ranks null in a way of its own, and may be approximate. */
+import { isDeepStrictEqual } from 'node:util';
 import { isArray, isComplex, isNumeric } from '../../base/types.js';
 import type { Plan, SortKey } from '../../engine/plan.js';
-import { type Expr, isNull } from '../../expression/expr.js';
+import { isNull } from '../../expression/expr.js';
 import { nativeTypeOf, type Typed } from '../types.js';
 import type { Page } from './ordering.js';
 import type { Settings } from './settings.js';
@@ -24,7 +25,7 @@ export function asTopN(
 ): { readonly plan: Plan; readonly order: SortKey[] } | undefined {
   const keyType = nativeTypeOf(key.type);
   if (offset > 0 || count > LARGEST_TOP_N || isArray(keyType) || isComplex(keyType)) return undefined;
-  if (isSameColumn(rankedBy.expr, key.expr)) {
+  if (isDeepStrictEqual(rankedBy.expr, key.expr)) {
     if (!settings.useLexicographicTopN) return undefined;
     return { plan: groups, order: [{ expr: isNull(order.expr), descending: true }, order] };
   }
@@ -37,8 +38,4 @@ export function asTopN(
     plan: { kind: 'watch', input: groups, mostRows, warning, needsSeveralSegments: true },
     order: [{ ...order, nullsLast: isNumeric(nativeTypeOf(rankedBy.type)) }],
   };
-}
-
-function isSameColumn(a: Expr, b: Expr): boolean {
-  return a.kind === 'column' && b.kind === 'column' && a.name === b.name;
 }
