@@ -53,7 +53,7 @@ export const ANY_AGGREGATORS = {
       type: columnType,
       field: { name: fieldName, type: columnType },
       folds: [{ kind: 'count' }, inFirstRow(column(fieldName))],
-      state: ([count, value]) => call('only_value', [count, cast(value, columnType)]),
+      state: ([count, value]) => call('only_value', [cast(value, columnType), count]),
       finalize: unchanged,
       combining: { type: 'singleValue', name, fieldName: name, columnType },
     }),

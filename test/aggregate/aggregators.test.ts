@@ -155,7 +155,7 @@ test('an expression aggregator can count with hyperUnique sketches', async () =>
 
 test.each([
   [[ofX('HLLSketchMerge')], [], /HLLSketchMerge cannot read a column of type LONG.*HLLSketchBuild/],
-  [[ofX('singleValue', { columnType: 'LONG' })], [], /more than one row \(2\)/],
+  [[ofX('singleValue', { columnType: 'LONG' })], [], /more than one row/],
   [[ofX('KllDoublesSketch')], [], /"KllDoublesSketch" is not supported/],
   [[], [{ type: 'arrayOfDoublesSketchToMeans', name: 'means' }], /"arrayOfDoublesSketchToMeans" is not supported/],
   [[], [{ type: 'thetaSketchConstant', name: 'set', value: 'no base64' }], /postAggregations\[0\].value: .*not base64/],

@@ -1,6 +1,5 @@
 /** A first or last aggregator's state is a value with its time, so that rolled-up rows can be compared again. */
 import { converter } from '../../../base/cast.js';
-import { invalidInput } from '../../../base/errors.js';
 import { type ColumnType, elementOf, isArray, isNumeric, type Value } from '../../../base/types.js';
 import { PAIR_TYPES, type PairedType, pairedTypeOf, type TimePair } from '../../../sketch/time-pair.js';
 import type { FunctionDefinition } from '../../definition.js';
@@ -18,11 +17,6 @@ export function valueOfPair(pair: Expr): Expr {
 function chop(text: string, mostBytes: number): string {
   if (text.length * 3 <= mostBytes) return text;
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(mostBytes)).read);
-}
-
-function onlyValue(rowCount: number, value: Value): Value {
-  if (rowCount <= 1) return value;
-  throw invalidInput('', `Subquery expression returned more than one row (${rowCount}); filter it down to one`);
 }
 
 export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
@@ -79,11 +73,6 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
       const { type, isMultiValue } = describe(input);
       return isMultiValue || isArray(type) ? call('array_offset', [input, longLiteral(0)]) : input;
     },
-  },
-  {
-    name: 'only_value',
-    arity: [2, 2],
-    implement: ([, { type }]) => ({ type, acceptsNull: true, run: onlyValue }),
   },
   {
     name: 'chop',
