@@ -22,6 +22,9 @@ export interface Comparison {
 /** Our answers escape a pair in capitals, and a half that stands alone in small letters. */
 const LONE_SURROGATE = /\\ud[89a-f]/;
 
+/** How Druid's broker fails on a historical's reply, before or after it has begun its own. */
+const UNREADABLE_REPLY = /Invalid type marker|Needed to read|Invalid UTF-8|end-of-input in VALUE_STRING|cut short/;
+
 type DetailRule = (mismatch: Mismatch, comparison: Comparison) => boolean;
 
 /** Each of these excuses single places in an answer, and the rest must still agree. */
@@ -59,7 +62,7 @@ export const DETAILS: Record<string, DetailRule> = {
     actual === null && /^inline_.*_dummy_version$/.test(textOf(expected)),
 
   "Druid's fault: a small hyperUnique misses the empty string": (mismatch, comparison) =>
-    /^(hyperUnique|cardinality)$/.test(aggregatorAt(mismatch, comparison)?.type) &&
+    dependsOn(/^(hyperUnique|cardinality)/, mismatch, comparison) &&
     Math.round(numberOf(mismatch.actual)) - Math.round(numberOf(mismatch.expected)) === 1,
 
   "Druid's fault: a numeric first or last reads text as 0": (mismatch, comparison) => {
@@ -68,10 +71,15 @@ export const DETAILS: Record<string, DetailRule> = {
     return /^(long|float|double)(First|Last)$/.test(type) && isText && numberOf(mismatch.expected) === 0;
   },
 
-  "Druid's fault: a groupBy reports a mistake in an expression as a server error": ({ aspect }, comparison) => {
+  "Druid's fault: a groupBy reports a mistake that it finds in a segment as a server error": (
+    { aspect },
+    comparison,
+  ) => {
     const { expected, actual } = comparison;
     return (
-      aspect === 'refusal' && actual.status === 400 && /ExecutionException: [\w.]+DruidException/.test(expected.text)
+      aspect === 'refusal' &&
+      actual.status === 400 &&
+      /ExecutionException: [\w.]+(Druid|MultiValueDimension)Exception/.test(expected.text)
     );
   },
 };
@@ -92,13 +100,19 @@ export const WHOLE_ANSWERS: Record<string, (comparison: Comparison) => boolean> 
   "Druid's fault: it cannot pass on half of a surrogate pair": ({ text, expected, actual }) =>
     expected.status === 500 &&
     /substring|left\(|right\(|pad\(|%\.1s/.test(text) &&
-    (/Invalid type marker|Needed to read|Invalid UTF-8/.test(expected.text) || LONE_SURROGATE.test(actual.text)),
+    (UNREADABLE_REPLY.test(expected.text) || LONE_SURROGATE.test(actual.text)),
 
   "Druid's fault: an offset crashes a groupBy with subtotals": ({ query, expected }) =>
     Boolean(query.subtotalsSpec) && expected.text.includes('Cannot push down offsets'),
 
   "Druid's fault: `having` crashes on a first or last value that is null": ({ query, expected }) =>
     expected.status === 500 && /"aggregation":"\w+(First|Last)/.test(JSON.stringify(query.having ?? null)),
+};
+
+/** Excuses every query on a table that Druid fails to load with this message. */
+export const UNLOADABLE = {
+  name: "Druid's fault: a load fails when it truncates a time into the next segment",
+  applies: (message: string, table: Table) => message.includes('does not encapsulate') && misplacesATime({}, table),
 };
 
 /** Druid is not asked these at all. */

@@ -1,23 +1,20 @@
 /**
  * `npm run record -- [GROUP...]`: stores the answers of the Druid of `npm run druid` under test/recorded, where
- * `npm test` replays them. A group is a feature group, `written` or `aggregate-cases`. Without any, it
+ * `npm test` replays them. A group is a feature group, `sql`, `written` or `aggregate-cases`. Without any, it
  * records the existing groups again.
  */
 import { mkdirSync, readdirSync } from 'node:fs';
 import { AGGREGATE_LOAD, AGGREGATE_QUERIES } from '../aggregate/written-cases.js';
 import type { Reply } from './client.js';
-import type { Feature } from './generate/feature.js';
-import { selectFeatures } from './generate/features/index.js';
-import { makeQuery } from './generate/query.js';
-import { requestText } from './generate/request.js';
-import { type Load, makeTable, type Table } from './generate/table.js';
-import { judge } from './judge.js';
+import type { Load, Table } from './generate/table.js';
+import { type Language, nativeLanguage, sqlLanguage } from './language.js';
 import { RECORDINGS, type Recording, writeRecording } from './recording.js';
 import { fixtureOf, miniDruid, realDruid } from './system.js';
 import { withoutVersions } from './undetermined.js';
 import { WRITTEN_LOAD, WRITTEN_QUERIES } from './written-cases.js';
 
 const CORE_TABLES = 4;
+const SQL_TABLES = 6;
 const CASES_PER_TABLE = 50;
 const MAX_ANSWER_LENGTH = 1200;
 
@@ -36,37 +33,43 @@ function toStore({ status, text }: Reply): Reply {
 async function record(
   name: string,
   table: Table,
-  features: Feature[],
+  language: Language,
   queries: Iterable<object>,
   { isWorthKeeping = (_: Reply) => true, count = Number.POSITIVE_INFINITY } = {},
 ): Promise<void> {
-  const fixture = fixtureOf(table, features);
+  const fixture = fixtureOf(table, language.tableFeatures);
   const [askDruid, askOurs] = [await druid.load(fixture), await ours.load(fixture)];
   const cases: Recording['cases'] = [];
+  const gaps: number[] = [];
   for (const request of queries) {
-    const query = requestText(request);
-    const { expected, rules } = await judge(query, table, askDruid, askOurs);
-    if (rules.length === 0 && isWorthKeeping(expected)) cases.push({ query, reply: toStore(expected) });
+    const query = language.textOf(request);
+    const { expected, rules, difference } = await language.judge(query, table, askDruid, askOurs);
+    if (rules.length > 0 || !isWorthKeeping(expected)) continue;
+    if (difference) gaps.push(cases.length);
+    cases.push({ query, reply: toStore(expected) });
     if (cases.length === count) break;
   }
-  writeRecording(`${name}.txt`, { druidVersion, fixture, cases });
-  console.log(`${name}: ${cases.length} cases`);
+  writeRecording(`${name}.txt`, { druidVersion, fixture, cases, gaps });
+  console.log(`${name}: ${cases.length} cases, of which mini-druid fails ${gaps.length}`);
 }
 
 function recordWritten(name: string, load: Load, queries: readonly object[]): Promise<void> {
-  return record(name, { loads: [load], columns: [], times: [], spanMillis: 0, hasTies: false }, [], queries);
+  return record(name, { loads: [load], columns: [], times: [], spanMillis: 0, hasTies: false }, nativeLanguage([]), queries);
 }
 
 /** Keeps short answers that have rows. Most refusals of generated queries are crashes, which are not worth keeping. */
-function recordGenerated(group: string, name: string): Promise<void> {
-  const features = selectFeatures([group]);
-  const table = makeTable(name, features);
+function recordGenerated(language: Language, name: string): Promise<void> {
+  const table = language.makeTable(name);
   function* queries() {
-    for (let index = 0; ; index++) yield makeQuery(`${name}/query ${index}`, table, features);
+    for (let index = 0; ; index++) yield language.makeQuery(`${name}/query ${index}`, table);
   }
   const isWorthKeeping = ({ status, text }: Reply) =>
     status === 200 && text !== '[]' && text.length <= MAX_ANSWER_LENGTH;
-  return record(name, table, features, queries(), { isWorthKeeping, count: CASES_PER_TABLE });
+  return record(name, table, language, queries(), { isWorthKeeping, count: CASES_PER_TABLE });
+}
+
+async function recordTables(language: Language, group: string, count: number): Promise<void> {
+  for (let table = 1; table <= count; table++) await recordGenerated(language, `${group}-${table}`);
 }
 
 mkdirSync(RECORDINGS, { recursive: true });
@@ -74,7 +77,8 @@ const recorded = readdirSync(RECORDINGS).map((file) => file.replace(/(-\d+)?\.tx
 for (const group of new Set(process.argv.length > 2 ? process.argv.slice(2) : recorded)) {
   if (group === 'written') await recordWritten(group, WRITTEN_LOAD, WRITTEN_QUERIES);
   else if (group === 'aggregate-cases') await recordWritten(group, AGGREGATE_LOAD, AGGREGATE_QUERIES);
-  else if (group !== 'core') await recordGenerated(group, group);
-  else for (let table = 1; table <= CORE_TABLES; table++) await recordGenerated(group, `core-${table}`);
+  else if (group === 'core') await recordTables(nativeLanguage([]), group, CORE_TABLES);
+  else if (group === 'sql') await recordTables(sqlLanguage(), group, SQL_TABLES);
+  else await recordGenerated(nativeLanguage([group]), group);
 }
 await ours.close?.();

@@ -3,6 +3,7 @@
  *
  *     druid 33.0.0
  *     lookups {}
+ *     gaps [7]
  *     task {"type":"index_parallel", ...}
  *     query {"queryType":"timeBoundary", ...}
  *     answer 200 [{"timestamp": ...}]
@@ -17,12 +18,15 @@ export interface Recording {
   druidVersion: string;
   fixture: Fixture;
   cases: { query: string; reply: Reply }[];
+  /** The places among `cases` of the answers that mini-druid does not give yet. */
+  gaps: number[];
 }
 
-export function writeRecording(file: string, { druidVersion, fixture, cases }: Recording): void {
+export function writeRecording(file: string, { druidVersion, fixture, cases, gaps }: Recording): void {
   const lines = [
     `druid ${druidVersion}`,
     `lookups ${JSON.stringify(fixture.lookups)}`,
+    `gaps ${JSON.stringify(gaps)}`,
     ...fixture.tasks.map((task) => `task ${task}`),
     ...cases.flatMap(({ query, reply }) => [`query ${query}`, `answer ${reply.status} ${reply.text}`]),
   ];
@@ -37,6 +41,7 @@ export function readRecording(file: string): Recording {
   return {
     druidVersion: texts('druid')[0],
     fixture: { tasks: texts('task'), lookups: JSON.parse(texts('lookups')[0]) },
+    gaps: JSON.parse(texts('gaps')[0]),
     cases: texts('query').map((query, at) => ({ query, reply: replies[at] })),
   };
 }

@@ -56,11 +56,12 @@ export const WRITTEN_QUERIES = [
   groupBy({ dimensions: ['tags'], filter: { type: 'selector', dimension: 'tags', value: 'a' } }),
   topN({ dimension: 'city', metric: { type: 'inverted', metric: 'rows' }, threshold: 3 }),
   // An empty list gives a dimension no value, and a null gives it null.
-  topN({ dimension: 'tags', metric: 'rows', threshold: 9 }),
+  topN({ dimension: 'tags', metric: 'rows', threshold: 9, intervals: ['1970-01-01/1970-01-02'] }),
   groupBy({ dimensions: [{ type: 'extraction', dimension: 'tags', extractionFn: { type: 'strlen' } }] }),
   // An ordered scan has a batch for each row, unless it has a limit.
   query('scan', { columns: ['__time'], order: 'descending', offset: 1 }),
   query('scan', { columns: ['__time'], order: 'ascending', offset: 1, limit: 3, batchSize: 2 }),
+  groupBy({ dimensions: ['city'], having: { type: 'dimSelector', dimension: 'city', value: '' } }),
   // Longs that one double would stand for.
   groupBy({ dimensions: [{ type: 'default', dimension: 'id', outputType: 'LONG' }] }),
   timeseries({ filter: { type: 'selector', dimension: 'id', value: '9007199254740993' } }),
@@ -72,6 +73,8 @@ export const WRITTEN_QUERIES = [
   query('search', { query: { type: 'insensitive_contains', value: '' } }),
   // Mistakes.
   timeseries({ aggregations: [rows, rows] }),
+  groupBy({ dimensions: ['cities'] }),
+  groupBy({ dimensions: ['tags'], context: { groupByEnableMultiValueUnnesting: false } }),
   timeseries({ granularity: 'fortnight' }),
   timeseries({ intervals: ['2001/2000'] }),
   timeseries({ filter: { type: 'regex', dimension: 'city', pattern: '(' } }),
