@@ -3,7 +3,7 @@ import { converter } from '../base/cast.js';
 import { getOrCreate } from '../base/collections.js';
 import { shortestFloat } from '../base/double.js';
 import { doubleToJsonText, escapeSurrogates, type Json, setField, stringifyJson, toPlainJson } from '../base/json.js';
-import { type ColumnType, isSketch, JSON_TYPE, type Value } from '../base/types.js';
+import { type ColumnType, elementOf, isArray, isSketch, JSON_TYPE, type Value } from '../base/types.js';
 import { lengthOf, type Vector, valueAt } from '../segment/vector.js';
 import { sketchToJson } from '../sketch/formats.js';
 import type { Rows, Shape } from './shape.js';
@@ -21,6 +21,10 @@ interface Format<T> {
 }
 
 export function jsonOf(type: ColumnType): (value: Value) => Json {
+  if (isArray(type) && isSketch(elementOf(type))) {
+    const toJson = sketchToJson(elementOf(type));
+    return (sketches) => (sketches as Value[]).map((sketch) => (sketch === null ? null : toJson(sketch)));
+  }
   return isSketch(type) ? sketchToJson(type) : (converter(type, JSON_TYPE) as (value: Value) => Json);
 }
 

@@ -86,5 +86,5 @@ test('damaged bytes and bad parameters are refused', () => {
   }
   expect(() => theta.thetaFromBytes(fromBase64(answers.values[0].theta).with(6, 0))).toThrow('seed');
   expect(() => theta.createTheta(100)).toThrow('power of 2');
-  expect(() => theta.thetaBounds(theta.createTheta(16), 4)).toThrow('1, 2 or 3');
+  expect(() => theta.thetaBounds(sketchOf(16, range(0, 100)), 4)).toThrow('1, 2 or 3');
 });

@@ -15,10 +15,10 @@ export function estimateTheta(sketch: Theta): number {
 }
 
 export function thetaBounds(sketch: Theta, standardDeviations: number): Bounds {
-  checkStandardDeviations(standardDeviations);
   const count = retainedCount(sketch);
   const rate = Number(hashOfKey(thetaOf(sketch))) / HASH_VALUES;
   if (rate === 1) return { lower: count, upper: count };
+  checkStandardDeviations(standardDeviations);
   return {
     lower: Math.min(count / rate, Math.max(count, binomialLowerBound(count, rate, standardDeviations))),
     upper: Math.max(count / rate, binomialUpperBound(count, rate, standardDeviations)),

@@ -4,12 +4,14 @@ import { notSupported } from '../../base/errors.js';
 import { parseRequest } from '../../base/schema.js';
 import { JSON_TYPE } from '../../base/types.js';
 import { MANY } from '../../expression/definition.js';
-import { call, cast, type Expr } from '../../expression/expr.js';
-import { documented } from '../../expression/functions/define.js';
+import { cast, type Expr } from '../../expression/expr.js';
 import { BOUNDED_ESTIMATE_TYPE, HLL_TYPE, THETA_TYPE } from '../../sketch/formats.js';
-import type { SqlType, Typed } from '../types.js';
-import { isNumber, isWholeNumber, mismatch, numberAt, textAt, wholeNumberAt } from './aggregates/arguments.js';
-import type { Session, SqlCall, SqlFunction } from './definition.js';
+import { isSqlNumber, type Typed } from '../types.js';
+import { SETTING, wholeSetting } from './aggregates/define.js';
+import { isLiteral, literalValue } from './constants.js';
+import { direct, giving, type Lowering, routine } from './define.js';
+import type { Session, SqlFunction } from './definition.js';
+import { ANY, CONDITION, INTEGER } from './operands.js';
 
 /** Lowers the JSON of a post-aggregator, whose `field` or `fields` are the sketches. */
 function postAggregate(spec: object, sketches: readonly Expr[], { warn }: Session): Expr {
@@ -19,56 +21,46 @@ function postAggregate(spec: object, sketches: readonly Expr[], { warn }: Sessio
   return parseRequest(postAggregatorSchema, { ...spec, ...operands }, '', warn).lower({ state, finalized: state });
 }
 
-/** Druid narrows a lone fraction to a float, which can move it across a rank. */
-export function quantileOf(sketch: Expr, fraction: number, session: Session): Expr {
-  return postAggregate(
-    { type: 'quantilesDoublesSketchToQuantile', fraction: Math.fround(fraction) },
-    [sketch],
-    session,
-  );
+const numberOf = (setting: Typed) => Number(literalValue(setting));
+
+/** Druid narrows a lone number to a float, which can move it across a rank. */
+const floatOf = (setting: Typed) => Math.fround(numberOf(setting));
+
+export function quantileOf(sketch: Expr, fraction: Typed, session: Session): Expr {
+  return postAggregate({ type: 'quantilesDoublesSketchToQuantile', fraction: floatOf(fraction) }, [sketch], session);
 }
 
-/** A function whose first argument is a sketch, and whose others configure the post-aggregator. */
-function question(type: SqlType, specOf: (site: SqlCall) => object): SqlFunction['bind'] {
-  return (site) => ({ type, expr: postAggregate(specOf(site), [site.args[0].expr], site.session) });
+function description(usage: string, summary: string, type: string): SqlFunction {
+  const lower: Lowering = (sketch, { session }) => postAggregate({ type }, sketch, session);
+  return routine(usage, summary, [ANY], giving('VARCHAR', lower));
 }
 
-/** Druid gives the answer as an opaque value that prints as JSON, and not as a SQL array. */
-function listQuestion(type: string, field: string): SqlFunction['bind'] {
-  return (site) => {
-    const numbers = site.args.slice(1).map((_, index) => numberAt(site, index + 1, field));
-    const list = postAggregate({ type, [field]: numbers }, [site.args[0].expr], site.session);
-    return { type: JSON_TYPE, expr: cast(list, JSON_TYPE) };
-  };
+/** Druid gives the list as an opaque value that prints as JSON, and not as a SQL array. */
+function listQuestion(usage: string, summary: string, type: string, field: string): SqlFunction {
+  const lower: Lowering = ([sketch], { args, session }) =>
+    cast(postAggregate({ type, [field]: args.slice(1).map(numberOf) }, [sketch], session), JSON_TYPE);
+  return routine(usage, summary, [ANY, SETTING], giving(JSON_TYPE, lower));
 }
 
-/** The expression function of the same name, whose second argument need not be a constant. */
-function estimate(type: SqlType, second?: 'BOOLEAN' | 'INTEGER'): SqlFunction['bind'] {
-  return ({ args, node }) => {
-    const fits = (arg: Typed) => (second === 'INTEGER' ? isWholeNumber(arg.type) : arg.type === second);
-    if (args.length > 1 && !fits(args[1])) throw mismatch(args[1], `${second} as the second argument`);
-    return { type, expr: call(node.name.toLowerCase(), exprsOf(args)) };
-  };
-}
+const rank: Lowering = ([sketch], { args, session }) =>
+  postAggregate({ type: 'quantilesDoublesSketchToRank', value: floatOf(args[1]) }, [sketch], session);
 
-function hllUnion(site: SqlCall): Typed {
-  const hasShape = isNumber(site.args[0].type);
-  const shape = hasShape ? { lgK: wholeNumberAt(site, 0, 'lgK'), tgtHllType: textAt(site, 1, 'tgtHllType') } : {};
-  const sketches = exprsOf(site.args.slice(hasShape ? 2 : 0));
-  return { type: HLL_TYPE, expr: postAggregate({ type: 'HLLSketchUnion', ...shape }, sketches, site.session) };
-}
+/** A set operation may have settings in front of its sketches. */
+const isSetting = (arg: Typed) => isLiteral(arg) && isSqlNumber(arg.type);
+
+const hllUnion: Lowering = (exprs, { args: [first, second], session }) => {
+  if (!isSetting(first)) return postAggregate({ type: 'HLLSketchUnion' }, exprs, session);
+  const spec = { type: 'HLLSketchUnion', lgK: wholeSetting(first), tgtHllType: String(literalValue(second)) };
+  return postAggregate(spec, exprs.slice(2), session);
+};
 
 function thetaSet(func: 'UNION' | 'INTERSECT' | 'NOT', summary: string): SqlFunction {
-  const bind = (site: SqlCall): Typed => {
-    const hasSize = isNumber(site.args[0].type);
-    const spec = { type: 'thetaSketchSetOp', func, size: hasSize ? wholeNumberAt(site, 0, 'size') : undefined };
-    return { type: THETA_TYPE, expr: postAggregate(spec, exprsOf(site.args.slice(Number(hasSize))), site.session) };
+  const lower: Lowering = (exprs, { args: [first], session }) => {
+    const size = isSetting(first) ? wholeSetting(first) : undefined;
+    return postAggregate({ type: 'thetaSketchSetOp', func, size }, exprs.slice(size === undefined ? 0 : 1), session);
   };
-  return { ...documented(`THETA_SKETCH_${func}([size, ]sketch, other, ...)`, summary), arity: [2, MANY], bind };
-}
-
-function exprsOf(args: readonly Typed[]): Expr[] {
-  return args.map(({ expr }) => expr);
+  const usage = `THETA_SKETCH_${func}([size, ]sketch, other, ...)`;
+  return { ...routine(usage, summary, [ANY], giving(THETA_TYPE, lower)), arity: [2, MANY] };
 }
 
 /** A function or an aggregate of a kind of sketch that mini-druid does not have. */
@@ -80,70 +72,54 @@ export function unsupported(name: string) {
 }
 
 export const SKETCH_FUNCTIONS: readonly SqlFunction[] = [
+  direct('HLL_SKETCH_ESTIMATE(sketch[, round])', [ANY, CONDITION], 'DOUBLE'),
+  direct('HLL_SKETCH_ESTIMATE_WITH_ERROR_BOUNDS(sketch[, deviations])', [ANY, INTEGER], 'DOUBLE ARRAY'),
   {
-    ...documented('HLL_SKETCH_ESTIMATE(sketch[, round])', 'The distinct count that an HLL sketch estimates.'),
-    bind: estimate('DOUBLE', 'BOOLEAN'),
-  },
-  {
-    ...documented(
-      'HLL_SKETCH_ESTIMATE_WITH_ERROR_BOUNDS(sketch[, numStdDev])',
-      'An array of the estimate of an HLL sketch, its lower bound and its upper bound.',
+    ...routine(
+      'HLL_SKETCH_UNION([lgK, tgtHllType, ]sketch, other, ...)',
+      'The union of HLL sketches.',
+      [ANY],
+      giving(HLL_TYPE, hllUnion),
     ),
-    bind: estimate('DOUBLE ARRAY', 'INTEGER'),
-  },
-  {
-    ...documented('HLL_SKETCH_UNION([lgK, tgtHllType, ]sketch, other, ...)', 'The union of HLL sketches.'),
     arity: [2, MANY],
-    bind: hllUnion,
   },
-  {
-    ...documented('HLL_SKETCH_TO_STRING(sketch)', 'A summary of an HLL sketch.'),
-    bind: question('VARCHAR', () => ({ type: 'HLLSketchToString' })),
-  },
-  {
-    ...documented('THETA_SKETCH_ESTIMATE(sketch)', 'The distinct count that a theta sketch estimates.'),
-    bind: estimate('DOUBLE'),
-  },
-  {
-    ...documented(
-      'THETA_SKETCH_ESTIMATE_WITH_ERROR_BOUNDS(sketch, numStdDev)',
-      'An object with the estimate of a theta sketch and its bounds.',
-    ),
-    bind: estimate(BOUNDED_ESTIMATE_TYPE, 'INTEGER'),
-  },
+  description('HLL_SKETCH_TO_STRING(sketch)', 'A summary of an HLL sketch.', 'HLLSketchToString'),
+  direct('THETA_SKETCH_ESTIMATE(sketch)', [ANY], 'DOUBLE'),
+  direct('THETA_SKETCH_ESTIMATE_WITH_ERROR_BOUNDS(sketch, deviations)', [ANY, INTEGER], BOUNDED_ESTIMATE_TYPE),
   thetaSet('UNION', 'A theta sketch of the values that any of the sketches has.'),
   thetaSet('INTERSECT', 'A theta sketch of the values that all of the sketches have.'),
   thetaSet('NOT', 'A theta sketch of the values that only the first sketch has.'),
-  {
-    ...documented('DS_GET_QUANTILE(sketch, fraction)', 'The value that a fraction of the values are at or below.'),
-    bind: (site) => ({
-      type: 'DOUBLE',
-      expr: quantileOf(site.args[0].expr, numberAt(site, 1, 'fraction'), site.session),
-    }),
-  },
-  {
-    ...documented('DS_GET_QUANTILES(sketch, fraction, ...)', 'A list with the quantile for each fraction.'),
-    bind: listQuestion('quantilesDoublesSketchToQuantiles', 'fractions'),
-  },
-  {
-    ...documented('DS_HISTOGRAM(sketch, splitPoint, ...)', 'A list that counts the values between the split points.'),
-    bind: listQuestion('quantilesDoublesSketchToHistogram', 'splitPoints'),
-  },
-  {
-    ...documented('DS_CDF(sketch, splitPoint, ...)', 'A list with the rank of each split point, and then 1.'),
-    bind: listQuestion('quantilesDoublesSketchToCDF', 'splitPoints'),
-  },
-  {
-    ...documented('DS_RANK(sketch, value)', 'The fraction of the values that are at or below `value`.'),
-    bind: question('DOUBLE', (site) => ({
-      type: 'quantilesDoublesSketchToRank',
-      value: Math.fround(numberAt(site, 1, 'value')),
-    })),
-  },
-  {
-    ...documented('DS_QUANTILE_SUMMARY(sketch)', 'A summary of a quantiles sketch.'),
-    bind: question('VARCHAR', () => ({ type: 'quantilesDoublesSketchToString' })),
-  },
+  routine(
+    'DS_GET_QUANTILE(sketch, fraction)',
+    'The value that a fraction of the values are at or below.',
+    [ANY, SETTING],
+    giving('DOUBLE', ([sketch], { args, session }) => quantileOf(sketch, args[1], session)),
+  ),
+  listQuestion(
+    'DS_GET_QUANTILES(sketch, fraction, ...)',
+    'A list with the quantile for each fraction.',
+    'quantilesDoublesSketchToQuantiles',
+    'fractions',
+  ),
+  listQuestion(
+    'DS_HISTOGRAM(sketch, splitPoint, ...)',
+    'A list that counts the values between the split points.',
+    'quantilesDoublesSketchToHistogram',
+    'splitPoints',
+  ),
+  listQuestion(
+    'DS_CDF(sketch, splitPoint, ...)',
+    'A list with the rank of each split point, and then 1.',
+    'quantilesDoublesSketchToCDF',
+    'splitPoints',
+  ),
+  routine(
+    'DS_RANK(sketch, value)',
+    'The fraction of the values that are at or below `value`.',
+    [ANY, SETTING],
+    giving('DOUBLE', rank),
+  ),
+  description('DS_QUANTILE_SUMMARY(sketch)', 'A summary of a quantiles sketch.', 'quantilesDoublesSketchToString'),
   ...[
     'BLOOM_FILTER_TEST',
     'DS_TUPLE_DOUBLES_INTERSECT',

@@ -1,6 +1,6 @@
 /** A first or last aggregator's state is a value with its time, so that rolled-up rows can be compared again. */
 import { converter } from '../../../base/cast.js';
-import { type ColumnType, elementOf, isArray, isNumeric, type Value } from '../../../base/types.js';
+import { type ColumnType, elementOf, isArray, isNumeric, JSON_TYPE, type Value } from '../../../base/types.js';
 import { PAIR_TYPES, type PairedType, pairedTypeOf, type TimePair } from '../../../sketch/time-pair.js';
 import type { FunctionDefinition } from '../../definition.js';
 import { call, cast, doubleLiteral, type Expr, longLiteral } from '../../expr.js';
@@ -52,6 +52,7 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
     expand: ([input], { describe }, type: ColumnType) => {
       const { type: inputType, isMultiValue } = describe(input);
       if (isMultiValue || isArray(inputType)) return call('list_as_one_value', [input], type);
+      if (inputType === JSON_TYPE && type === 'STRING') return call('json_as_text', [input]);
       return cast(pairedTypeOf(inputType) ? call('pair_value', [input]) : input, type);
     },
   },
@@ -65,6 +66,11 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
       const textOf = (values: Value[]) => (isNumeric(type) ? null : javaText(values, list.type));
       return { type, run: (values: Value[]) => (values.length === 1 ? convert(values[0]) : textOf(values)) };
     },
+  },
+  {
+    name: 'json_as_text',
+    arity: [1, 1],
+    implement: () => ({ type: 'STRING', run: (json: Value) => javaText(json, JSON_TYPE) }),
   },
   {
     name: 'first_of_input',

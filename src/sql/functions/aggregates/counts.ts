@@ -4,18 +4,19 @@ import { reduction } from '../../../aggregate/fold.js';
 import { invalidInput } from '../../../base/errors.js';
 import { isArray, isComplex, isSketch } from '../../../base/types.js';
 import { anyValue, call, type Expr, isNull, not } from '../../../expression/expr.js';
-import { documented } from '../../../expression/functions/define.js';
 import { HYPER_UNIQUE_TYPE } from '../../../sketch/formats.js';
-import { nativeTypeOf, type Typed } from '../../types.js';
+import { expressionTypeOf, nativeTypeOf, type Typed } from '../../types.js';
 import type { BoundAggregate, SqlAggregate, SqlCall } from '../definition.js';
-import { mismatch } from './arguments.js';
-import { elementTypeFor } from './collecting.js';
+import { ANY } from '../operands.js';
+import { aggregate } from './define.js';
 import { asDeclared, nativeAggregate, VALUE } from './native.js';
 
 /** The rows where `value` is not null, or without it every row. */
 export function countOf(value?: Expr): BoundAggregate {
   const filter = value && not(anyValue(isNull(value)));
-  return { type: 'BIGINT', folds: [{ kind: 'count', filter }], result: ([count]) => count };
+  const result = ([count]: readonly Expr[]) => count;
+  const stored = { type: 'LONG', combining: { type: 'longSum' }, state: result } as const;
+  return { type: 'BIGINT', folds: [{ kind: 'count', filter }], result, stored };
 }
 
 function estimateDistinct({ args: [arg], session }: SqlCall): BoundAggregate {
@@ -31,8 +32,10 @@ function estimateDistinct({ args: [arg], session }: SqlCall): BoundAggregate {
 }
 
 function countDistinct(arg: Typed): BoundAggregate {
-  if (isSketch(nativeTypeOf(arg.type))) throw mismatch(arg, 'plain values, since sketches cannot be counted exactly');
-  const collecting = { elementType: elementTypeFor(arg.type), isDistinct: true };
+  if (isSketch(nativeTypeOf(arg.type))) {
+    throw invalidInput('', `Values of type ${arg.type} cannot be counted exactly; use that sketch's own function`);
+  }
+  const collecting = { elementType: expressionTypeOf(arg.type), isDistinct: true };
   return {
     type: 'BIGINT',
     folds: [reduction(COLLECTION_REDUCER, [asDeclared(arg)], collecting)],
@@ -48,20 +51,27 @@ function count(site: SqlCall): BoundAggregate {
 
 export const COUNT_AGGREGATES: readonly SqlAggregate[] = [
   {
-    ...documented(
+    ...aggregate(
       'COUNT(expr)',
       'The values that are not null, or with `*` the rows. `DISTINCT` estimates, unless `useApproximateCountDistinct` is false.',
+      [ANY],
+      count,
     ),
     takesDistinct: true,
-    bind: count,
   },
   {
-    ...documented('APPROX_COUNT_DISTINCT(expr)', 'Estimates the distinct values, or merges hyperUnique sketches.'),
+    ...aggregate(
+      'APPROX_COUNT_DISTINCT(expr)',
+      'Estimates the distinct values, or merges hyperUnique sketches.',
+      [ANY],
+      estimateDistinct,
+    ),
     takesDistinct: true,
-    bind: estimateDistinct,
   },
-  {
-    ...documented('APPROX_COUNT_DISTINCT_BUILTIN(expr)', 'Another name for `APPROX_COUNT_DISTINCT`.'),
-    bind: estimateDistinct,
-  },
+  aggregate(
+    'APPROX_COUNT_DISTINCT_BUILTIN(expr)',
+    'Another name for `APPROX_COUNT_DISTINCT`.',
+    [ANY],
+    estimateDistinct,
+  ),
 ];

@@ -1,4 +1,5 @@
 /** Makes a SQL aggregate of a native aggregator, so that each is defined once. */
+import { unchanged } from '../../../aggregate/aggregator.js';
 import { mapFold } from '../../../aggregate/fold.js';
 import { aggregatorSchema } from '../../../aggregate/index.js';
 import { parseRequest } from '../../../base/schema.js';
@@ -24,18 +25,20 @@ interface NativeUse {
 }
 
 export function nativeAggregate({ spec, value, time, type }: NativeUse, { warn }: Session): BoundAggregate {
-  const { folds, state, finalize } = parseRequest(aggregatorSchema, { name: '', fieldName: VALUE, ...spec }, '', warn);
+  const aggregator = parseRequest(aggregatorSchema, { name: '', fieldName: VALUE, ...spec }, '', warn);
+  const { folds, state, finalize, combining, stored = unchanged } = aggregator;
   const withArguments = (expr: Expr) => substitute(expr, (name) => (name === TIME_COLUMN ? time : value));
   return {
     type,
     folds: folds.map((fold) => mapFold(fold, withArguments)),
     result: (results) => finalize(state(results)),
+    stored: { type: aggregator.type, combining, state: (results) => stored(state(results)) },
   };
 }
 
 /** The same folds, with one more step after them. */
 export function followedBy(bound: BoundAggregate, step: (value: Expr) => Expr): BoundAggregate {
-  return { ...bound, result: (results) => step(bound.result(results)) };
+  return { ...bound, stored: undefined, result: (results) => step(bound.result(results)) };
 }
 
 /** Reads an argument as Druid reads a numeric virtual column, where a row with several values is null. */

@@ -5,20 +5,19 @@ import { invalidInput, notSupported } from '../../../base/errors.js';
 import { isNumeric } from '../../../base/types.js';
 import { call, type Expr, literal } from '../../../expression/expr.js';
 import { lambda, variable } from '../../../expression/functions/aggregation/accumulator.js';
-import { documented } from '../../../expression/functions/define.js';
 import { VARIANCE_TYPE } from '../../../sketch/formats.js';
-import { nativeTypeOf, type SqlType, type Typed } from '../../types.js';
+import { isSqlInteger, isSqlText, nativeTypeOf, type SqlType } from '../../types.js';
 import type { BoundAggregate, SqlAggregate, SqlCall } from '../definition.js';
-import { isNumber, isText, isWholeNumber, mismatch } from './arguments.js';
+import { ANY, either, INTEGER, NUMBER, orNull, TEXT } from '../operands.js';
 import { collectedArray } from './collecting.js';
 import { countOf } from './counts.js';
+import { aggregate, type Bind } from './define.js';
 import { asNumber, followedBy, nativeAggregate } from './native.js';
 
 /** Text is read as a number. */
-function numberIn(arg: Typed, type: 'LONG' | 'DOUBLE'): Expr {
-  if (!isNumber(arg.type) && !isText(arg.type)) throw mismatch(arg, 'a number');
-  return asNumber(arg, type);
-}
+const AMOUNT = orNull(either(NUMBER, TEXT));
+const BITS = orNull(either(INTEGER, TEXT));
+const SAMPLE = either(AMOUNT, { noun: 'a stored variance', fits: (type) => type === VARIANCE_TYPE });
 
 function distinctValues(value: Expr, type: SqlType): BoundAggregate {
   return collectedArray(value, { elementType: nativeTypeOf(type), isDistinct: true }, type);
@@ -31,16 +30,16 @@ function combined(array: Expr, combiner: string, type: SqlType): Expr {
 }
 
 function sum({ args: [arg], node, session }: SqlCall): BoundAggregate {
-  const isWhole = isWholeNumber(arg.type);
+  const isWhole = isSqlInteger(arg.type);
   const type = isWhole ? 'BIGINT' : 'DOUBLE';
-  const value = numberIn(arg, isWhole ? 'LONG' : 'DOUBLE');
+  const value = asNumber(arg, isWhole ? 'LONG' : 'DOUBLE');
   if (node.isDistinct) return followedBy(distinctValues(value, type), (values) => combined(values, '+', type));
   return nativeAggregate({ spec: { type: isWhole ? 'longSum' : 'doubleSum' }, value, type }, session);
 }
 
 function mean({ args: [arg], node, session }: SqlCall): BoundAggregate {
   const type = 'DOUBLE';
-  const value = numberIn(arg, type);
+  const value = asNumber(arg, type);
   if (node.isDistinct) {
     const meanOf = (values: Expr) => call('/', [combined(values, '+', type), call('array_length', [values])]);
     return followedBy(distinctValues(value, type), meanOf);
@@ -49,7 +48,7 @@ function mean({ args: [arg], node, session }: SqlCall): BoundAggregate {
   return { type, folds: [...total.folds, ...countOf(value).folds], result: (sumAndCount) => call('/', sumAndCount) };
 }
 
-function extreme(suffix: 'Min' | 'Max'): SqlAggregate['bind'] {
+function extreme(suffix: 'Min' | 'Max'): Bind {
   return ({ args: [arg], session }) => {
     const type = nativeTypeOf(arg.type);
     if (!isNumeric(type)) {
@@ -61,23 +60,27 @@ function extreme(suffix: 'Min' | 'Max'): SqlAggregate['bind'] {
   };
 }
 
-function variance(estimator: 'sample' | 'population'): SqlAggregate['bind'] {
+function variance(estimator: 'sample' | 'population'): Bind {
   return ({ args: [arg], node, session }) => {
     if (node.isDistinct) throw notSupported(`${node.name}(DISTINCT ...)`);
-    const value = arg.type === VARIANCE_TYPE ? arg.expr : numberIn(arg, 'DOUBLE');
+    const value = arg.type === VARIANCE_TYPE ? arg.expr : asNumber(arg, 'DOUBLE');
     return nativeAggregate({ spec: { type: 'variance', estimator }, value, type: 'DOUBLE' }, session);
   };
 }
 
-function deviation(estimator: 'sample' | 'population'): SqlAggregate['bind'] {
+function deviation(estimator: 'sample' | 'population'): Bind {
   return (site) => followedBy(variance(estimator)(site), (value) => call('sqrt', [value]));
 }
 
-function bitwise(operator: '&' | '|' | '^'): SqlAggregate['bind'] {
+/** Text that is no number still counts as a value, as it does in a native sum. */
+function numberOrZero(text: Expr): Expr {
+  return call('numeric_input', [call('value_of_input', [text], 'STRING')], { kind: 'sum', type: 'LONG' });
+}
+
+function bitwise(operator: '&' | '|' | '^'): Bind {
   return ({ args: [arg], node }) => {
-    if (!isWholeNumber(arg.type) && !isText(arg.type)) throw mismatch(arg, 'a whole number');
-    const type = isText(arg.type) ? 'BIGINT' : arg.type;
-    const value = asNumber(arg, 'LONG');
+    const type = isSqlInteger(arg.type) ? arg.type : 'BIGINT';
+    const value = isSqlText(arg.type) ? numberOrZero(arg.expr) : asNumber(arg, 'LONG');
     if (node.isDistinct && operator === '^') {
       return followedBy(distinctValues(value, type), (values) => combined(values, 'bitwiseXor', type));
     }
@@ -86,20 +89,17 @@ function bitwise(operator: '&' | '|' | '^'): SqlAggregate['bind'] {
 }
 
 export const NUMERIC_AGGREGATES: readonly SqlAggregate[] = [
-  { ...documented('SUM(expr)', 'The sum, as a BIGINT or a DOUBLE.'), bind: sum },
-  { ...documented('AVG(expr)', 'The mean, as a DOUBLE.'), bind: mean },
-  { ...documented('MIN(expr)', 'The least number or time.'), bind: extreme('Min') },
-  { ...documented('MAX(expr)', 'The greatest number or time.'), bind: extreme('Max') },
-  { ...documented('VAR_POP(expr)', 'The variance of a population.'), bind: variance('population') },
-  { ...documented('VAR_SAMP(expr)', 'The variance of a sample.'), bind: variance('sample') },
-  { ...documented('VARIANCE(expr)', 'Another name for `VAR_SAMP`.'), bind: variance('sample') },
-  { ...documented('STDDEV_POP(expr)', 'The standard deviation of a population.'), bind: deviation('population') },
-  { ...documented('STDDEV_SAMP(expr)', 'The standard deviation of a sample.'), bind: deviation('sample') },
-  { ...documented('STDDEV(expr)', 'Another name for `STDDEV_SAMP`.'), bind: deviation('sample') },
-  {
-    ...documented('BIT_AND(expr)', 'The AND of 0 and the values, which is always 0, as in Druid.'),
-    bind: bitwise('&'),
-  },
-  { ...documented('BIT_OR(expr)', 'The bits that any value has.'), bind: bitwise('|') },
-  { ...documented('BIT_XOR(expr)', 'The bits that an odd number of the values have.'), bind: bitwise('^') },
+  aggregate('SUM(expr)', 'The sum, as a BIGINT or a DOUBLE.', [AMOUNT], sum),
+  aggregate('AVG(expr)', 'The mean, as a DOUBLE.', [AMOUNT], mean),
+  aggregate('MIN(expr)', 'The least number or time.', [ANY], extreme('Min')),
+  aggregate('MAX(expr)', 'The greatest number or time.', [ANY], extreme('Max')),
+  aggregate('VAR_POP(expr)', 'The variance of a population.', [SAMPLE], variance('population')),
+  aggregate('VAR_SAMP(expr)', 'The variance of a sample.', [SAMPLE], variance('sample')),
+  aggregate('VARIANCE(expr)', 'Another name for `VAR_SAMP`.', [SAMPLE], variance('sample')),
+  aggregate('STDDEV_POP(expr)', 'The standard deviation of a population.', [SAMPLE], deviation('population')),
+  aggregate('STDDEV_SAMP(expr)', 'The standard deviation of a sample.', [SAMPLE], deviation('sample')),
+  aggregate('STDDEV(expr)', 'Another name for `STDDEV_SAMP`.', [SAMPLE], deviation('sample')),
+  aggregate('BIT_AND(expr)', 'The AND of 0 and the values, which is always 0, as in Druid.', [BITS], bitwise('&')),
+  aggregate('BIT_OR(expr)', 'The bits that any value has.', [BITS], bitwise('|')),
+  aggregate('BIT_XOR(expr)', 'The bits that an odd number of the values have.', [BITS], bitwise('^')),
 ];

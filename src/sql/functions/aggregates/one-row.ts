@@ -1,19 +1,22 @@
 /** The aggregates that take the value of one row: the earliest, the latest, any or the only one. */
 import { invalidInput } from '../../../base/errors.js';
-import { documented } from '../../../expression/functions/define.js';
 import { pairedTypeOf } from '../../../sketch/time-pair.js';
-import { nativeTypeOf, type SqlType, sqlTypeOf, type Typed } from '../../types.js';
+import { isSqlNumber, nativeTypeOf, type SqlType, sqlTypeOf, type Typed } from '../../types.js';
+import { literalValue } from '../constants.js';
 import type { AggregateCall, BoundAggregate, SqlAggregate, SqlCall } from '../definition.js';
-import { flagAt, isNumber, mismatch, wholeNumberAt } from './arguments.js';
+import { ANY, literalOf, TIMESTAMP } from '../operands.js';
+import { aggregate, SETTING, wholeSetting } from './define.js';
 import { nativeAggregate } from './native.js';
 
 type End = 'First' | 'Last';
+
+const FLAG = literalOf({ noun: 'TRUE or FALSE', fits: (type) => type === 'BOOLEAN' });
 
 /** Whatever is neither a number nor text comes out as text, even a time. */
 function resultTypeOf({ type }: Typed): SqlType {
   const paired = pairedTypeOf(nativeTypeOf(type));
   if (paired) return sqlTypeOf(paired);
-  return isNumber(type) || type === 'CHAR' ? type : 'VARCHAR';
+  return isSqlNumber(type) || type === 'CHAR' ? type : 'VARCHAR';
 }
 
 /** Only the aggregators of strings read `options`. */
@@ -23,37 +26,35 @@ function inOneRow({ args: [arg], session }: SqlCall, row: End | 'Any', options: 
   return nativeAggregate({ spec, value: arg.expr, time: time?.expr, type }, session);
 }
 
-function atEnd(site: SqlCall, end: End, time: Typed, sizePosition: number): BoundAggregate {
-  if (time.type !== 'TIMESTAMP') throw mismatch(time, 'a TIMESTAMP to order by, which MILLIS_TO_TIMESTAMP can make');
-  return inOneRow(site, end, { maxStringBytes: wholeNumberAt(site, sizePosition, 'maxBytesPerValue') }, time);
-}
-
 function timeOf({ node, timeColumn }: AggregateCall): Typed {
   const time = timeColumn();
-  if (time) return time;
-  const problem = 'LATEST and EARLIEST aggregators implicitly depend on the __time column, and these rows have none';
-  throw invalidInput('', `${problem}; name the time with ${node.name}_BY`);
+  if (time?.type === 'TIMESTAMP') return time;
+  const problem = 'LATEST and EARLIEST aggregators implicitly depend on the __time column';
+  const found = time ? `here it is of type ${time.type}` : 'these rows have none';
+  throw invalidInput('', `${problem}, and ${found}; give a TIMESTAMP to ${node.name}_BY`);
 }
 
 function endAggregates(name: string, end: End): SqlAggregate[] {
   const summary = `The value in the row with the ${name.toLowerCase()}`;
+  const atEnd = (site: SqlCall, time: Typed, size?: Typed) =>
+    inOneRow(site, end, { maxStringBytes: wholeSetting(size) }, time);
   return [
-    {
-      ...documented(`${name}(expr[, maxBytesPerValue])`, `${summary} \`__time\`.`),
-      bind: (site) => atEnd(site, end, timeOf(site), 1),
-    },
-    {
-      ...documented(`${name}_BY(expr, timestamp[, maxBytesPerValue])`, `${summary} \`timestamp\`.`),
-      bind: (site) => atEnd(site, end, site.args[1], 2),
-    },
+    aggregate(`${name}(expr[, maxBytesPerValue])`, `${summary} \`__time\`.`, [ANY, SETTING], (site) =>
+      atEnd(site, timeOf(site), site.args[1]),
+    ),
+    aggregate(
+      `${name}_BY(expr, timestamp[, maxBytesPerValue])`,
+      `${summary} \`timestamp\`.`,
+      [ANY, TIMESTAMP, SETTING],
+      (site) => atEnd(site, site.args[1], site.args[2]),
+    ),
   ];
 }
 
 function anyValue(site: SqlCall): BoundAggregate {
-  return inOneRow(site, 'Any', {
-    maxStringBytes: wholeNumberAt(site, 1, 'maxBytesPerValue'),
-    aggregateMultipleValues: flagAt(site, 2, 'aggregateMultipleValues'),
-  });
+  const [, size, takesAll] = site.args;
+  const aggregateMultipleValues = !takesAll || Boolean(literalValue(takesAll));
+  return inOneRow(site, 'Any', { maxStringBytes: wholeSetting(size), aggregateMultipleValues });
 }
 
 function singleValue({ args: [{ expr, type }], session }: SqlCall): BoundAggregate {
@@ -63,12 +64,11 @@ function singleValue({ args: [{ expr, type }], session }: SqlCall): BoundAggrega
 export const ONE_ROW_AGGREGATES: readonly SqlAggregate[] = [
   ...endAggregates('EARLIEST', 'First'),
   ...endAggregates('LATEST', 'Last'),
-  {
-    ...documented(
-      'ANY_VALUE(expr[, maxBytesPerValue[, aggregateMultipleValues]])',
-      'The value in any one row, which may be null.',
-    ),
-    bind: anyValue,
-  },
-  { ...documented('SINGLE_VALUE(expr)', 'The value in the only row. A second row is an error.'), bind: singleValue },
+  aggregate(
+    'ANY_VALUE(expr[, maxBytesPerValue[, aggregateMultipleValues]])',
+    'The value in any one row, which may be null.',
+    [ANY, SETTING, FLAG],
+    anyValue,
+  ),
+  aggregate('SINGLE_VALUE(expr)', 'The value in the only row. A second row is an error.', [ANY], singleValue),
 ];

@@ -1,99 +1,106 @@
 /** The aggregates of DataSketches: each family has one that gives the sketch, and one that gives its estimate. */
 import { notSupported } from '../../../base/errors.js';
-import { type ComplexType, isArray, isComplex } from '../../../base/types.js';
+import type { ComplexType } from '../../../base/types.js';
 import { cast, type Expr } from '../../../expression/expr.js';
-import { documented } from '../../../expression/functions/define.js';
 import { HLL_TYPE, QUANTILES_TYPE, storedTypeOf, THETA_TYPE } from '../../../sketch/formats.js';
-import { nativeTypeOf, type Typed } from '../../types.js';
+import { isSqlArray, isSqlComplex, nativeTypeOf, type Typed } from '../../types.js';
+import { literalValue } from '../constants.js';
 import type { BoundAggregate, SqlAggregate, SqlCall } from '../definition.js';
+import { either, literalOf, type Operand, TEXT } from '../operands.js';
 import { quantileOf } from '../sketches.js';
-import { isNumber, mismatch, numberAt, textAt, wholeNumberAt } from './arguments.js';
+import { aggregate, type Bind, SETTING, wholeSetting } from './define.js';
 import { asDeclared, asNumber, followedBy, type NativeSpec, nativeAggregate } from './native.js';
 
-/** Whether the argument is sketches to merge, as opposed to values to add. */
-function holdsSketches(arg: Typed, sketchType: ComplexType): boolean {
-  const type = nativeTypeOf(arg.type);
-  if (storedTypeOf(type) === sketchType) return true;
-  if (isArray(type) || isComplex(type)) throw mismatch(arg, `strings, numbers or ${sketchType}`);
-  return false;
+type SpecOf = (args: readonly Typed[]) => NativeSpec;
+
+const SCALAR: Operand = { noun: 'a string, a number', fits: (type) => !isSqlComplex(type) && !isSqlArray(type) };
+
+function sketchOf(sketchType: ComplexType): Operand {
+  return { noun: `a ${sketchType}`, fits: (type) => storedTypeOf(nativeTypeOf(type)) === sketchType };
 }
 
-function hllSpec(site: SqlCall): NativeSpec {
-  const type = holdsSketches(site.args[0], HLL_TYPE) ? 'HLLSketchMerge' : 'HLLSketchBuild';
-  return { type, lgK: wholeNumberAt(site, 1, 'lgK'), tgtHllType: textAt(site, 2, 'tgtHllType'), round: true };
+/** Values to add, or sketches to merge. */
+const inputOf = (sketchType: ComplexType) => either(SCALAR, sketchOf(sketchType));
+
+const HLL_SHAPE = [SETTING, literalOf(TEXT)];
+const HLL_OPERANDS = [inputOf(HLL_TYPE), ...HLL_SHAPE];
+const THETA_OPERANDS = [inputOf(THETA_TYPE), SETTING];
+
+const hllSpec: SpecOf = ([input, lgK, registers]) => ({
+  type: isSqlComplex(input.type) ? 'HLLSketchMerge' : 'HLLSketchBuild',
+  lgK: wholeSetting(lgK),
+  tgtHllType: registers && literalValue(registers),
+  round: true,
+});
+
+const thetaSpec: SpecOf = ([, size]) => ({ type: 'thetaSketch', size: wholeSetting(size) });
+
+function distinctSketch(specOf: SpecOf, type: ComplexType): Bind {
+  return ({ args, session }) =>
+    nativeAggregate({ spec: { ...specOf(args), shouldFinalize: false }, value: asDeclared(args[0]), type }, session);
 }
 
-function utf8HllSpec(site: SqlCall): NativeSpec {
-  if (isNumber(site.args[0].type)) throw mismatch(site.args[0], 'strings');
-  return { ...hllSpec(site), stringEncoding: 'utf8' };
-}
-
-function thetaSpec(site: SqlCall): NativeSpec {
-  holdsSketches(site.args[0], THETA_TYPE);
-  return { type: 'thetaSketch', size: wholeNumberAt(site, 1, 'size') };
-}
-
-function distinctSketch(specOf: (site: SqlCall) => NativeSpec, type: ComplexType): SqlAggregate['bind'] {
-  return (site) => {
-    const spec = { ...specOf(site), shouldFinalize: false };
-    return nativeAggregate({ spec, value: asDeclared(site.args[0]), type }, site.session);
+function distinctEstimate(specOf: SpecOf): Bind {
+  return ({ args, session }) => {
+    const estimated = nativeAggregate({ spec: specOf(args), value: asDeclared(args[0]), type: 'BIGINT' }, session);
+    return followedBy(estimated, (estimate) => cast(estimate, 'LONG'));
   };
 }
 
-function distinctEstimate(specOf: (site: SqlCall) => NativeSpec): SqlAggregate['bind'] {
-  return (site) => {
-    const use = { spec: specOf(site), value: asDeclared(site.args[0]), type: 'BIGINT' } as const;
-    return followedBy(nativeAggregate(use, site.session), (estimate) => cast(estimate, 'LONG'));
-  };
-}
-
-function quantilesSketch(site: SqlCall, kPosition: number): BoundAggregate {
-  const { args, node, session } = site;
+function quantilesSketch({ args: [input], node, session }: SqlCall, k?: Typed): BoundAggregate {
   if (node.isDistinct) throw notSupported(`${node.name}(DISTINCT ...)`);
-  const value = holdsSketches(args[0], QUANTILES_TYPE) ? args[0].expr : asNumber(args[0], 'DOUBLE');
-  const spec = { type: 'quantilesDoublesSketch', k: wholeNumberAt(site, kPosition, 'k'), shouldFinalize: false };
+  const value = isSqlComplex(input.type) ? input.expr : asNumber(input, 'DOUBLE');
+  const spec = { type: 'quantilesDoublesSketch', k: wholeSetting(k), shouldFinalize: false };
   return nativeAggregate({ spec, value, type: QUANTILES_TYPE }, session);
 }
 
 function quantile(site: SqlCall): BoundAggregate {
-  const fraction = numberAt(site, 1, 'fraction');
+  const [, fraction, k] = site.args;
   const estimate = (sketch: Expr) => quantileOf(sketch, fraction, site.session);
-  return { ...followedBy(quantilesSketch(site, 2), estimate), type: 'DOUBLE' };
+  return { ...followedBy(quantilesSketch(site, k), estimate), type: 'DOUBLE' };
 }
 
 export const SKETCH_AGGREGATES: readonly SqlAggregate[] = [
-  {
-    ...documented('DS_HLL(expr[, lgK[, tgtHllType]])', 'An HLL sketch of values or of other sketches.'),
-    bind: distinctSketch(hllSpec, HLL_TYPE),
-  },
-  {
-    ...documented('APPROX_COUNT_DISTINCT_DS_HLL(expr[, lgK[, tgtHllType]])', 'The rounded estimate of `DS_HLL`.'),
-    bind: distinctEstimate(hllSpec),
-  },
-  {
-    ...documented(
-      'APPROX_COUNT_DISTINCT_DS_HLL_UTF8(expr[, lgK[, tgtHllType]])',
-      '`APPROX_COUNT_DISTINCT_DS_HLL` of strings that are hashed as UTF-8.',
-    ),
-    bind: distinctEstimate(utf8HllSpec),
-  },
-  {
-    ...documented('DS_THETA(expr[, size])', 'A theta sketch of values or of other sketches.'),
-    bind: distinctSketch(thetaSpec, THETA_TYPE),
-  },
-  {
-    ...documented('APPROX_COUNT_DISTINCT_DS_THETA(expr[, size])', 'The whole part of the estimate of `DS_THETA`.'),
-    bind: distinctEstimate(thetaSpec),
-  },
-  {
-    ...documented('DS_QUANTILES_SKETCH(expr[, k])', 'A quantiles sketch of numbers or of other sketches.'),
-    bind: (site) => quantilesSketch(site, 1),
-  },
-  {
-    ...documented(
-      'APPROX_QUANTILE_DS(expr, fraction[, k])',
-      'Estimates the value that a fraction of the values are at or below.',
-    ),
-    bind: quantile,
-  },
+  aggregate(
+    'DS_HLL(expr[, lgK[, tgtHllType]])',
+    'An HLL sketch of values or of other sketches.',
+    HLL_OPERANDS,
+    distinctSketch(hllSpec, HLL_TYPE),
+  ),
+  aggregate(
+    'APPROX_COUNT_DISTINCT_DS_HLL(expr[, lgK[, tgtHllType]])',
+    'The rounded estimate of `DS_HLL`.',
+    HLL_OPERANDS,
+    distinctEstimate(hllSpec),
+  ),
+  aggregate(
+    'APPROX_COUNT_DISTINCT_DS_HLL_UTF8(expr[, lgK[, tgtHllType]])',
+    '`APPROX_COUNT_DISTINCT_DS_HLL` of strings that are hashed as UTF-8.',
+    [either(TEXT, sketchOf(HLL_TYPE)), ...HLL_SHAPE],
+    distinctEstimate((args) => ({ ...hllSpec(args), stringEncoding: 'utf8' })),
+  ),
+  aggregate(
+    'DS_THETA(expr[, size])',
+    'A theta sketch of values or of other sketches.',
+    THETA_OPERANDS,
+    distinctSketch(thetaSpec, THETA_TYPE),
+  ),
+  aggregate(
+    'APPROX_COUNT_DISTINCT_DS_THETA(expr[, size])',
+    'The whole part of the estimate of `DS_THETA`.',
+    THETA_OPERANDS,
+    distinctEstimate(thetaSpec),
+  ),
+  aggregate(
+    'DS_QUANTILES_SKETCH(expr[, k])',
+    'A quantiles sketch of numbers or of other sketches.',
+    [inputOf(QUANTILES_TYPE), SETTING],
+    (site) => quantilesSketch(site, site.args[1]),
+  ),
+  aggregate(
+    'APPROX_QUANTILE_DS(expr, fraction[, k])',
+    'Estimates the value that a fraction of the values are at or below.',
+    [inputOf(QUANTILES_TYPE), SETTING, SETTING],
+    quantile,
+  ),
 ];
