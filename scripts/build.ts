@@ -21,7 +21,7 @@ const dependencies = Object.keys(JSON.parse(readFileSync(join(root, 'package.jso
 /** Every start loads these. Bundled, they are trimmed to what we use, and there are no files to look for. */
 const NEEDED_AT_START = ['valibot', 'fastest-levenshtein'];
 /** Jest's `require` cannot load these, which have no CommonJS build. */
-const ESM_ONLY = ['hyparquet', 'hyparquet-compressors', 'stream-json'];
+const ESM_ONLY = ['hyparquet', 'hyparquet-compressors', 'stream-json', 'zstddec'];
 
 const metafiles: Metafile[] = [];
 
@@ -48,9 +48,15 @@ function withWorkerSource(source: string): Plugin {
 }
 
 async function bundleWorker(): Promise<string> {
-  // A worker shares modules with the pool, but never starts a worker of its own.
+  // A worker shares modules with the pool, but never starts a worker of its own, or runs jq.
   const plugins = [withWorkerSource('')];
-  const { outputFiles = [] } = await bundle({ entryPoints: ['src/worker.ts'], format: 'cjs', write: false, plugins });
+  const { outputFiles = [] } = await bundle({
+    entryPoints: ['src/worker.ts'],
+    format: 'cjs',
+    external: ['jq-web'],
+    write: false,
+    plugins,
+  });
   return outputFiles[0].text;
 }
 

@@ -11,6 +11,7 @@ export const USAGE = `An embedded analytics engine with Apache Druid's API.
 
 Usage:
   mini-druid serve [flags]              Serve Druid's HTTP API
+  mini-druid ingest FILE [flags]        Load CSV, TSV, JSON, Parquet or Avro, without a spec
   mini-druid ingest SPEC.json [flags]   Run an ingestion task ("-" reads standard input)
   mini-druid query QUERY.json [flags]   Answer a native query ("-" reads standard input)
   mini-druid sql ['SELECT ...'] [flags] Answer a SQL statement, or without one open a shell
@@ -21,6 +22,7 @@ Flags of every command:
   --memory-limit SIZE   Such as 512MB or 2GB (default: half the usable memory)
   --strict              Refuse what would raise a portability warning
   --limit NAME=N        Change a limit (repeatable): ${Object.keys(LIMITS).join(`,\n${' '.repeat(24)}`)}
+  --input-map URI=DIR   Read what is below URI, such as s3://bucket/logs, from DIR (repeatable)
   --credentials U:P     The server's user and password (or set MINI_DRUID_CREDENTIALS)
 
 Flags of serve:
@@ -30,11 +32,27 @@ Flags of serve:
   --load SPEC.json      Run this task before serving (repeatable)
   --sample              Load the sample datasource, unless one of its name exists
   --input-root DIR      Let tasks read below DIR, besides the working folder (repeatable)
+  --input-host NAME     Let tasks fetch from NAME or NAME:PORT (repeatable)
   --allow-host NAME     Accept NAME in Host and Origin headers (repeatable)
   --allow-anonymous     Serve other machines without credentials
 
 Flags of ingest, query and sql:
   --url URL             Go through the server at URL, instead of opening a folder
+
+Flags of ingest FILE:
+  --name NAME           The datasource (default: the file's name)
+  --append, --replace   Add to a datasource that exists, or replace all of it
+  --dry-run             Store nothing, and report cardinalities and rollup ratios
+  --print-spec          Store nothing, and print the equivalent Druid spec
+  --time-column NAME    The column that holds the time; --no-time if none does
+  --time-format FORMAT  posix, millis, or a Joda pattern such as 'dd.MM.yyyy HH:mm'
+  --date-order ORDER    dmy, mdy or ymd, for dates such as 03/04/2024
+  --type COLUMN=TYPE    string, long, double or json (repeatable)
+  --decimal MARK        point or comma, for numbers such as 1,234
+  --delimiter TEXT      What separates the cells
+  --header-line N       The line that names the columns; --columns A,B,C if none does
+  --encoding NAME       Such as windows-1252 or utf-16le (default UTF-8)
+  --max-bad-rows N      How many rows may be unreadable (default 0)
 
 Flags of query:
   --pretty              Indent the result, as is done anyway on a terminal
@@ -51,6 +69,7 @@ const ENGINE_FLAGS = {
   'memory-limit': { type: 'string' },
   strict: { type: 'boolean' },
   limit: { type: 'string', multiple: true },
+  'input-map': { type: 'string', multiple: true },
 } as const;
 const SHARED_FLAGS = { ...ENGINE_FLAGS, credentials: { type: 'string' } } as const;
 
@@ -86,12 +105,19 @@ export function openOptionsOf(flags: SharedFlags): OpenOptions {
     if (name === undefined) throw new UsageError(`--limit takes NAME=N, but got "${assignment}"`);
     return [name, wholeNumber(`--limit ${name}`, value)];
   });
+  const inputMap = (flags['input-map'] ?? []).map((assignment) => {
+    // A prefix may hold an equals sign, as in `day=2024-01-01`.
+    const [, prefix, folder] = /^(.+)=([^=]+)$/.exec(assignment) ?? [];
+    if (prefix === undefined) throw new UsageError(`--input-map takes URI=DIR, but got "${assignment}"`);
+    return [prefix, folder];
+  });
   return {
     dataDir: flags.data ?? DEFAULT_DATA_DIR,
     threads: wholeNumber('--threads', flags.threads),
     memoryLimit: flags['memory-limit'],
     strict: flags.strict,
     limits: Object.fromEntries(limits),
+    inputMap: Object.fromEntries(inputMap),
     onWarning: noteWarning,
   };
 }

@@ -16,6 +16,7 @@ const FLAGS = {
   load: { type: 'string', multiple: true },
   sample: { type: 'boolean' },
   'input-root': { type: 'string', multiple: true },
+  'input-host': { type: 'string', multiple: true },
   'allow-host': { type: 'string', multiple: true },
   'allow-anonymous': { type: 'boolean' },
 } as const;
@@ -28,6 +29,7 @@ export async function run(args: string[]): Promise<void> {
     port: wholeNumber('--port', flags.port),
     host: flags.host,
     inputRoots: flags['input-root'],
+    inputHosts: flags['input-host'],
     allowHosts: flags['allow-host'],
     credentials: credentialsOf(flags),
     allowAnonymous: flags['allow-anonymous'],

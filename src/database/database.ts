@@ -1,5 +1,6 @@
 /** One instance: its store, its memory budget and the work in progress. The library, the server and the CLI call it. */
 import { DruidError, invalidInput } from '../base/errors.js';
+import { overLimit } from '../base/limits.js';
 import { Memory } from '../base/memory.js';
 import { createWarn, type PortabilityWarning, type Warn } from '../base/warnings.js';
 import type { Environment } from '../engine/execution.js';
@@ -35,6 +36,8 @@ export interface TaskOptions {
   readonly workingDir: string;
   /** The only folders that the task may read. Without them it may read any. */
   readonly inputRoots?: readonly string[];
+  /** With `inputRoots`, the only hosts that the task may fetch from. */
+  readonly inputHosts?: readonly string[];
   /** Fails rather than lose rows that the spec did not agree to lose. */
   readonly failOnLoss: boolean;
   readonly onProgress?: (progress: IngestProgress) => void;
@@ -133,6 +136,26 @@ export class Database {
     await committed;
   }
 
+  /** Shows what a spec would make of the first rows of its input. It has the time of a query, and stores nothing. */
+  async sample(request: unknown, options: Omit<TaskOptions, 'failOnLoss'>): Promise<unknown> {
+    this.checkOpen();
+    const { sample } = await import('../ingest/sampler/sampler.js');
+    const { warn } = options.warnings ?? this.collectWarnings();
+    const { limits, inputMap } = this.settings;
+    const signal = AbortSignal.timeout(limits.queryTimeoutMillis);
+    return sample(request, { ...options, inputMap }, this.environment(warn, signal)).catch((error) => {
+      throw error === signal.reason ? overLimit(limits, 'queryTimeoutMillis', 'The sample takes too long') : error;
+    });
+  }
+
+  /** Reads an input, and writes the spec that would load it. The task raises the warnings, so this raises none. */
+  async infer(request: InferRequest, workingDir: string): Promise<Inference> {
+    this.checkOpen();
+    const { infer } = await import('../ingest/infer/infer.js');
+    const environment = this.environment(() => {}, new AbortController().signal);
+    return infer(request, { workingDir, inputMap: this.settings.inputMap }, environment);
+  }
+
   /** Records in the data folder where it is served, so that the CLI can go through the server. */
   advertise(url: string | undefined): void {
     this.url = url;
@@ -159,9 +182,9 @@ export class Database {
   private async enqueue(spec: unknown, options: TaskOptions): Promise<SubmittedTask> {
     // A process that only queries never pays for loading the file readers.
     const { parseTask, runTask } = await import('../ingest/task.js');
-    const { warnings = this.collectWarnings(), workingDir, inputRoots, failOnLoss } = options;
+    const { warnings = this.collectWarnings(), workingDir, inputRoots, inputHosts, failOnLoss } = options;
     const task = parseTask(spec, warnings.warn);
-    const origin = { workingDir, inputRoots };
+    const origin = { workingDir, inputRoots, inputHosts, inputMap: this.settings.inputMap };
     return this.tasks.submit(task, spec, warnings.raised, ({ transaction, signal, recordProgress }) => {
       const onProgress = (progress: IngestProgress) => {
         recordProgress(progress);

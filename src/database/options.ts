@@ -1,4 +1,5 @@
 /** The options of an instance: their meaning, their checks and their defaults. */
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { invalidInput, suggest } from '../base/errors.js';
 import { DEFAULT_LIMITS, type Limits } from '../base/limits.js';
@@ -17,6 +18,8 @@ export interface OpenOptions {
   strict?: boolean;
   /** Replaces some of the default limits. */
   limits?: Partial<Limits>;
+  /** The local folder that stands in for each prefix of an object store or HDFS: `{ 's3://bucket/logs': './logs' }`. */
+  inputMap?: Readonly<Record<string, string>>;
   /** Hears of each request that works here, and that a real Druid would refuse, misread or approximate. */
   onWarning?: (warning: PortabilityWarning) => void;
 }
@@ -27,10 +30,19 @@ export interface Settings {
   readonly memoryLimitBytes: number;
   readonly strict: boolean;
   readonly limits: Limits;
+  readonly inputMap: ReadonlyMap<string, string>;
   readonly onWarning: OpenOptions['onWarning'];
 }
 
-const OPTION_NAMES: (keyof OpenOptions)[] = ['dataDir', 'threads', 'memoryLimit', 'strict', 'limits', 'onWarning'];
+const OPTION_NAMES: (keyof OpenOptions)[] = [
+  'dataDir',
+  'threads',
+  'memoryLimit',
+  'strict',
+  'limits',
+  'inputMap',
+  'onWarning',
+];
 const SIZE = /^(\d+(?:\.\d+)?) ?(?:([kmgt])i?)?b?$/i;
 
 export function settingsOf(options: OpenOptions): Settings {
@@ -46,6 +58,7 @@ export function settingsOf(options: OpenOptions): Settings {
     memoryLimitBytes: memoryLimit === undefined ? Math.floor(usableMemoryBytes() / 2) : bytesOfSize(memoryLimit),
     strict,
     limits: withDefaultLimits(limits),
+    inputMap: checkedInputMap(options.inputMap ?? {}),
     onWarning,
   };
 }
@@ -64,6 +77,19 @@ function withDefaultLimits(limits: Partial<Limits>): Limits {
   const given = Object.entries(limits).filter(([, value]) => value !== undefined);
   const checked = given.map(([name, value]) => [name, positiveInteger(name, value)]);
   return { ...DEFAULT_LIMITS, ...Object.fromEntries(checked) };
+}
+
+function checkedInputMap(inputMap: Readonly<Record<string, string>>): Map<string, string> {
+  const entries = Object.entries(inputMap).map(([prefix, folder]) => {
+    if (!/^\w{2,}:\/\//.test(prefix)) {
+      throw invalidInput('inputMap', `expected a prefix such as s3://bucket/logs but got ${show(prefix)}`);
+    }
+    if (typeof folder !== 'string' || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+      throw invalidInput('inputMap', `there is no folder ${show(folder)} to stand in for ${prefix}`);
+    }
+    return [prefix, resolve(folder)] as const;
+  });
+  return new Map(entries);
 }
 
 function positiveInteger(field: string, value: number): number {

@@ -7,8 +7,8 @@ import { build } from 'esbuild';
 
 export async function workerSource(): Promise<string> {
   const entry = fileURLToPath(new URL('../worker.ts', import.meta.url));
-  // A worker shares modules with the pool, but never starts a worker of its own.
-  const external = ['../worker-source.js'];
+  // A worker shares modules with the pool, but never starts a worker of its own, or runs jq.
+  const external = ['../worker-source.js', 'jq-web'];
   const bundle = await build({
     external,
     entryPoints: [entry],

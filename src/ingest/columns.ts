@@ -11,7 +11,7 @@ import { fieldsOfMetric } from './fields.js';
 import type { RowLedger } from './ledger.js';
 import { firstRowWithValue, hasValues, naturalTypeOf, type RawColumn } from './raw.js';
 import type { Selection } from './select.js';
-import type { Dimension, Discovery, IngestSpec } from './spec/spec.js';
+import { type Dimension, type Discovery, flatteningOf, type IngestSpec } from './spec/spec.js';
 import { rawColumnNamed } from './transform.js';
 
 export type NamedVectors = ReadonlyMap<string, Vector>;
@@ -60,7 +60,8 @@ export class ColumnTyper {
 
   private discover({ format }: IngestSpec, { type, exclusions, keepsEmpty }: Discovery, names: Iterable<string>) {
     const excluded = new Set(exclusions);
-    const found = [...names]
+    const flattening = flatteningOf(format);
+    const found = (flattening?.useFieldDiscovery === false ? flattening.fields.map(({ name }) => name) : [...names])
       .filter((name) => !excluded.has(name))
       .map(
         (name) =>
@@ -100,8 +101,7 @@ export class ColumnTyper {
 
   private convert(name: string, coercion: Coercion): Vector {
     return convertColumn(this.raw(name), coercion, this.rowCount, this.scope, (row, value) => {
-      const explain = () => `the field ${show(name)} holds ${show(value)}, which is not a ${coercion.type}`;
-      this.ledger.noteError(this.selection.sourceRows[row], explain);
+      this.ledger.noteUnreadable(this.selection.sourceRows[row], name, value, coercion.type);
     });
   }
 }

@@ -16,6 +16,10 @@ export interface FieldSelection {
   readonly named: ReadonlyMap<string, NumbersInText>;
   /** When present, every other field is read too, apart from these. */
   readonly allExcept?: ReadonlySet<string>;
+  /** The named fields that are string dimensions, and that no expression reads. */
+  readonly textFields: ReadonlySet<string>;
+  /** Whether the other fields become string dimensions. */
+  readonly discoversText: boolean;
 }
 
 export function fieldsOfMetric({ folds }: Aggregator): string[] {
@@ -46,5 +50,9 @@ export function selectFields(spec: IngestSpec): FieldSelection {
   const expressions = [...spec.transforms.map(({ expr }) => expr), ...(spec.filter ? [spec.filter.condition] : [])];
   for (const expr of expressions) for (const name of columnsOf(expr)) use(name, 'none');
   if (spec.partitioning.type !== 'dynamic') for (const name of spec.partitioning.dimensions) use(name, 'none');
-  return { timestamp: spec.timestamp, named, allExcept: spec.discovery && new Set(spec.discovery.exclusions) };
+  const textFields = new Set(spec.dimensions.filter(({ type }) => type === 'STRING').map(({ name }) => name));
+  for (const expr of expressions) for (const name of columnsOf(expr)) textFields.delete(name);
+  const { timestamp, discovery } = spec;
+  const allExcept = discovery && new Set(discovery.exclusions);
+  return { timestamp, named, allExcept, textFields, discoversText: discovery?.type === 'STRING' };
 }

@@ -7,7 +7,7 @@ import { nullVector } from '../segment/build-vector.js';
 import { concatVectors } from '../segment/concat.js';
 import type { RawColumn, RawTable } from './raw.js';
 import { type OnProgress, type ReadResult, readInputs } from './read/read.js';
-import { listInputs, type TaskOrigin } from './source.js';
+import { type TaskOrigin, withInputs } from './source.js';
 import { leavesOf } from './spec/input.js';
 import type { IngestSpec } from './spec/spec.js';
 import { readStoredRows } from './stored-rows.js';
@@ -35,11 +35,12 @@ export async function gatherRows(spec: IngestSpec, options: GatherOptions, execu
       pieces.push(...stored);
       continue;
     }
-    const inputs = await listInputs(source, origin);
-    if (failOnLoss && inputs.length === 0)
-      throw invalidInput('inputSource.filter', 'no file in the baseDir matches it');
-    const read = await readInputs(inputs, spec, execution, onProgress);
-    pieces.push({ ...read, bytes: sumOf(inputs, ({ size }) => size) });
+    await withInputs(source, origin, execution.signal, async (inputs) => {
+      if (failOnLoss && inputs.length === 0)
+        throw invalidInput('inputSource', 'no file matches its filter or prefixes');
+      const read = await readInputs(inputs, spec, execution, onProgress);
+      pieces.push({ ...read, bytes: sumOf(inputs, ({ size }) => size) });
+    });
   }
   return pieces.length === 1 ? pieces[0] : joinPieces(pieces, execution.scope);
 }

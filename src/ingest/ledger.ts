@@ -1,4 +1,7 @@
 /** Accounts for every row of a load, and decides whether too many were lost. */
+import type { Json } from '../base/json.js';
+import { show } from '../base/schema.js';
+import type { ColumnType } from '../base/types.js';
 import { formatInterval } from '../time/interval.js';
 import { formatIso } from '../time/iso.js';
 import type { ReadResult } from './read/read.js';
@@ -44,6 +47,10 @@ export class RowLedger {
   }
 
   /** The row is kept, with null for a value that could not be read. */
+  noteUnreadable(row: number, field: string, value: Json, type: ColumnType): void {
+    this.noteError(row, () => `the field ${show(field)} holds ${show(value)}, which is not a ${type}`);
+  }
+
   noteError(row: number, explain: () => string): void {
     if (this.hasError[row] === 1) return;
     this.hasError[row] = 1;

@@ -1,31 +1,37 @@
-/** Finds the files that a spec names, and keeps a spec that came over HTTP inside the folders that it may read. */
-import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { DruidError, invalidInput, messageOf, nearestName, notSupported } from '../base/errors.js';
-import type { EncodedSource, FileSearch } from './spec/spec.js';
+/** Turns a source of any kind into inputs that can be read from this machine. */
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { FileFinder } from './source/files.js';
+import { download } from './source/http.js';
+import type { Input, TaskOrigin } from './source/input.js';
+import { listObjects } from './source/objects.js';
+import type { EncodedSource, HttpSource } from './spec/spec.js';
 
-export interface TaskOrigin {
-  readonly workingDir: string;
-  /** Set for a spec that came over HTTP, which may read only below these folders and `workingDir`. */
-  readonly inputRoots?: readonly string[];
+export type { Input, TaskOrigin };
+
+/** What was downloaded is deleted when `use` ends. */
+export async function withInputs<T>(
+  source: EncodedSource,
+  origin: TaskOrigin,
+  signal: AbortSignal | undefined,
+  use: (inputs: readonly Input[]) => Promise<T>,
+): Promise<T> {
+  if (source.type !== 'http') return use(await listInputs(source, origin));
+  const folder = await mkdtemp(join(tmpdir(), 'mini-druid-'));
+  try {
+    return await use(await download(source, folder, origin, signal));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
-/** One file, or the data of an inline source. */
-export type Input = { readonly name: string; readonly size: number } & (
-  | { readonly kind: 'plain' | 'gzip'; readonly path: string }
-  | { readonly kind: 'inline'; readonly data: string }
-);
-
-const UNSUPPORTED_COMPRESSIONS = ['.bz2', '.zip', '.xz', '.zst', '.sz'];
-const GLOB_CHARACTER = /[*?[{]/;
-/** Hadoop leaves markers such as `_SUCCESS` beside its output, and skips them on the way back in. */
-const HADOOP_MARKERS = ['**/_*', '**/_*/**'];
-
-export async function listInputs(source: EncodedSource, origin: TaskOrigin): Promise<Input[]> {
+async function listInputs(source: Exclude<EncodedSource, HttpSource>, origin: TaskOrigin): Promise<Input[]> {
   if (source.type === 'inline') {
     return [{ kind: 'inline', name: 'inline data', data: source.data, size: Buffer.byteLength(source.data) }];
   }
-  const finder = new FileFinder(origin.workingDir, await allowedFolders(origin));
+  const finder = await FileFinder.open(origin);
+  if (source.type === 'objects') return listObjects(source, finder, origin);
   if (source.type === 'hadoop') {
     const paths = await Promise.all(source.paths.map((path) => finder.expandHadoopPath(path)));
     return Promise.all(paths.flat().map((path) => finder.inputAt(path)));
@@ -33,102 +39,4 @@ export async function listInputs(source: EncodedSource, origin: TaskOrigin): Pro
   const found = source.search ? await finder.search(source.search) : [];
   const paths = new Set([...found, ...source.files.map((file) => finder.resolve(file))]);
   return Promise.all([...paths].map((path) => finder.inputAt(path)));
-}
-
-async function allowedFolders({ workingDir, inputRoots }: TaskOrigin): Promise<string[] | undefined> {
-  return inputRoots && Promise.all([workingDir, ...inputRoots].map((root) => followLinks(resolve(workingDir, root))));
-}
-
-/** The path with no links in the part of it that exists. */
-function followLinks(path: string): Promise<string> {
-  const parent = dirname(path);
-  return realpath(path).catch(async () => (parent === path ? path : join(await followLinks(parent), basename(path))));
-}
-
-function isInside(folder: string, path: string): boolean {
-  const steps = relative(folder, path);
-  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
-}
-
-class FileFinder {
-  constructor(
-    private readonly workingDir: string,
-    private readonly allowed: readonly string[] | undefined,
-  ) {}
-
-  resolve(location: string): string {
-    const path = location.replace(/^file:(\/\/)?/, '');
-    const scheme = /^(\w{2,}):\/\//.exec(path);
-    if (scheme) throw notSupported(`Reading from ${scheme[0]}`);
-    return resolve(this.workingDir, path);
-  }
-
-  async inputAt(name: string): Promise<Input> {
-    const { path, stats } = await this.look(name);
-    if (!stats.isFile()) throw invalidInput('', `${name} is not a file; to read a folder, give a baseDir and a filter`);
-    const extension = extname(name).toLowerCase();
-    if (UNSUPPORTED_COMPRESSIONS.includes(extension)) throw notSupported(`The compression of ${name}`);
-    return { kind: extension === '.gz' ? 'gzip' : 'plain', name, path, size: stats.size };
-  }
-
-  async search({ baseDir, filter }: FileSearch): Promise<string[]> {
-    const folder = this.resolve(baseDir);
-    const { stats } = await this.look(folder);
-    if (!stats.isDirectory()) throw invalidInput('baseDir', `${folder} is not a folder; list it under "files"`);
-    if (filter.includes('/')) throw invalidInput('filter', `it matches names only; move the folder into baseDir`);
-    // Only * and ? are special in Druid's filter.
-    const pattern = filter.replace(/[\\()[\]{}!+@|]/g, '\\$&');
-    return glob(`**/${pattern}`, folder, { dot: true });
-  }
-
-  async expandHadoopPath(location: string): Promise<string[]> {
-    const path = this.resolve(location);
-    let folder = path;
-    while (GLOB_CHARACTER.test(relative(this.workingDir, folder))) folder = dirname(folder);
-    const { stats } = await this.look(folder);
-    if (folder === path && !stats.isDirectory()) return [path];
-    const pattern = relative(folder, path).replaceAll(sep, '/');
-    // Braces could hide a step out of the folder that was just checked.
-    if (/(^|[{,/])\.\.($|[},/])|[{,]\//.test(pattern)) throw invalidInput('', `the glob ${location} leaves its folder`);
-    const files = await glob(pattern === '' ? '**' : [pattern, `${pattern}/**`], folder, { ignore: HADOOP_MARKERS });
-    if (files.length === 0) throw invalidInput('', `there is no input file at ${path}`);
-    return files;
-  }
-
-  private mayRead(path: string): boolean {
-    return this.allowed?.some((folder) => isInside(folder, path)) ?? true;
-  }
-
-  /** Refuses before it looks, so that an error says nothing about what is outside the allowed folders. */
-  private async look(name: string) {
-    const path = await followLinks(name);
-    if (!this.mayRead(path)) {
-      const problem = `${name} is outside the folders that the server may read`;
-      throw new DruidError('FORBIDDEN', `${problem}; allow its folder with --input-root`, 'inputRoot');
-    }
-    try {
-      return { path, stats: await stat(path) };
-    } catch (error) {
-      const isMissing = ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
-      if (!isMissing) throw invalidInput('', `cannot read ${name}: ${messageOf(error)}`);
-      const nearest = await this.nearestPath(path);
-      throw invalidInput('', `${name} does not exist${nearest ? `; did you mean ${nearest}?` : ''}`);
-    }
-  }
-
-  /** The path with its first missing step corrected. */
-  private async nearestPath(path: string): Promise<string | undefined> {
-    const folder = dirname(path);
-    if (folder === path || !this.mayRead(folder)) return undefined;
-    const names = await readdir(folder).catch(() => undefined);
-    if (!names) return this.nearestPath(folder);
-    const nearest = nearestName(basename(path), names);
-    return nearest && join(folder, nearest);
-  }
-}
-
-async function glob(patterns: string | string[], cwd: string, options: { dot?: boolean; ignore?: string[] }) {
-  const tinyglobby = await import('tinyglobby');
-  const names = await tinyglobby.glob(patterns, { cwd, expandDirectories: false, ...options });
-  return names.sort().map((name) => resolve(cwd, name));
 }

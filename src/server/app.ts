@@ -14,6 +14,7 @@ import { addLookupRoutes } from './routes/lookups.js';
 import { addMetadataRoutes } from './routes/metadata.js';
 import { addQueryRoutes } from './routes/queries.js';
 import { addRuleRoutes } from './routes/rules.js';
+import { addSamplerRoutes } from './routes/sampler.js';
 import { addSegmentUsageRoutes } from './routes/segment-usage.js';
 import { addSqlRoutes } from './routes/sql.js';
 import { addStatusRoutes, HEALTH_PATH } from './routes/status.js';
@@ -52,6 +53,7 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   addSqlRoutes(app, context);
   addBrokerRoutes(app, context);
   addTaskRoutes(app, context);
+  addSamplerRoutes(app, context);
   addCoordinatorRoutes(app, context);
   addMetadataRoutes(app, context);
   addSegmentUsageRoutes(app, context);

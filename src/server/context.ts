@@ -7,5 +7,7 @@ export interface ServerContext {
   readonly workingDir: string;
   /** The only folders that a task may read. */
   readonly inputRoots: readonly string[];
+  /** The only hosts that a task may fetch from. */
+  readonly inputHosts: readonly string[];
   readonly log: (message: string) => void;
 }

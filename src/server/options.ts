@@ -7,6 +7,8 @@ export interface ListenOptions {
   host?: string;
   /** Folders that tasks may read, besides the working folder. */
   inputRoots?: readonly string[];
+  /** Hosts that tasks may fetch from, each a name or `name:port`. By default there are none. */
+  inputHosts?: readonly string[];
   /** Host names to accept in the `Host` and `Origin` headers, besides the server's own. */
   allowHosts?: readonly string[];
   /** `user:password`, which every request must then give by HTTP Basic authentication. */

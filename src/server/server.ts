@@ -23,6 +23,7 @@ const OPTION_NAMES: (keyof ListenOptions)[] = [
   'port',
   'host',
   'inputRoots',
+  'inputHosts',
   'allowHosts',
   'credentials',
   'allowAnonymous',
@@ -31,13 +32,14 @@ const OPTION_NAMES: (keyof ListenOptions)[] = [
 
 export async function startServer(database: Database, options: ListenOptions): Promise<Server> {
   checkOptionNames('options', options, OPTION_NAMES);
-  const { port, host = '127.0.0.1', inputRoots = [], log = () => {} } = options;
+  const { port, host = '127.0.0.1', inputRoots = [], inputHosts = [], log = () => {} } = options;
   if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65_535)) {
     throw invalidInput('port', `expected a whole number from 0 to 65535 but got ${show(port)}`);
   }
   const address = await addressOf(host);
   const workingDir = process.cwd();
-  const context = { database, workingDir, inputRoots: [workingDir, ...inputRoots.map(existingFolder)], log };
+  const roots = [workingDir, ...inputRoots.map(existingFolder)];
+  const context = { database, workingDir, inputRoots: roots, inputHosts: inputHosts.map(checkedHost), log };
   const app = await createApp(context, createGuard(address, options));
 
   const main = await listenIfFree(app.routing, address, port ?? ROUTER_PORT);
@@ -66,6 +68,11 @@ async function addressOf(host: string): Promise<string> {
   const found = host ? await lookup(host).catch(() => undefined) : undefined;
   if (!found) throw invalidInput('host', `${show(host)} is not a known name or address; use one such as 127.0.0.1`);
   return found.address;
+}
+
+function checkedHost(host: string): string {
+  if (/^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/i.test(host)) return host;
+  throw invalidInput('--input-host', `expected a host such as example.com or example.com:8080 but got ${show(host)}`);
 }
 
 function existingFolder(path: string): string {

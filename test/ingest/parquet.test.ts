@@ -41,3 +41,16 @@ test('a file that is not Parquet is refused', async () => {
   const task = nativeTask(fileSource('data.parquet', 't,k\n1,a\n'), { format: { type: 'parquet' } });
   await expect(load(task)).rejects.toThrow(/data\.parquet.*is not Parquet/);
 });
+
+test('decimals and floats keep their digits as strings, and a whole decimal is an exact long', async () => {
+  const select = `SELECT 1 AS t, -1.5::DECIMAL(4, 2) AS a, 12345678901234567890.10::DECIMAL(30, 2) AS b,
+    0.00000012::DECIMAL(12, 8) AS c, 0.1::FLOAT AS d, 9007199254740993::DECIMAL(20, 0) AS id`;
+  const { values } = await loadParquet(select, { dimensions: ['a', 'b', 'c', 'd', { type: 'long', name: 'id' }] });
+  expect(values).toEqual([['-1.50', '12345678901234567890.10', '1.2E-7', '0.1', 9007199254740993n]]);
+});
+
+test('a flattenSpec reaches into structs and lists', async () => {
+  const flattenSpec = { fields: [{ type: 'path', name: 'ids', expr: '$.box.items[*].id' }] };
+  const select = `SELECT 1 AS t, {'items': [{'id': 2}, {'id': 1}]} AS box`;
+  expect((await loadParquet(select, { format: { flattenSpec }, dimensions: ['ids'] })).values).toEqual([[['1', '2']]]);
+});

@@ -129,13 +129,12 @@ describe('a spec', () => {
     await expect(load(nativeTask(row('a'), options))).rejects.toThrow(message);
   });
 
-  test.each([
-    { format: { type: 'json', flattenSpec: { fields: [{ type: 'path', name: 'a', expr: '$.b' }] } } },
-    { format: { type: 'orc' } },
-    { dimensions: { spatialDimensions: [{ dimName: 'place' }] } },
-  ])('with %j says that it is not supported', async (options) => {
-    await expect(load(nativeTask(row('a'), options))).rejects.toMatchObject({ category: 'UNSUPPORTED' });
-  });
+  test.each([{ format: { type: 'orc' } }, { dimensions: { spatialDimensions: [{ dimName: 'place' }] } }])(
+    'with %j says that it is not supported',
+    async (options) => {
+      await expect(load(nativeTask(row('a'), options))).rejects.toMatchObject({ category: 'UNSUPPORTED' });
+    },
+  );
 
   test('that Druid would misread is read as it was meant, with warnings', async () => {
     const parseSpec = { format: 'csv', hasHeaderRow: true, timestampSpec: { column: 't', format: 'yyyy-mm-dd' } };

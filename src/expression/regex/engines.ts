@@ -1,8 +1,7 @@
 /** The two ways to run a pattern: RE2, in linear time, and `RegExp`, which can do more but has to be stoppable. */
-import { createContext, Script } from 'node:vm';
 import { limitExceeded, messageOf } from '../../base/errors.js';
 import { show } from '../../base/schema.js';
-import { once } from '../../segment/table.js';
+import { withinMillis } from '../../base/time-limit.js';
 import { afterCharacter } from '../like.js';
 import loadRe2 from './load-re2.cjs';
 import { badPattern } from './parse.js';
@@ -88,9 +87,6 @@ const MOST_MILLIS = 1000;
 const MILLIS_PER_TEXT = 0.1;
 const MILLIS_PER_CHARACTER = 0.001;
 
-/** Only a script can be given a timeout. This one is fixed, and calls whatever `work` is at the time. */
-const stoppable = once(() => ({ script: new Script('work()'), context: createContext() }));
-
 /**
  * Each text earns the pattern a little time, and it can save up a second. So any amount of ordinary work is allowed,
  * while one runaway match, or many slow ones, are stopped.
@@ -102,15 +98,14 @@ export function timeLimited(engine: Engine, pattern: string): Engine {
   function withinBudget<T>(text: string, work: () => T): T {
     if (savedMillis < 0) throw tooSlow();
     const earned = MILLIS_PER_TEXT + text.length * MILLIS_PER_CHARACTER;
-    const { script, context } = stoppable();
-    context.work = () => {
+    const timedWork = () => {
       const start = performance.now();
       const result = work();
       savedMillis = Math.min(MOST_MILLIS, savedMillis + earned - (performance.now() - start));
       return result;
     };
     try {
-      return script.runInContext(context, { timeout: Math.ceil(MOST_MILLIS + earned) });
+      return withinMillis(MOST_MILLIS + earned, timedWork);
     } catch {
       // Either the time or V8's room for the pattern ran out.
       throw tooSlow();

@@ -5,9 +5,9 @@ import { DruidError, messageOf } from '../../base/errors.js';
 import { type Json, type JsonObject, setField } from '../../base/json.js';
 import { MAX_JSON_DEPTH, parseJsonNumber } from '../../base/parse-json.js';
 import type { Chunks } from '../read/bytes.js';
-import type { RowCollector } from '../read/row-collector.js';
 import { NOT_UTF8, UnreadableInput } from '../read/text.js';
 import { parseLine } from './json-lines.js';
+import type { RecordWriter } from './records.js';
 
 export type JsonLayout = 'lines' | 'json-array-file' | 'indented-json';
 
@@ -23,12 +23,19 @@ export function jsonLayoutOf(head: Buffer): JsonLayout {
 }
 
 /** There is no telling where the next record starts after a mistake, so a mistake stops the load. */
-export async function readJsonDocuments(chunks: Chunks, rows: RowCollector): Promise<void> {
+export async function readJsonDocuments(chunks: Chunks, writer: RecordWriter): Promise<void> {
   const { parser } = await import('stream-json/parser.js');
   const tokens = parser.asStream({ jsonStreaming: true, streamValues: false, maxDepth: MAX_JSON_DEPTH });
-  const records = new RecordAssembler(rows);
-  tokens.on('data', (token: Token) => records.take(token));
+  const records = new RecordAssembler(writer);
   let failure: unknown;
+  tokens.on('data', (token: Token) => {
+    try {
+      if (failure === undefined) records.take(token);
+    } catch (error) {
+      failure = error;
+      tokens.destroy();
+    }
+  });
   async function* decoded() {
     try {
       yield* decode(chunks);
@@ -40,6 +47,7 @@ export async function readJsonDocuments(chunks: Chunks, rows: RowCollector): Pro
   await pipeline(decoded, tokens).catch((error) => {
     throw failure ?? new UnreadableInput(`the record is not valid JSON (${messageOf(error)})`);
   });
+  if (failure !== undefined) throw failure;
 }
 
 async function* decode(chunks: Chunks): AsyncIterable<string> {
@@ -61,7 +69,7 @@ class RecordAssembler {
   private isInTopArray = false;
   private key = '';
 
-  constructor(private readonly rows: RowCollector) {}
+  constructor(private readonly writer: RecordWriter) {}
 
   take(token: Token): void {
     switch (token.name) {
@@ -98,12 +106,12 @@ class RecordAssembler {
   private end(): void {
     const container = this.open.pop();
     if (container === undefined) this.isInTopArray = false;
-    else if (this.open.length === 0) this.rows.addRecord(container);
+    else if (this.open.length === 0) this.writer.addRecord(container);
   }
 
   private add(value: Json): void {
     const parent = this.open.at(-1);
-    if (parent === undefined) this.rows.addRecord(value);
+    if (parent === undefined) this.writer.addRecord(value);
     else if (Array.isArray(parent)) parent.push(value);
     else setField(parent, this.key, value);
   }

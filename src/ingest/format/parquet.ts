@@ -1,14 +1,17 @@
 /** Parquet, a row group at a time. Dates and timestamps become milliseconds, and lists, maps and structs become JSON. */
 import { isUtf8 } from 'node:buffer';
-import type { DecodedArray, ParquetParsers, SchemaTree } from 'hyparquet';
+import type { DecodedArray, ParquetParsers, SchemaElement, SchemaTree } from 'hyparquet';
+import { formatFloat } from '../../base/double.js';
 import { DruidError, messageOf } from '../../base/errors.js';
 import { type Json, jsonDouble } from '../../base/json.js';
 import { MAX_LONG, toLong } from '../../base/long.js';
 import { bytesOf } from '../../base/memory.js';
 import { DAY } from '../../time/calendar.js';
 import { type Chunks, wholeOf } from '../read/bytes.js';
-import type { RowCollector } from '../read/row-collector.js';
+import type { Field } from '../read/row-collector.js';
 import { UnreadableInput } from '../read/text.js';
+import { decimalOf } from './decimal.js';
+import { type RecordWriter, SpelledDouble } from './records.js';
 
 const ROWS_BETWEEN_CHECKPOINTS = 4096;
 
@@ -20,6 +23,12 @@ class Utf8 {
     if (!isUtf8(bytes)) throw new UnreadableInput('a string is not UTF-8; read raw bytes without binaryAsString');
     this.bytes = bytesOf(bytes);
   }
+}
+
+interface Column {
+  readonly name: string;
+  readonly field: Field;
+  readonly tree: SchemaTree;
 }
 
 function floorDivide(count: bigint, divisor: bigint): bigint {
@@ -38,17 +47,19 @@ const PARSERS: Partial<ParquetParsers> = {
 export async function readParquet(
   chunks: Chunks,
   binaryAsString: boolean,
-  rows: RowCollector,
+  records: RecordWriter,
   checkpoint: () => Promise<void>,
 ): Promise<void> {
   const [hyparquet, { compressors }] = await Promise.all([import('hyparquet'), import('hyparquet-compressors')]);
+  const { rows, flattens } = records;
   const file = await wholeOf(chunks);
   const metadata = await explainingDamage(async () => hyparquet.parquetMetadata(file));
   const columns = hyparquet
     .parquetSchema(metadata)
     .children.map((tree) => ({ name: tree.element.name, field: rows.field(tree.element.name), tree }))
-    .filter(({ field }) => field.isTime || field.builder);
-  const options = { file, metadata, compressors, parsers: PARSERS, utf8: binaryAsString };
+    .filter(({ field }) => flattens || field.isTime || field.builder);
+  const schema = metadata.schema.map((element) => asDecoded(element, binaryAsString));
+  const options = { file, metadata: { ...metadata, schema }, compressors, parsers: PARSERS, utf8: false };
 
   let rowStart = 0;
   for (const group of metadata.row_groups) {
@@ -64,19 +75,46 @@ export async function readParquet(
       await checkpoint();
     }
     for (let row = 0; row < rowCount; row++) {
-      for (let index = 0; index < columns.length; index++) {
-        const { field, tree } = columns[index];
-        const value = values[index][row];
-        if (value instanceof Utf8) {
-          rows.text.write(value.bytes);
-          rows.setText(field);
-        } else rows.setValue(field, toJson(value, tree));
-      }
-      rows.endRow();
+      if (flattens) {
+        records.addRecord(
+          Object.fromEntries(columns.map(({ name, tree }, at) => [name, toJson(values[at][row], tree)])),
+        );
+      } else writeRow(columns, values, row, records);
       if (row % ROWS_BETWEEN_CHECKPOINTS === 0) await checkpoint();
     }
     rowStart += rowCount;
   }
+}
+
+function writeRow(columns: readonly Column[], values: readonly unknown[][], row: number, records: RecordWriter): void {
+  const { rows } = records;
+  for (let index = 0; index < columns.length; index++) {
+    const { name, field, tree } = columns[index];
+    const value = values[index][row];
+    if (value instanceof Utf8) {
+      rows.text.write(value.bytes);
+      rows.setText(field);
+    } else {
+      const json = toJson(value, tree);
+      if (json instanceof SpelledDouble || Array.isArray(json)) records.setValue(name, json);
+      else rows.setValue(field, json);
+    }
+  }
+  rows.endRow();
+}
+
+/** The library would round a decimal to a double, so it is not told of them. It is told what is text. */
+function asDecoded(element: SchemaElement, binaryAsString: boolean): SchemaElement {
+  if (scaleOf(element) !== undefined) return { ...element, converted_type: undefined, logical_type: undefined };
+  const isRaw = element.type === 'BYTE_ARRAY' && !element.converted_type && !element.logical_type;
+  const isEnum = element.converted_type === 'ENUM' || element.logical_type?.type === 'ENUM';
+  return isEnum || (isRaw && binaryAsString) ? { ...element, converted_type: 'UTF8' } : element;
+}
+
+/** Absent unless the element is a decimal. */
+function scaleOf({ converted_type: annotation, logical_type: logical, scale }: SchemaElement): number | undefined {
+  if (logical?.type === 'DECIMAL') return logical.scale;
+  return annotation === 'DECIMAL' ? (scale ?? 0) : undefined;
 }
 
 /** `concat` is many times faster than `flatMap`, and spreads only true arrays. */
@@ -94,11 +132,11 @@ function explainingDamage<T>(read: () => Promise<T>): Promise<T> {
 /** `tree` describes the value, or a list that holds it. It tells the double 1.0 from the long 1. */
 function toJson(value: unknown, tree: SchemaTree): Json {
   if (value === null || value === undefined) return null;
-  if (typeof value === 'bigint') return value > MAX_LONG ? Number(value) : toLong(value);
-  if (typeof value === 'number') return holdsDoubles(tree) ? jsonDouble(value) : value;
+  if (typeof value === 'bigint' || typeof value === 'number' || value instanceof Uint8Array) {
+    return scalarToJson(value, leafOf(tree));
+  }
   if (typeof value !== 'object') return value as string | boolean;
   if (value instanceof Utf8) return value.bytes.toString();
-  if (value instanceof Uint8Array) return bytesOf(value).toString('base64');
   if (Array.isArray(value)) return value.map((element) => toJson(element, tree));
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, toJson(field, childOf(tree, key))]));
 }
@@ -112,7 +150,15 @@ function childOf(tree: SchemaTree, key: string): SchemaTree {
   return tree.children.find(({ element }) => element.name === key) ?? childOf(last, key);
 }
 
-function holdsDoubles({ children, element }: SchemaTree): boolean {
-  if (children.length > 0) return holdsDoubles(children[children.length - 1]);
-  return element.type === 'DOUBLE' || element.type === 'FLOAT' || element.converted_type === 'DECIMAL';
+function leafOf({ children, element }: SchemaTree): SchemaElement {
+  return children.length > 0 ? leafOf(children[children.length - 1]) : element;
+}
+
+function scalarToJson(value: number | bigint | Uint8Array, element: SchemaElement): Json {
+  const scale = scaleOf(element);
+  if (scale !== undefined) return decimalOf(value, scale);
+  if (typeof value === 'bigint') return value > MAX_LONG ? Number(value) : toLong(value);
+  if (typeof value !== 'number') return bytesOf(value).toString('base64');
+  if (element.type === 'FLOAT') return new SpelledDouble(value, () => formatFloat(value));
+  return element.type === 'DOUBLE' ? jsonDouble(value) : value;
 }

@@ -3,8 +3,9 @@ import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { invalidInput, messageOf } from '../../base/errors.js';
-import type { Input } from '../source.js';
+import { DruidError, invalidInput, messageOf } from '../../base/errors.js';
+import { decompress } from '../codec/decompress.js';
+import type { FileKind, Input } from '../source/input.js';
 import { LINE_FEED } from './ascii.js';
 
 /**
@@ -34,7 +35,7 @@ export async function* chunksOf(input: Input, range: LineRange = {}, onRead?: (b
   const count = (bytes: number) => {
     bytesRead = bytes;
   };
-  const chunks = input.kind === 'gzip' ? inflatedChunks(input.path, count) : plainChunks(input.path, start, count);
+  const chunks = fileChunks(input.path, input.kind, start, count);
   try {
     for await (const chunk of within(range, chunks, start)) {
       bytesSkipped ??= range.after === undefined ? 0 : bytesRead;
@@ -42,10 +43,16 @@ export async function* chunksOf(input: Input, range: LineRange = {}, onRead?: (b
       yield chunk;
     }
   } catch (error) {
-    const isDamaged = (error as NodeJS.ErrnoException).code?.startsWith('Z_');
-    const cause = isDamaged ? 'it is cut short, damaged, or not gzip: ' : '';
+    const isDamaged =
+      input.kind !== 'plain' && !(error instanceof DruidError) && !(error as NodeJS.ErrnoException).syscall;
+    const cause = isDamaged ? `it is cut short, damaged, or not ${input.kind}: ` : '';
     throw invalidInput('', `cannot read ${input.name}: ${cause}${messageOf(error)}`);
   }
+}
+
+function fileChunks(path: string, kind: FileKind, start: number, onRead: (bytes: number) => void): Chunks {
+  if (kind === 'plain') return plainChunks(path, start, onRead);
+  return kind === 'gzip' ? inflatedChunks(path, onRead) : decompress(path, kind, onRead);
 }
 
 /** `start` is the position of the first chunk. */

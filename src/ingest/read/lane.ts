@@ -3,15 +3,12 @@ import type { Limits } from '../../base/limits.js';
 import { defineMaker } from '../../base/portable.js';
 import type { LaneTask } from '../../engine/pool.js';
 import type { FieldSelection } from '../fields.js';
-import { DelimitedReader } from '../format/delimited.js';
-import { jsonLayoutOf, readJsonDocuments } from '../format/json-documents.js';
-import { JsonLineReader } from '../format/json-lines.js';
-import { readParquet } from '../format/parquet.js';
+import { decodeRows } from '../format/decode.js';
 import type { Input } from '../source.js';
 import type { Format } from '../spec/spec.js';
 import { chunksOf, type LineRange } from './bytes.js';
 import { type CollectedRows, type LineProblem, RowCollector } from './row-collector.js';
-import { openText, readLines, UnreadableInput } from './text.js';
+import { UnreadableInput } from './text.js';
 
 export interface Lane {
   readonly input: Input;
@@ -49,7 +46,7 @@ export const laneReader = defineMaker(
 );
 
 async function readLane(reading: Reading, index: number, rows: RowCollector, checkpoint: () => Promise<void>) {
-  const { lanes, limits, progress } = reading;
+  const { lanes, selection, limits, progress } = reading;
   const { input, format, range } = lanes[index];
   async function* bytes() {
     const onRead = (count: number) => {
@@ -62,17 +59,5 @@ async function readLane(reading: Reading, index: number, rows: RowCollector, che
     }
   }
 
-  if (format.type === 'parquet') {
-    await readParquet(bytes(), format.binaryAsString, rows, checkpoint);
-    return true;
-  }
-  const { head, chunks } = await openText(bytes(), rows);
-  if (format.type === 'delimited') {
-    return readLines(chunks, new DelimitedReader(format, rows), limits, range?.through !== undefined);
-  }
-  const layout = range ? 'lines' : jsonLayoutOf(head);
-  if (layout === 'lines') return readLines(chunks, new JsonLineReader(rows), limits);
-  rows.findings.add(layout);
-  await readJsonDocuments(chunks, rows);
-  return true;
+  return decodeRows(bytes(), rows, { format, range, selection, limits, checkpoint });
 }

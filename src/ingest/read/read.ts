@@ -6,6 +6,7 @@ import { TIME_COLUMN } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
 import { runLanes } from '../../engine/pool.js';
 import { type FieldSelection, selectFields } from '../fields.js';
+import { needsJqLibrary } from '../flatten/jq.js';
 import type { RawTable } from '../raw.js';
 import type { BadRow, IngestProgress } from '../report.js';
 import type { Input } from '../source.js';
@@ -49,9 +50,10 @@ export async function readInputs(
 ): Promise<ReadResult> {
   const selection = selectFields(spec);
   const totalBytes = sumOf(inputs, ({ size }) => size);
-  const threadsFor = (input: Input) => Math.round((execution.threads * input.size) / totalBytes);
+  const readers = needsJqLibrary(spec.format) ? { ...execution, threads: 1 } : execution;
+  const threadsFor = (input: Input) => Math.round((readers.threads * input.size) / totalBytes);
   const split = await Promise.all(inputs.map((input) => splitInput(input, spec.format, selection, threadsFor(input))));
-  const read = (lanes: readonly Lane[]) => readLanes(lanes, selection, execution, totalBytes, onProgress);
+  const read = (lanes: readonly Lane[]) => readLanes(lanes, selection, readers, totalBytes, onProgress);
 
   let lanes = split.flat();
   let results = await read(lanes);

@@ -26,7 +26,7 @@ export async function splitInput(input: Input, format: Format, selection: FieldS
   // A gzip lane keeps two threads busy, as zlib inflates on one of its own.
   const mostLanes = isGzip ? Math.min(Math.floor(threads / 2), MOST_GZIP_LANES) : threads;
   const count = Math.min(mostLanes, Math.floor(input.size / LEAST_LANE_BYTES));
-  if (input.kind === 'inline' || count < 2) return whole;
+  if ((input.kind !== 'plain' && input.kind !== 'gzip') || count < 2) return whole;
   // Whatever goes wrong with the sample happens again to the whole file, which reports it with its line.
   const head = await readSample(input.path, isGzip).catch(() => undefined);
   const laterFormat = head && (await formatAfterHead(withoutMark(head), format, selection).catch(() => undefined));
@@ -51,7 +51,8 @@ async function readSample(path: string, isGzip: boolean): Promise<Buffer> {
 /** The format of the lines that follow `head`, if they can be read without it. */
 async function formatAfterHead(head: Buffer, format: Format, selection: FieldSelection): Promise<Format | undefined> {
   const lines = head.subarray(0, head.lastIndexOf(LINE_FEED, SAMPLE_BYTES) + 1);
-  if (format.type === 'parquet' || lines.length === 0) return undefined;
+  if (format.type === 'parquet' || format.type === 'avro' || lines.length === 0) return undefined;
+  if (format.type === 'lines' || format.type === 'regex') return format;
   if (format.type === 'json') return jsonLayoutOf(head) === 'lines' ? format : undefined;
   const rows = new RowCollector(selection);
   const reader = new DelimitedReader(format, rows);

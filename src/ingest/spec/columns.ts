@@ -91,7 +91,7 @@ export const dimensionsSpecSchema = object({
   includeAllDimensions: v.nullish(flag, false),
   useSchemaDiscovery: v.nullish(flag, false),
   spatialDimensions: unsupportedField('A spatial dimension'),
-  forceSegmentSortByTime: unsupportedField('A segment that is not sorted by time', (value) => value === true),
+  forceSegmentSortByTime: v.nullish(flag),
 });
 
 export type DimensionsSpec = v.InferOutput<typeof dimensionsSpecSchema>;

@@ -1,7 +1,7 @@
 /** A spec's `dataSchema`, with the `parser` in which a Hadoop task keeps part of it. */
 import * as v from 'valibot';
 import { metricSchema } from '../../aggregate/index.js';
-import { invalidInput } from '../../base/errors.js';
+import { invalidInput, notSupported } from '../../base/errors.js';
 import { byType, converted, flag, object, show, text, warnWhileParsing } from '../../base/schema.js';
 import { TIME_COLUMN } from '../../base/types.js';
 import { granularitySchema, intervalSchema } from '../../time/schema.js';
@@ -13,7 +13,19 @@ import {
   timestampSpecSchema,
   transformSpecSchema,
 } from './columns.js';
-import { CSV_FIELDS, delimitedFormat, encodingSchema, flattenSpec, JSON_FIELDS, TSV_FIELDS } from './input.js';
+import { flattenSpec } from './flatten.js';
+import {
+  AVRO_FIELDS,
+  CSV_FIELDS,
+  delimitedFormat,
+  encodingSchema,
+  JSON_FIELDS,
+  jsonFormat,
+  PARQUET_FIELDS,
+  REGEX_FIELDS,
+  regexFormat,
+  TSV_FIELDS,
+} from './format.js';
 import type { Dimension, Format, Schema, TimestampSpec } from './spec.js';
 import { unsupportedField } from './unsupported.js';
 
@@ -51,6 +63,10 @@ export function toSchema(fields: CommonFields, timestamp: TimestampSpec, dimensi
   const { dataSource, metricsSpec: metrics, granularitySpec, transformSpec } = fields;
   const { dimensions: listed, dimensionExclusions, includeAllDimensions, useSchemaDiscovery } = dimensionsSpec;
   const dimensions = withoutTime(listed);
+  const startsWithTime = dimensions.length < listed.length;
+  if (dimensionsSpec.forceSegmentSortByTime === false && !startsWithTime) {
+    throw notSupported('A segment that is not sorted by time');
+  }
   const columnNames = [TIME_COLUMN, ...[...dimensions, ...metrics].map(({ name }) => name)];
   checkDistinct(columnNames, 'time, dimensions and metrics');
   const excluded = dimensions.find(({ name }) => dimensionExclusions.includes(name));
@@ -95,11 +111,15 @@ function toParser({ timestampSpec, dimensionsSpec }: ParseSpecFields, format: Fo
 }
 
 const textParseSpec = byType(
-  { noun: 'parseSpec format', key: 'format', defaultType: 'tsv', unsupported: ['regex'], hasJavaScript: true },
+  { noun: 'parseSpec format', key: 'format', defaultType: 'tsv', unsupported: ['jsonLowercase'], hasJavaScript: true },
   {
     json: v.pipe(
       object({ ...PARSE_SPEC_FIELDS, ...JSON_FIELDS }),
-      v.transform((spec) => toParser(spec, { type: 'json', keepNullColumns: spec.keepNullColumns })),
+      converted((spec) => toParser(spec, jsonFormat(spec))),
+    ),
+    regex: v.pipe(
+      object({ ...PARSE_SPEC_FIELDS, ...REGEX_FIELDS }),
+      converted((spec) => toParser(spec, regexFormat(spec))),
     ),
     csv: v.pipe(
       object({ ...PARSE_SPEC_FIELDS, ...CSV_FIELDS }),
@@ -117,17 +137,25 @@ const textParser = v.pipe(
   v.transform(({ parseSpec }) => parseSpec),
 );
 
+const recordParseSpec = object({ format: v.nullish(text), ...PARSE_SPEC_FIELDS, flattenSpec });
+
 const parquetParser = v.pipe(
-  object({
-    parseSpec: object({ format: v.nullish(text), ...PARSE_SPEC_FIELDS, flattenSpec }),
-    binaryAsString: v.nullish(flag, false),
-  }),
-  v.transform(({ parseSpec, binaryAsString }) => toParser(parseSpec, { type: 'parquet', binaryAsString })),
+  object({ parseSpec: recordParseSpec, ...PARQUET_FIELDS }),
+  v.transform(({ parseSpec, ...fields }) =>
+    toParser(parseSpec, { ...fields, type: 'parquet', flattenSpec: parseSpec.flattenSpec }),
+  ),
+);
+
+const avroParser = v.pipe(
+  object({ parseSpec: recordParseSpec, ...AVRO_FIELDS, fromPigAvroStorage: unsupportedField('Avro from Pig') }),
+  v.transform(({ parseSpec, ...fields }) =>
+    toParser(parseSpec, { ...fields, type: 'avro', flattenSpec: parseSpec.flattenSpec }),
+  ),
 );
 
 const parserSchema = byType(
-  { noun: 'parser', defaultType: 'string', unsupported: ['avro_hadoop', 'orc', 'parquet-avro', 'protobuf', 'thrift'] },
-  { string: textParser, hadoopyString: textParser, parquet: parquetParser },
+  { noun: 'parser', defaultType: 'string', unsupported: ['orc', 'parquet-avro', 'protobuf', 'thrift'] },
+  { string: textParser, hadoopyString: textParser, parquet: parquetParser, avro_hadoop: avroParser },
 );
 
 export const hadoopDataSchema = v.pipe(

@@ -12,7 +12,27 @@ export type EncodedSource =
   | { readonly type: 'inline'; readonly data: string }
   | { readonly type: 'local'; readonly files: readonly string[]; readonly search?: FileSearch }
   /** Each is a file, a folder or a glob. */
-  | { readonly type: 'hadoop'; readonly paths: readonly string[] };
+  | { readonly type: 'hadoop'; readonly paths: readonly string[] }
+  | HttpSource
+  | ObjectSource;
+
+/** The password itself, or the environment variable that holds it. */
+export type Password = string | { readonly variable: string };
+
+export interface HttpSource {
+  readonly type: 'http';
+  readonly uris: readonly string[];
+  readonly login?: { readonly user: string; readonly password: Password };
+  readonly headers: readonly (readonly [name: string, value: string])[];
+}
+
+/** The objects in a store that are listed in `uris` or start with one of `prefixes`, and whose keys match `glob`. */
+export interface ObjectSource {
+  readonly type: 'objects';
+  readonly uris: readonly string[];
+  readonly prefixes: readonly string[];
+  readonly glob?: string;
+}
 
 export interface StoredSource {
   readonly type: 'druid';
@@ -42,10 +62,69 @@ export interface DelimitedFormat {
   readonly tryParseNumbers: boolean;
 }
 
+export type FlattenedField = { readonly name: string } & (
+  | { readonly type: 'path' | 'jq'; readonly expr: string }
+  | { readonly type: 'tree'; readonly nodes: readonly string[] }
+);
+
+export interface Flattening {
+  readonly fields: readonly FlattenedField[];
+  /** Whether discovery sees the record's own fields too. A spec can name them either way. */
+  readonly useFieldDiscovery: boolean;
+}
+
+interface NestedFormat {
+  readonly flattenSpec?: Flattening | null;
+}
+
+/** The liberties that a `featureSpec` can allow. */
+export const JSON_FEATURES = [
+  'ALLOW_COMMENTS',
+  'ALLOW_YAML_COMMENTS',
+  'ALLOW_SINGLE_QUOTES',
+  'ALLOW_UNQUOTED_FIELD_NAMES',
+  'ALLOW_UNQUOTED_CONTROL_CHARS',
+  'ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER',
+  'ALLOW_NUMERIC_LEADING_ZEROS',
+  'ALLOW_NON_NUMERIC_NUMBERS',
+  'ALLOW_TRAILING_COMMA',
+] as const;
+
+export type JsonFeature = (typeof JSON_FEATURES)[number];
+
+export interface JsonFormat extends NestedFormat {
+  readonly type: 'json';
+  readonly keepNullColumns: boolean;
+  readonly features?: readonly JsonFeature[];
+}
+
+export interface RegexFormat {
+  readonly type: 'regex';
+  readonly pattern: string;
+  /** Without them, the groups are `column_1` and so on. */
+  readonly columns?: readonly string[] | null;
+  readonly listDelimiter: string;
+}
+
+export interface ParquetFormat extends NestedFormat {
+  readonly type: 'parquet';
+  readonly binaryAsString: boolean;
+}
+
+export interface AvroFormat extends NestedFormat {
+  readonly type: 'avro';
+  readonly binaryAsString: boolean;
+  readonly extractUnionsByType: boolean;
+  /** As JSON text. Without one, each file is read by its own schema. */
+  readonly readerSchema?: string;
+}
+
 export type Format =
-  | { readonly type: 'json'; readonly keepNullColumns: boolean }
-  | DelimitedFormat
-  | { readonly type: 'parquet'; readonly binaryAsString: boolean };
+  JsonFormat | DelimitedFormat | { readonly type: 'lines' } | RegexFormat | ParquetFormat | AvroFormat;
+
+export function flatteningOf(format: Format): Flattening | undefined {
+  return ('flattenSpec' in format && format.flattenSpec) || undefined;
+}
 
 export interface TimestampSpec {
   readonly column: string;

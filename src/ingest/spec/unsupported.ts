@@ -14,7 +14,7 @@ export function unsupportedField(feature: string, asksForNothing: (value: unknow
   );
 }
 
-export function isEmpty(value: unknown): boolean {
+function isEmpty(value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 0;
   if (isJsonObject(value)) return Object.keys(value).length === 0;
   return value === undefined || value === null || value === false;

@@ -34,10 +34,10 @@ type OfTask = { Params: { id: string } };
 /** Confines the task to the server's input folders, and logs its end. */
 export async function submitTask(
   spec: unknown,
-  { database, workingDir, inputRoots, log }: ServerContext,
+  { database, workingDir, inputRoots, inputHosts, log }: ServerContext,
   options: Pick<TaskOptions, 'warnings' | 'failOnLoss'>,
 ) {
-  const { id, outcome } = await database.submitTask(spec, { ...options, workingDir, inputRoots });
+  const { id, outcome } = await database.submitTask(spec, { ...options, workingDir, inputRoots, inputHosts });
   outcome.then(
     () => log(`Task ${id} succeeded`),
     (error) => log(`Task ${id} failed: ${reportFailure(error, log).message}`),
