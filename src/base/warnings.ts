@@ -22,6 +22,7 @@ export const WARNINGS = {
   'quoted-line-break': 'Druid ends a CSV row at every line break, even one inside quotes.',
   'absent-field': 'Druid stores null for a field that the input lacks, and this one is close to a field that it has.',
   'blank-line': 'Druid counts a blank line as an unparseable row, which fails a task that limits them.',
+  'flatten-field-type': 'Druid can flatten Parquet and Avro only with root and path fields.',
   'hadoop-header-row': 'Druid reads a header row in native tasks only, and refuses it in a Hadoop task.',
   'range-partitions': 'Druid makes range partitions only in an `index_parallel` task whose source is not inline.',
   'standalone-indexer-field': "Druid's task API refuses the fields of its command-line indexer.",

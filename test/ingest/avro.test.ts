@@ -77,3 +77,9 @@ test('a file that is cut short, or is not Avro, is refused', async () => {
     await expect(loadAvro(bytes)).rejects.toThrow(/data\.avro.*damaged or is not Avro/);
   }
 });
+
+test('a damaged count of list items is refused, and does not fill the memory', async () => {
+  const file = await avroFile({ list: { type: 'array', items: 'string' } }, [{ t: 1, list: ['abcd'] }]);
+  file.write('fefefe7e', file.indexOf('abcd') - 2, 'hex');
+  await expect(loadAvro(file)).rejects.toThrow('damaged or is not Avro');
+});

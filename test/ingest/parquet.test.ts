@@ -54,3 +54,9 @@ test('a flattenSpec reaches into structs and lists', async () => {
   const select = `SELECT 1 AS t, {'items': [{'id': 2}, {'id': 1}]} AS box`;
   expect((await loadParquet(select, { format: { flattenSpec }, dimensions: ['ids'] })).values).toEqual([[['1', '2']]]);
 });
+
+test('a jq field works with a warning, as Druid has none for Parquet', async () => {
+  const flattenSpec = { fields: [{ type: 'jq', name: 'n', expr: '.list | length' }] };
+  const loaded = await loadParquet('SELECT 1 AS t, [5, 6] AS list', { format: { flattenSpec }, dimensions: ['n'] });
+  expect(loaded).toMatchObject({ values: [['2']], warnings: ['flatten-field-type'] });
+});

@@ -7,6 +7,7 @@ import type avro from 'avsc';
 import { notSupported } from '../../base/errors.js';
 import { getField } from '../../base/json.js';
 import { type Limits, overLimit } from '../../base/limits.js';
+import { withinMillis } from '../../base/time-limit.js';
 import { decodeBzip2, decodeXz, decodeZstd } from '../codec/decoders.js';
 import { cutShort, type Decoder, packedBuffer } from '../codec/packed.js';
 import type { Chunks } from '../read/bytes.js';
@@ -76,6 +77,11 @@ function checkSize(size: number, limits: Limits): void {
   if (size > limits.maxLineBytes) throw overLimit(limits, 'maxLineBytes', 'A block of an Avro file is too large');
 }
 
+/** A damaged count can keep the library busy for ever. */
+export function millisToDecode(bytes: Buffer): number {
+  return 2000 + bytes.length / 1000;
+}
+
 export async function* avroBlocks({ Type }: Avro, chunks: Chunks, limits: Limits): AsyncIterable<AvroBlock> {
   const [headerType, blockType] = [HEADER, BLOCK].map((schema) => Type.forSchema(schema));
   let pending = Buffer.alloc(0);
@@ -92,7 +98,7 @@ export async function* avroBlocks({ Type }: Avro, chunks: Chunks, limits: Limits
     checkSize(pending.length, limits);
     pending = Buffer.concat([pending, chunk]);
     if (!header && pending.length >= MAGIC.length && pending.indexOf(MAGIC) !== 0) throw new Error('incorrect header');
-    header ??= take<Header>(headerType);
+    header ??= withinMillis(millisToDecode(pending), () => take<Header>(headerType));
     if (!header) continue;
     const codecName = String(header.meta['avro.codec'] ?? 'null');
     const codec = getField(CODECS, codecName);

@@ -10,11 +10,8 @@ import { withinMillis } from '../../base/time-limit.js';
 import type { Chunks } from '../read/bytes.js';
 import { UnreadableInput } from '../read/text.js';
 import type { AvroFormat } from '../spec/spec.js';
-import { type Avro, type AvroBlock, avroBlocks } from './avro-container.js';
+import { type Avro, type AvroBlock, avroBlocks, millisToDecode } from './avro-container.js';
 import { type RecordWriter, SpelledDouble } from './records.js';
-
-/** A damaged length can send the decoder on a very long way. */
-const MOST_MILLIS_PER_BLOCK = 20_000;
 
 export async function readAvro(
   chunks: Chunks,
@@ -40,19 +37,25 @@ export async function readAvro(
 function blockDecoder(library: Avro, writerSchema: string, format: AvroFormat) {
   const writer = typeOf(library, writerSchema);
   const { type, resolver } = readerOf(library, writer, format.readerSchema);
-  const decodeAll = ({ count, bytes }: AvroBlock) => {
-    const values: unknown[] = [];
-    let position = 0;
-    while (values.length < count && position >= 0 && position < bytes.length) {
-      const { value, offset } = type.decode(bytes, position, resolver);
-      values.push(value);
-      position = offset;
-    }
-    if (values.length !== count || position !== bytes.length) throw new Error('a block has the wrong length');
-    return values;
+  // The library would fill a list as long as a damaged count says. Passing over the records first finds that with no memory.
+  const nothing = library.Type.forSchema({ type: 'record', name: writer.name ?? '', fields: [] });
+  const skipper = nothing.createResolver(writer);
+  return (block: AvroBlock) => {
+    withinMillis(millisToDecode(block.bytes), () => decodeAll(block, nothing, skipper));
+    return decodeAll(block, type, resolver).map((value) => toJson(value, type, format));
   };
-  return (block: AvroBlock) =>
-    withinMillis(MOST_MILLIS_PER_BLOCK, () => decodeAll(block)).map((value) => toJson(value, type, format));
+}
+
+function decodeAll({ count, bytes }: AvroBlock, type: avro.Type, resolver: avro.Resolver | undefined): unknown[] {
+  const values: unknown[] = [];
+  let position = 0;
+  while (values.length < count && position >= 0 && position < bytes.length) {
+    const { value, offset } = type.decode(bytes, position, resolver);
+    values.push(value);
+    position = offset;
+  }
+  if (values.length !== count || position !== bytes.length) throw new Error('a block has the wrong length');
+  return values;
 }
 
 function readerOf(library: Avro, writer: avro.Type, schema: string | undefined) {

@@ -138,7 +138,13 @@ function toJson(value: unknown, tree: SchemaTree): Json {
   if (typeof value !== 'object') return value as string | boolean;
   if (value instanceof Utf8) return value.bytes.toString();
   if (Array.isArray(value)) return value.map((element) => toJson(element, tree));
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, toJson(field, childOf(tree, key))]));
+  const fields = Object.entries(value).map(([key, field]) => [key, toJson(field, childOf(tree, key))] as const);
+  return fields.length === 1 && isOldListOfStructs(tree) ? fields[0][1] : Object.fromEntries(fields);
+}
+
+/** Old writers repeat the struct itself, and the library gives such a list as the one field of an object. */
+function isOldListOfStructs({ element, children }: SchemaTree): boolean {
+  return element.converted_type === 'LIST' && children[0].children.length > 1;
 }
 
 /** The last child of a list or a map leads to its values. */

@@ -13,7 +13,7 @@ import {
   timestampSpecSchema,
   transformSpecSchema,
 } from './columns.js';
-import { flattenSpec } from './flatten.js';
+import { binaryFlattenSpec } from './flatten.js';
 import {
   AVRO_FIELDS,
   CSV_FIELDS,
@@ -137,7 +137,7 @@ const textParser = v.pipe(
   v.transform(({ parseSpec }) => parseSpec),
 );
 
-const recordParseSpec = object({ format: v.nullish(text), ...PARSE_SPEC_FIELDS, flattenSpec });
+const recordParseSpec = object({ format: v.nullish(text), ...PARSE_SPEC_FIELDS, flattenSpec: binaryFlattenSpec });
 
 const parquetParser = v.pipe(
   object({ parseSpec: recordParseSpec, ...PARQUET_FIELDS }),

@@ -1,6 +1,6 @@
 /** A format's `flattenSpec`, which makes fields of the values that are nested in a record. */
 import * as v from 'valibot';
-import { byType, converted, flag, object, shortOrFull, text } from '../../base/schema.js';
+import { byType, converted, flag, object, shortOrFull, show, text, warnWhileParsing } from '../../base/schema.js';
 import { checkDistinct } from './columns.js';
 import type { FlattenedField, Flattening } from './spec.js';
 
@@ -34,12 +34,29 @@ const fieldSchema = shortOrFull(
   ),
 );
 
-export const flattenSpec = v.nullish(
+const flatteningSchema = v.pipe(
+  object({ useFieldDiscovery: v.nullish(flag, true), fields: v.nullish(v.array(fieldSchema), []) }),
+  converted((flattening): Flattening => {
+    const names = flattening.fields.map(({ name }) => name);
+    checkDistinct(names, 'flattenSpec');
+    return flattening;
+  }),
+);
+
+export const flattenSpec = v.nullish(flatteningSchema);
+
+/** That of Parquet or Avro. */
+export const binaryFlattenSpec = v.nullish(
   v.pipe(
-    object({ useFieldDiscovery: v.nullish(flag, true), fields: v.nullish(v.array(fieldSchema), []) }),
-    converted((flattening): Flattening => {
-      const names = flattening.fields.map(({ name }) => name);
-      checkDistinct(names, 'flattenSpec');
+    flatteningSchema,
+    v.transform((flattening) => {
+      for (const field of flattening.fields) {
+        if (field.type !== 'jq' && !(field.type === 'tree' && field.nodes.length > 1)) continue;
+        warnWhileParsing(
+          'flatten-field-type',
+          `The field ${show(field.name)} is a ${field.type} field; write it as a path.`,
+        );
+      }
       return flattening;
     }),
   ),

@@ -16,7 +16,7 @@ import {
 } from '../../base/schema.js';
 import { compileRegex } from '../../expression/regex.js';
 import { checkDistinct } from './columns.js';
-import { flattenSpec } from './flatten.js';
+import { binaryFlattenSpec, flattenSpec } from './flatten.js';
 import { type Format, JSON_FEATURES, type JsonFeature } from './spec.js';
 
 type FieldsOf<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
@@ -127,11 +127,11 @@ export const inputFormatSchema = byType(
     ),
     regex: v.pipe(object(REGEX_FIELDS), converted(regexFormat)),
     parquet: v.pipe(
-      object({ ...PARQUET_FIELDS, flattenSpec }),
+      object({ ...PARQUET_FIELDS, flattenSpec: binaryFlattenSpec }),
       v.transform((fields): Format => ({ ...fields, type: 'parquet' })),
     ),
     avro_ocf: v.pipe(
-      object({ ...AVRO_FIELDS, flattenSpec, schema: v.nullish(json) }),
+      object({ ...AVRO_FIELDS, flattenSpec: binaryFlattenSpec, schema: v.nullish(json) }),
       v.transform(
         ({ schema, ...fields }): Format => ({
           ...fields,
