@@ -1,17 +1,31 @@
 /** The public API. */
 import { Database } from './database/database.js';
 import type { OpenOptions } from './database/options.js';
+import type { SqlOptions, SqlRow, SqlValue } from './database/sql-types.js';
 import type { IngestProgress, IngestReport } from './ingest/report.js';
 import type { TaskSpec } from './ingest/task.js';
 import { asObjects } from './query/render.js';
 import type { Query, QueryResult } from './query/types.js';
+import { once } from './segment/table.js';
 import type { ListenOptions, Server } from './server/options.js';
 
 export { DruidError, type ErrorCategory } from './base/errors.js';
 export type { LimitName, Limits } from './base/limits.js';
 export type { PortabilityWarning, WarningCode } from './base/warnings.js';
 export { IngestError } from './ingest/report.js';
-export type { IngestProgress, IngestReport, ListenOptions, OpenOptions, Query, QueryResult, Server, TaskSpec };
+export type {
+  IngestProgress,
+  IngestReport,
+  ListenOptions,
+  OpenOptions,
+  Query,
+  QueryResult,
+  Server,
+  SqlOptions,
+  SqlRow,
+  SqlValue,
+  TaskSpec,
+};
 
 export interface QueryOptions {
   /** Cancels the query, which then throws a `DruidError` of the category `CANCELED`. */
@@ -22,6 +36,8 @@ export interface IngestOptions {
   /** Called now and then while the input is read. */
   onProgress?: (progress: IngestProgress) => void;
 }
+
+const loadSql = once(() => import('./database/sql.js'));
 
 /**
  * An embedded Druid.
@@ -67,6 +83,31 @@ export class MiniDruid implements AsyncDisposable {
     { signal }: QueryOptions = {},
   ): AsyncGenerator<QueryResult<Q>[number], void> {
     for await (const piece of this.database.query(query, asObjects, { signal }).pieces) yield* piece as QueryResult<Q>;
+  }
+
+  /**
+   * Answers Druid SQL with an object per row. `parameters` has a value for each `?`.
+   * An INSERT or a REPLACE resolves once its data is queryable, with one row that sums it up.
+   */
+  async sql<Row = SqlRow>(
+    query: string,
+    parameters: readonly SqlValue[] = [],
+    options: SqlOptions = {},
+  ): Promise<Row[]> {
+    // By the time that the code is loaded, the caller may have changed the array for the next call.
+    const values = structuredClone(parameters);
+    const { allSqlRows } = await loadSql();
+    return (await allSqlRows(this.database, query, values, options)) as Row[];
+  }
+
+  /** Yields the same rows one by one, and reads only as far as the loop has come. */
+  async *sqlStream<Row = SqlRow>(
+    query: string,
+    parameters: readonly SqlValue[] = [],
+    options: SqlOptions = {},
+  ): AsyncGenerator<Row, void> {
+    const { sqlRows } = await loadSql();
+    for await (const piece of sqlRows(this.database, query, parameters, options)) yield* piece as Row[];
   }
 
   /** Serves this instance over Druid's HTTP API, until the server or the instance is closed. */

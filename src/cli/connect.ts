@@ -10,8 +10,12 @@ import type { Remote } from './remote.js';
 export type Target = Database | Remote;
 
 /** Runs `action` on what the flags name, and then gives the folder up. */
-export async function withTarget(flags: SharedFlags & { url?: string }, action: (target: Target) => Promise<void>) {
-  const target = await connect(flags);
+export async function withTarget(
+  flags: SharedFlags & { url?: string },
+  action: (target: Target) => Promise<void>,
+  { createsFolder = false } = {},
+) {
+  const target = await connect(flags, createsFolder);
   try {
     await action(target);
   } finally {
@@ -19,13 +23,13 @@ export async function withTarget(flags: SharedFlags & { url?: string }, action: 
   }
 }
 
-async function connect(flags: SharedFlags & { url?: string }): Promise<Target> {
+async function connect(flags: SharedFlags & { url?: string }, createsFolder: boolean): Promise<Target> {
   const remote = async (url: string) => new (await import('./remote.js')).Remote(url, flags);
   if (flags.url !== undefined) return remote(flags.url);
 
   // Opening would create the folder, and a mistyped name would then give an empty result.
   const dataDir = resolve(flags.data ?? DEFAULT_DATA_DIR);
-  if (!existsSync(dataDir)) {
+  if (!createsFolder && !existsSync(dataDir)) {
     const cure = 'run "mini-druid ingest" first, or give --data or --url';
     throw invalidInput('', `There is no data folder ${dataDir}; ${cure}`);
   }

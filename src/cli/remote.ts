@@ -48,6 +48,19 @@ export class Remote {
   /** Waits for the task. Only a mini-druid server has a report to give. */
   async ingest(spec: Json, onProgress: (progress: IngestProgress) => void): Promise<IngestReport | undefined> {
     const { task } = await this.read<{ task: string }>(`${TASK_PATH}?failOnLoss`, spec);
+    return this.awaitTask(task, onProgress);
+  }
+
+  /** Waits for an INSERT or a REPLACE. `signal` shuts its task down. */
+  async ingestSql(query: string, signal?: AbortSignal): Promise<{ id: string; report?: IngestReport }> {
+    const { taskId: id } = await this.read<{ taskId: string }>('/druid/v2/sql/task', { query });
+    // If the server cannot be told, waiting for the task reports why.
+    const shutDown = () => Promise.allSettled([this.read(`${TASK_PATH}/${encodeURIComponent(id)}/shutdown`, {})]);
+    signal?.addEventListener('abort', shutDown, { once: true });
+    return { id, report: await this.awaitTask(id) };
+  }
+
+  private async awaitTask(task: string, onProgress?: (progress: IngestProgress) => void) {
     const path = `${TASK_PATH}/${encodeURIComponent(task)}`;
     for (let pause = 5; ; pause = Math.min(2 * pause, LONGEST_POLL_PAUSE_MILLIS)) {
       const { status } = await this.read<{ status: { statusCode: string; errorMsg: string } }>(`${path}/status`);
@@ -57,7 +70,7 @@ export class Remote {
       warnings.forEach(noteWarning);
       if (status.statusCode === 'SUCCESS') return report;
       if (status.statusCode === 'FAILED') throw failure(status.errorMsg);
-      if (progress) onProgress(progress);
+      if (progress) onProgress?.(progress);
       await sleep(pause);
     }
   }
@@ -83,7 +96,7 @@ export class Remote {
     const [response]: IncomingMessage[] = await answered.catch((error) => {
       throw failure(`Cannot reach ${this.base} (${error.code ?? error.message}); is "mini-druid serve" running there?`);
     });
-    if (response.statusCode === 200) return response;
+    if (response.statusCode === 200 || response.statusCode === 202) return response;
     if (response.statusCode === 401) {
       response.resume();
       throw failure(`${this.base} needs its user and password; set --credentials or MINI_DRUID_CREDENTIALS`);

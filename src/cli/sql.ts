@@ -2,7 +2,8 @@
 import { buffer } from 'node:stream/consumers';
 import { suggest } from '../base/errors.js';
 import { decodeUtf8 } from '../server/json-text.js';
-import { withTarget } from './connect.js';
+import { isIngestion } from '../sql/syntax/ingest.js';
+import { type Target, withTarget } from './connect.js';
 import { parseFlags, refuseBoth, UsageError } from './flags.js';
 import { SqlClient } from './sql-client.js';
 import { OUTPUT_FORMATS } from './sql-output.js';
@@ -23,5 +24,6 @@ export async function run(args: string[]): Promise<void> {
     return withTarget(flags, (target) => runShell(new SqlClient(target), format, process.stdin, process.stderr));
   }
   const statement = argument === undefined || argument === '-' ? decodeUtf8(await buffer(process.stdin)) : argument;
-  await withTarget(flags, async (target) => void (await print(format(new SqlClient(target).rows(statement)))));
+  const answer = async (target: Target) => void (await print(format(new SqlClient(target).rows(statement))));
+  await withTarget(flags, answer, { createsFolder: isIngestion(statement) });
 }

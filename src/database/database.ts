@@ -4,17 +4,20 @@ import { overLimit } from '../base/limits.js';
 import { Memory } from '../base/memory.js';
 import { createWarn, type PortabilityWarning, type Warn } from '../base/warnings.js';
 import type { Environment } from '../engine/execution.js';
-import type { IngestProgress } from '../ingest/report.js';
+import type { Inference, InferRequest } from '../ingest/infer/infer.js';
+import type { IngestProgress, IngestReport } from '../ingest/report.js';
+import type { TaskContext } from '../ingest/task.js';
 import type { Renderer } from '../query/render.js';
 import { type PreparedQuery, prepareQuery } from '../query/run-query.js';
 import { FolderLock } from '../store/lock.js';
 import { DiskStorage, MemoryStorage, type Storage } from '../store/storage.js';
 import { type CatalogChange, type Snapshot, Store } from '../store/store.js';
+import { KeptResults } from './kept-results.js';
 import { queryableLookups } from './lookups.js';
 import { type OpenOptions, type Settings, settingsOf } from './options.js';
 import { RunningQueries } from './queries.js';
 import { TaskHistory } from './task-history.js';
-import { type SubmittedTask, TaskRunner } from './tasks.js';
+import { type SubmittedTask, type TaskName, TaskRunner } from './tasks.js';
 
 /** The portability warnings of one request. */
 export interface Warnings {
@@ -43,11 +46,21 @@ export interface TaskOptions {
   readonly onProgress?: (progress: IngestProgress) => void;
 }
 
+interface CheckedTask {
+  readonly name: TaskName;
+  /** What the history keeps, once its secrets are taken out. */
+  readonly payload: unknown;
+  run(context: TaskContext): Promise<IngestReport>;
+}
+
+type TaskCheck = (environment: Environment, origin: TaskContext['origin']) => Promise<CheckedTask>;
+
 export class Database {
   /** The present, for retention rules, versions, and the times at which segments become unused. */
   clock: () => number = () => Date.now();
   readonly tasks: TaskRunner;
   readonly queries: RunningQueries;
+  readonly results = new KeptResults();
   /** Where the instance is served, if it is. */
   url: string | undefined;
   private readonly memory: Memory;
@@ -121,9 +134,19 @@ export class Database {
   }
 
   /** Rejects for a bad spec, and resolves as soon as a good one has its place in the queue. */
-  async submitTask(spec: unknown, options: TaskOptions): Promise<SubmittedTask> {
+  submitTask(spec: unknown, options: TaskOptions): Promise<SubmittedTask> {
+    return this.submit(options, async ({ warn }) => {
+      // A process that only queries never pays for loading the file readers.
+      const { parseTask, runTask } = await import('../ingest/task.js');
+      const task = parseTask(spec, warn);
+      return { name: task, payload: spec, run: (context) => runTask(task, context) };
+    });
+  }
+
+  /** Queues the task that `check` makes, which may look at the data as it is now. */
+  async submit(options: TaskOptions, check: TaskCheck): Promise<SubmittedTask> {
     this.checkOpen();
-    const submitted = this.enqueue(spec, options);
+    const submitted = this.enqueue(options, check);
     this.awaitBeforeClosing(submitted.then(({ outcome }) => outcome));
     return submitted;
   }
@@ -179,19 +202,17 @@ export class Database {
     this.lock?.release();
   }
 
-  private async enqueue(spec: unknown, options: TaskOptions): Promise<SubmittedTask> {
-    // A process that only queries never pays for loading the file readers.
-    const { parseTask, runTask } = await import('../ingest/task.js');
+  private async enqueue(options: TaskOptions, check: TaskCheck): Promise<SubmittedTask> {
     const { warnings = this.collectWarnings(), workingDir, inputRoots, inputHosts, failOnLoss } = options;
-    const task = parseTask(spec, warnings.warn);
     const origin = { workingDir, inputRoots, inputHosts, inputMap: this.settings.inputMap };
-    return this.tasks.submit(task, spec, warnings.raised, ({ transaction, signal, recordProgress }) => {
+    const { name, payload, run } = await check(this.environment(warnings.warn, new AbortController().signal), origin);
+    return this.tasks.submit(name, payload, warnings.raised, ({ transaction, signal, recordProgress }) => {
       const onProgress = (progress: IngestProgress) => {
         recordProgress(progress);
         options.onProgress?.(progress);
       };
       const environment = this.environment(warnings.warn, signal);
-      return runTask(task, { origin, transaction, environment, failOnLoss, onProgress, clock: () => this.clock() });
+      return run({ origin, transaction, environment, failOnLoss, onProgress, clock: () => this.clock() });
     });
   }
 

@@ -8,6 +8,12 @@ export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+/** The one row that INSERT and REPLACE give in the library and the CLI. */
+export function summaryOf(taskId: string, { dataSource, rows, segments }: IngestReport) {
+  const badRows = rows.unparseable + rows.processedWithError;
+  return { taskId, dataSource, rows: rows.stored, badRows, segments: segments.length };
+}
+
 export function describeLoad(report: IngestReport): string[] {
   const { dataSource, rows, badRows, segments, replaced, droppedByRules = [], killed } = report;
   if (killed) return [`Deleted ${counted(killed.length, 'unused segment')} of ${dataSource}`];

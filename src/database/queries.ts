@@ -2,13 +2,11 @@
 import { DruidError } from '../base/errors.js';
 import type { Limits } from '../base/limits.js';
 import { show } from '../base/schema.js';
+import { timerFor } from '../base/timer.js';
 import type { Environment } from '../engine/execution.js';
 import type { Renderer } from '../query/render.js';
 import type { PreparedQuery } from '../query/run-query.js';
 import type { Store } from '../store/store.js';
-
-/** A timer that is set for longer fires at once. */
-const LONGEST_TIMER_MILLIS = 2 ** 31 - 1;
 
 interface RunningQuery {
   readonly id: string;
@@ -77,13 +75,12 @@ export class RunningQueries {
 
   private startTimer({ id, timeoutMillis }: PreparedQuery, stop: RunningQuery['stop']): NodeJS.Timeout | undefined {
     const millis = timeoutMillis ?? this.limits.queryTimeoutMillis;
-    if (millis === 0 || millis > LONGEST_TIMER_MILLIS) return undefined;
     const timeOut = () => {
       const cure =
         timeoutMillis === undefined ? 'set context.timeout, or raise queryTimeoutMillis' : 'raise context.timeout';
       void stop(new DruidError('TIMEOUT', `Query ${show(id)} timed out after ${millis} ms; ${cure}`, 'timeout'));
     };
-    return setTimeout(timeOut, millis).unref();
+    return timerFor(millis, timeOut);
   }
 }
 

@@ -3,31 +3,44 @@ import { overLimit } from '../base/limits.js';
 import { asObjects, type Renderer } from '../query/render.js';
 import { requestOfBody, requestOfCall, type SqlRequest } from '../sql/request.js';
 import { RESULT_FORMATS, resultText } from '../sql/result-format.js';
-import { prepareSql } from '../sql/run-sql.js';
-import type { SqlCatalog } from '../sql/system-tables.js';
+import { type ParsedRequest, parseStatement, prepareSql } from '../sql/run-sql.js';
 import type { Database, QueryRun, Warnings } from './database.js';
+import { summaryOf } from './describe-load.js';
+import { catalogOf } from './sql-catalog.js';
 import type { SqlOptions, SqlRow } from './sql-types.js';
-import { taskStatus } from './task-status.js';
 
-export { requestOfBody };
+export { parseStatement, requestOfBody };
 
 interface RunOptions {
   readonly warnings: Warnings;
   readonly signal?: AbortSignal;
+  /** The statement comes from the library or the CLI, so EXTERN may read any file. */
+  readonly isLocal?: boolean;
 }
 
 /** The pieces are the text of Druid's response body. */
 export function sqlText(database: Database, request: SqlRequest, options: RunOptions): QueryRun<string> {
   const format = RESULT_FORMATS[request.resultFormat];
-  const run = runSql(database, request, format.render, options);
+  const run = runSql(database, parseStatement(request), format.render, options);
   return { ...run, pieces: resultText(run.pieces, format) };
 }
 
 /** Each piece is some rows, as the library gives them. */
-export function sqlRows(database: Database, query: string, parameters: unknown, { context, signal }: SqlOptions) {
+export async function* sqlRows(
+  database: Database,
+  query: string,
+  parameters: unknown,
+  { context, signal }: SqlOptions,
+) {
   const warnings = database.collectWarnings();
-  const request = requestOfCall(query, parameters, context, warnings.warn);
-  return runSql(database, request, asObjects, { warnings, signal }).pieces as AsyncGenerator<SqlRow[], void>;
+  const request = parseStatement(requestOfCall(query, parameters, context, warnings.warn));
+  if (request.statement.ingestion) {
+    const { id, report } = await (await import('./sql-tasks.js')).ingestSql(database, request, warnings, signal);
+    yield [summaryOf(id, report)];
+    return;
+  }
+  const { pieces } = runSql(database, request, asObjects, { warnings, signal, isLocal: true });
+  yield* pieces as AsyncGenerator<SqlRow[], void>;
 }
 
 export async function allSqlRows(database: Database, query: string, parameters: unknown, options: SqlOptions) {
@@ -40,15 +53,9 @@ export async function allSqlRows(database: Database, query: string, parameters: 
   return rows;
 }
 
-function runSql<T>(database: Database, request: SqlRequest, render: Renderer<T>, { warnings, signal }: RunOptions) {
-  const { warn } = warnings;
-  return database.run(prepareSql(request, catalogOf(database), warn), render, warn, signal);
-}
-
-function catalogOf({ tasks, url }: Database): SqlCatalog {
-  const address = url === undefined ? undefined : new URL(url);
-  return {
-    tasks: () => tasks.list().map(taskStatus),
-    server: address && { host: address.hostname, port: Number(address.port || 80) },
-  };
+function runSql<T>(database: Database, request: ParsedRequest, render: Renderer<T>, options: RunOptions) {
+  const { warn } = options.warnings;
+  const { inputMap } = database.settings;
+  const inputAccess = options.isLocal ? { origin: { workingDir: process.cwd(), inputMap } } : undefined;
+  return database.run(prepareSql(request, catalogOf(database, inputAccess), warn), render, warn, options.signal);
 }

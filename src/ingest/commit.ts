@@ -8,7 +8,7 @@ import type { Transaction } from '../store/store.js';
 import { type Slice, Timeline } from '../store/timeline.js';
 import { markUnused, retireHidden } from '../store/usage.js';
 import { bucketsOf } from '../time/granularity.js';
-import { condense, formatInterval, type Interval, overlaps } from '../time/interval.js';
+import { condense, ETERNITY, formatInterval, type Interval, overlaps, subtract } from '../time/interval.js';
 import { formatIso, parseIso } from '../time/iso.js';
 import type { IngestReport } from './report.js';
 import { widenedIntervals } from './select.js';
@@ -39,6 +39,13 @@ export function tombstonesFor(
   const oldSlices = snapshot.timeline.slices(dataSource, widenedIntervals(spec));
   const tombstones: SegmentEntry[] = [];
   for (const old of condense(oldSlices.map(({ interval }) => interval))) {
+    // The chunk of an ALL granularity has no end of buckets, so what is left of it is emptied in whole stretches.
+    if (old.start === ETERNITY.start || old.end === ETERNITY.end) {
+      const filled = written.map(({ interval }) => interval);
+      const gaps = subtract(old, filled);
+      tombstones.push(...gaps.map((interval) => ({ dataSource, interval, version, ...TOMBSTONE })));
+      continue;
+    }
     for (let start = buckets.start(old.start); start < old.end; start = buckets.next(start)) {
       if (covered.has(start)) continue;
       covered.add(start);

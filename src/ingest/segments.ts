@@ -108,7 +108,7 @@ function shardSpecOf({ type, partitioning, append }: IngestSpec, chunk: TimeChun
     const partitions = append ? (chunk.existing?.shardSpec.partitions ?? 0) : runCount;
     return { type: 'numbered', partitionNum, partitions };
   }
-  if (partitioning.type === 'range') return rangeShardSpec(partitioning.dimensions, place);
+  if (partitioning.type === 'range') return rangeShardSpec(partitioning.dimensions, place, type);
   return {
     type: 'hashed',
     partitionNum,
@@ -120,10 +120,15 @@ function shardSpecOf({ type, partitioning, append }: IngestSpec, chunk: TimeChun
   };
 }
 
-function rangeShardSpec(dimensions: readonly string[], { partition, runCount, shard, cuts }: PlaceInChunk): JsonObject {
+function rangeShardSpec(
+  dimensions: readonly string[],
+  { partition, runCount, shard, cuts }: PlaceInChunk,
+  taskType: string,
+): JsonObject {
   const start = shard === 0 ? null : cuts[shard - 1];
   const end = cuts.at(shard) ?? null;
   const numbers = { partitionNum: partition, numCorePartitions: runCount };
-  if (dimensions.length > 1) return { type: 'range', dimensions: [...dimensions], start, end, ...numbers };
+  if (dimensions.length > 1 || taskType === 'query_controller')
+    return { type: 'range', dimensions: [...dimensions], start, end, ...numbers };
   return { type: 'single', start: start?.[0] ?? null, end: end?.[0] ?? null, dimension: dimensions[0], ...numbers };
 }

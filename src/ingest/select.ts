@@ -67,7 +67,7 @@ function keptRows(
 }
 
 /** `intervals` are in order and apart. The one that held the last time is tried first. */
-function intervalTest(intervals: readonly Interval[]): (time: number) => boolean {
+export function intervalTest(intervals: readonly Interval[]): (time: number) => boolean {
   let last: Interval | undefined;
   const holds = (time: number) => last !== undefined && time >= last.start && time < last.end;
   return (time) => {

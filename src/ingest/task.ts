@@ -14,7 +14,7 @@ import type { Transaction } from '../store/store.js';
 import { ColumnTyper } from './columns.js';
 import { chooseVersion, commitEntries, tombstonesFor } from './commit.js';
 import { planCompaction } from './compaction.js';
-import { type GatherOptions, gatherRows } from './gather.js';
+import { type Gathered, type GatherOptions, gatherRows } from './gather.js';
 import { kill } from './kill.js';
 import { RowLedger } from './ledger.js';
 import { publish } from './publish.js';
@@ -41,6 +41,8 @@ export interface TaskContext extends GatherOptions {
   readonly transaction: Transaction;
   readonly environment: Environment;
   readonly clock: () => number;
+  /** What a SQL statement has made of the spec's source, which is then not read again. */
+  readonly rows?: Gathered;
 }
 
 export function parseTask(input: unknown, warn: Warn): Task {
@@ -67,7 +69,7 @@ export async function runTask({ spec, dataSource }: Task, context: TaskContext):
 }
 
 async function load(spec: IngestSpec, context: TaskContext & { version: string }, execution: Execution) {
-  const read = await gatherRows(spec, context, execution);
+  const read = context.rows ?? (await gatherRows(spec, context, execution));
   const ledger = new RowLedger(spec, read.bytes, read);
 
   const selection = await selectRows(read.table, spec, ledger, execution);

@@ -39,13 +39,20 @@ export async function* renderInPieces<T>(
 ): AsyncGenerator<T> {
   const scope = environment.memory.openScope();
   try {
-    for await (const { shape, from, to } of batches({ ...environment, scope })) {
-      for (let start = from; start < to; start += ROWS_PER_PIECE) {
+    for await (const rows of batches({ ...environment, scope })) {
+      for (const piece of inPieces(rows)) {
         await checkpoint(environment);
-        yield render({ shape, from: start, to: Math.min(to, start + ROWS_PER_PIECE) });
+        yield render(piece);
       }
     }
   } finally {
     scope.close();
+  }
+}
+
+/** Each is small enough to render without holding up other work. */
+export function* inPieces({ shape, from, to }: Rows): Generator<Rows> {
+  for (let start = from; start < to; start += ROWS_PER_PIECE) {
+    yield { shape, from: start, to: Math.min(to, start + ROWS_PER_PIECE) };
   }
 }

@@ -17,6 +17,7 @@ import { addRuleRoutes } from './routes/rules.js';
 import { addSamplerRoutes } from './routes/sampler.js';
 import { addSegmentUsageRoutes } from './routes/segment-usage.js';
 import { addSqlRoutes } from './routes/sql.js';
+import { addSqlTaskRoutes } from './routes/sql-tasks.js';
 import { addStatusRoutes, HEALTH_PATH } from './routes/status.js';
 import { addTaskRoutes } from './routes/tasks.js';
 
@@ -51,6 +52,7 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
 
   addQueryRoutes(app, context);
   addSqlRoutes(app, context);
+  addSqlTaskRoutes(app, context);
   addBrokerRoutes(app, context);
   addTaskRoutes(app, context);
   addSamplerRoutes(app, context);

@@ -1,10 +1,12 @@
 /** A task in the forms that the Overlord gives: its reports and its log. */
 import { describeLoad } from '../database/describe-load.js';
+import type { KeptResult } from '../database/kept-results.js';
 import type { TaskRecord } from '../database/task-history.js';
 import { CODES_BY_STATE } from '../database/task-status.js';
 import type { IngestReport } from '../ingest/report.js';
 import { formatIso } from '../time/iso.js';
 import { printable } from './json-text.js';
+import { multiStageReport, SQL_TASK_TYPE } from './statement-views.js';
 
 /** Our own entry among a task's reports. */
 export interface OwnReport {
@@ -13,7 +15,7 @@ export interface OwnReport {
   readonly payload: Pick<TaskRecord, 'warnings' | 'progress' | 'report'>;
 }
 
-export function taskReports(task: TaskRecord) {
+export function taskReports(task: TaskRecord, result: KeptResult | undefined) {
   const { id: taskId, type, state, report, progress, warnings, errorMessage, endedAt } = task;
   const unparseableEvents = (report?.badRows ?? []).map(({ file, line, reason, kept }) => ({
     input: `${file}, line ${line}`,
@@ -32,6 +34,7 @@ export function taskReports(task: TaskRecord) {
     segmentsPublished: report?.segments.length,
   };
   const miniDruid: OwnReport = { type: 'miniDruid', taskId, payload: { warnings, progress, report } };
+  if (type === SQL_TASK_TYPE) return { multiStageQuery: multiStageReport(task, result), miniDruid };
   if (type === 'kill') {
     const killed = { numSegmentsKilled: report?.killed?.length ?? 0, numBatchesProcessed: report ? 1 : 0 };
     return { killUnusedSegments: { type: 'killUnusedSegments', taskId, payload: killed }, miniDruid };

@@ -10,7 +10,7 @@ import { columnsOf } from '../expression/expr.js';
 import { vectorOf } from '../segment/build-vector.js';
 import { tableOf } from '../segment/table.js';
 import { bindOutermostQuery } from './bind/query.js';
-import { passThrough, type RelationColumn } from './bind/relation.js';
+import { passThrough, type Relation, type RelationColumn } from './bind/relation.js';
 import { type Settings, settingsSchema } from './bind/settings.js';
 import { StatementContext } from './bind/statement.js';
 import { explain } from './explain.js';
@@ -53,18 +53,35 @@ export async function planStatement(
   catalog: SqlCatalog,
   execution: Execution,
 ): Promise<PlannedStatement> {
-  const { statement: syntax, parameters, context } = request;
-  const settings = parseRequest(settingsSchema, context, 'context', execution.warn);
-  const session = sessionOf(settings, context, execution);
-  const statement = new StatementContext(text, parameters, settings, session, catalog, execution);
-  const { plan: input, columns } = await bindOutermostQuery(syntax.query, statement);
-  const ids = columns.map(({ id }) => id);
-  const outputs = settings.sqlFinalizeOuterSketches
-    ? finalizedSketches(input, columns, session.warn)
-    : passThrough(ids);
-  const plan = optimize({ kind: 'project', input, columns: outputs }, ids);
+  const { statement: syntax, context } = request;
+  const statement = openStatement(text, request, catalog, execution);
+  const relation = await bindOutermostQuery(syntax.query, statement);
+  const { columns } = relation;
+  const plan = planResult(relation, statement);
   const result = syntax.isExplain ? rowOf(explain(plan, columns, statement.dataSources), execution) : { plan, columns };
-  return { plan: result.plan, columns: result.columns.map(plannedColumnOf), context, zone: session.zone };
+  return { plan: result.plan, columns: result.columns.map(plannedColumnOf), context, zone: statement.session.zone };
+}
+
+export function openStatement(
+  text: string,
+  { parameters, context }: Request,
+  catalog: SqlCatalog,
+  execution: Execution,
+) {
+  const settings = parseRequest(settingsSchema, context, 'context', execution.warn);
+  return new StatementContext(text, parameters, settings, sessionOf(settings, context, execution), catalog, execution);
+}
+
+/** The optimized plan of just the result's columns. */
+export function planResult(
+  { plan: input, columns }: Pick<Relation, 'plan' | 'columns'>,
+  statement: StatementContext,
+): Plan {
+  const ids = columns.map(({ id }) => id);
+  const outputs = statement.settings.sqlFinalizeOuterSketches
+    ? finalizedSketches(input, columns, statement.session.warn)
+    : passThrough(ids);
+  return optimize({ kind: 'project', input, columns: outputs }, ids);
 }
 
 function sessionOf(settings: Settings, context: JsonObject, { warn, lookups }: Execution): Session {
@@ -89,6 +106,6 @@ function rowOf(cells: Record<string, string>, { scope }: Execution): { plan: Pla
   };
 }
 
-function plannedColumnOf({ name, id, type }: RelationColumn): PlannedColumn {
+export function plannedColumnOf({ name, id, type }: RelationColumn): PlannedColumn {
   return { name, sqlType: typeNameOf(type), nativeType: nativeTypeOf(type), vectorName: id };
 }

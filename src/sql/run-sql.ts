@@ -16,7 +16,7 @@ import { RESULT_FORMATS } from './result-format.js';
 import { headerRows, tableRows } from './result-rows.js';
 import { readDateTime } from './syntax/date-time.js';
 import { parseSql } from './syntax/parse.js';
-import type { Literal } from './syntax/tree.js';
+import type { Literal, Statement } from './syntax/tree.js';
 import type { SqlCatalog } from './system-tables.js';
 
 const ROWS_PER_BATCH = 16_384;
@@ -28,11 +28,24 @@ const contextSchema = v.looseObject({
   sqlStringifyArrays: v.nullish(flag),
 });
 
-export function prepareSql(request: SqlRequest, catalog: SqlCatalog, warn: Warn): PreparedQuery {
-  const { query, parameters, isForLibrary = false } = request;
-  const statement = parseSql(query);
+/** Its context has the statement's SET values applied. */
+export interface ParsedRequest extends SqlRequest {
+  readonly statement: Statement;
+}
+
+export function parseStatement(request: SqlRequest): ParsedRequest {
+  const statement = parseSql(request.query);
   const settings = statement.settings.map(({ key, value }) => [key, contextValueOf(value)]);
-  const context = { ...request.context, ...Object.fromEntries(settings) };
+  return { ...request, statement, context: { ...request.context, ...Object.fromEntries(settings) } };
+}
+
+export function prepareSql(request: ParsedRequest, catalog: SqlCatalog, warn: Warn): PreparedQuery {
+  const { query, statement, parameters, context, isForLibrary = false } = request;
+  if (statement.ingestion) {
+    const operation = statement.ingestion.overwrite ? 'REPLACE' : 'INSERT';
+    const problem = `${operation} operations are not supported by requested SQL engine [native]`;
+    throw invalidInput('', `${problem}; send the statement to /druid/v2/sql/task`);
+  }
   const { sqlQueryId, timeout, sqlStringifyArrays } = parseRequest(contextSchema, context, 'context', warn);
   const stringifiesArrays = sqlStringifyArrays ?? !isForLibrary;
 

@@ -42,6 +42,18 @@ test('prints CSV that holds no formula, JSON and errors from a server', async ()
   expect(await sql(['SELECT nothing', '--url', url])).toEqual({ code: 1, stdout: '', stderr });
 });
 
+test('INSERT creates the data folder, or waits for the task on a server', async () => {
+  const { url } = await serve();
+  for (const target of [
+    ['--data', join(temporaryFolder(), 'new')],
+    ['--url', url],
+  ]) {
+    const { stdout } = await sql(['INSERT INTO t SELECT 7 AS n PARTITIONED BY ALL', ...target, '--format', 'json']);
+    expect(JSON.parse(stdout)).toMatchObject([{ dataSource: 't', rows: 1 }]);
+    expect((await sql(['SELECT n FROM t', ...target, '--format', 'csv'])).stdout).toBe('n\n7\n');
+  }
+});
+
 test('the shell completes, joins lines, goes on after an error and keeps its history', async () => {
   const dataDir = temporaryFolder();
   await (await open({ dataDir }, EDITS)).close();

@@ -82,7 +82,7 @@ test.each([
   ['SELECT FLOOR(t TO HUOR)', 'unit of time'],
   ['SELECT 1; SELECT 2', 'one query at a time'],
   ['', '[<EOF>]'],
-  ['INSERT INTO t SELECT 1', 'not supported by mini-druid'],
+  ['INSERT INTO t SELECT 1', 'requires a PARTITIONED BY'],
 ])('%j is refused', (text, message) => expect(() => parseSql(text)).toThrow(message));
 
 test.each([

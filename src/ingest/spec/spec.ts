@@ -193,7 +193,7 @@ export interface Schema {
 }
 
 export interface IngestSpec extends Schema {
-  readonly type: 'index' | 'index_parallel' | 'index_hadoop';
+  readonly type: 'index' | 'index_parallel' | 'index_hadoop' | 'query_controller';
   /** Without subtasks, Druid runs a parallel task as an `index` task, which sizes and numbers shards differently. */
   readonly usesSubTasks?: boolean;
   readonly source: Source;

@@ -40,7 +40,7 @@ function sendId(reply: FastifyReply, id: string): void {
 }
 
 /** A body that is labelled as text or as a form is the statement itself, unless it is plainly JSON. */
-function readSqlBody(request: FastifyRequest, warn: Warn): Json {
+export function readSqlBody(request: FastifyRequest, warn: Warn): Json {
   const type = request.headers['content-type']?.split(';')[0].trim().toLowerCase();
   if (type !== 'text/plain' && type !== FORM_TYPE) return readJsonBody(request, warn);
   const text = request.body instanceof Uint8Array ? decodeUtf8(request.body) : '';

@@ -6,6 +6,7 @@ import { parseRequest, show, text } from '../../base/schema.js';
 import type { TaskOptions } from '../../database/database.js';
 import type { TaskRecord, TaskState } from '../../database/task-history.js';
 import { taskStatus } from '../../database/task-status.js';
+import type { SubmittedTask } from '../../database/tasks.js';
 import type { ServerContext } from '../context.js';
 import { reportFailure } from '../error-body.js';
 import {
@@ -32,17 +33,25 @@ const idsSchema = v.array(text);
 type OfTask = { Params: { id: string } };
 
 /** Confines the task to the server's input folders, and logs its end. */
-export async function submitTask(
-  spec: unknown,
-  { database, workingDir, inputRoots, inputHosts, log }: ServerContext,
+export async function submitConfined(
+  { workingDir, inputRoots, inputHosts, log }: ServerContext,
   options: Pick<TaskOptions, 'warnings' | 'failOnLoss'>,
+  submit: (options: TaskOptions) => Promise<SubmittedTask>,
 ) {
-  const { id, outcome } = await database.submitTask(spec, { ...options, workingDir, inputRoots, inputHosts });
+  const { id, outcome } = await submit({ ...options, workingDir, inputRoots, inputHosts });
   outcome.then(
     () => log(`Task ${id} succeeded`),
     (error) => log(`Task ${id} failed: ${reportFailure(error, log).message}`),
   );
   return { id, outcome };
+}
+
+export function submitTask(
+  spec: unknown,
+  context: ServerContext,
+  options: Pick<TaskOptions, 'warnings' | 'failOnLoss'>,
+) {
+  return submitConfined(context, options, (confined) => context.database.submitTask(spec, confined));
 }
 
 export function addTaskRoutes(app: FastifyInstance, context: ServerContext): void {
@@ -71,7 +80,7 @@ export function addTaskRoutes(app: FastifyInstance, context: ServerContext): voi
     return sendJson(reply.code(task ? 200 : 404), { task: id, status: task ? taskStatus(task) : null });
   });
   app.get<OfTask>(`${BASE}/task/:id/reports`, async ({ params }, reply) =>
-    sendJson(reply, taskReports(existing(params.id))),
+    sendJson(reply, taskReports(existing(params.id), database.results.find(params.id))),
   );
   app.get<OfTask>(`${BASE}/task/:id/log`, async (request, reply) => {
     const offset = Number(parameter(request, 'offset') ?? 0);

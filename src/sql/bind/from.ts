@@ -1,5 +1,5 @@
 /** Binds a FROM clause. */
-import { invalidInput, notSupported } from '../../base/errors.js';
+import { invalidInput } from '../../base/errors.js';
 import { and } from '../../expression/expr.js';
 import type { From } from '../syntax/tree.js';
 import { Correlation } from './correlation.js';
@@ -23,7 +23,9 @@ export async function bindFrom(from: From, surroundings: Surroundings): Promise<
     case 'subquery':
       return surroundings.bindQuery(from.query, surroundings);
     case 'function':
-      return statement.at(from, () => bindTableFunction(from, statement));
+      if (from.name === 'APPEND') return statement.at(from, () => bindAppend(from, statement));
+      // A statement that reads no file never pays for loading the file readers.
+      return (await import('../ingest/external.js')).bindExternal(from, surroundings);
     case 'aliased': {
       const relation = await bindFrom(from.source, surroundings);
       return statement.at(from, () => aliased(relation, from.alias, from.columnNames));
@@ -46,8 +48,7 @@ async function bindCommonTable(entry: CommonTableEntry, { correlation, isProbe }
   return surroundings.statement.at(table, () => aliased(relation, table.name, table.columnNames));
 }
 
-function bindTableFunction({ name, args }: Extract<From, { kind: 'function' }>, statement: StatementContext): Relation {
-  if (name.toUpperCase() !== 'APPEND') throw notSupported(`The table function ${name}`);
+function bindAppend({ args }: Extract<From, { kind: 'function' }>, statement: StatementContext): Relation {
   if (args.length === 0) throw invalidInput('', 'APPEND needs the name of at least one table');
   const names = args.map(({ value }) => {
     if (value.kind === 'string') return value.value;

@@ -4,6 +4,7 @@ import { type Fold, mapFold } from '../../aggregate/fold.js';
 import { invalidInput } from '../../base/errors.js';
 import { extended, filtered, type NamedExpr, type NamedFold, type Plan, type SortKey } from '../../engine/plan.js';
 import { cast, column, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
+import { groupable } from '../../expression/functions/grouping.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
 import type { Call, GroupItem, Node } from '../syntax/tree.js';
 import { isSqlText, nativeTypeOf, type Typed } from '../types.js';
@@ -108,7 +109,7 @@ export class Grouping {
   }
 
   plan(rows: Plan, correlation?: Correlation): Plan {
-    const keys = this.keys.map((key) => ({ name: key.id, expr: whole(this.dimensionOf(key)) }));
+    const keys = this.keys.map((key) => ({ name: key.id, expr: this.valuesOf(key) }));
     const input = splitForGrouping(rows, keys);
     if (this.sets.length === 1) return this.planSet(input, this.sets[0], correlation);
     const planOrdered = (set: Key[]) => sorted(this.planSet(input, set, correlation), this.orderOf(set));
@@ -120,6 +121,13 @@ export class Grouping {
     if (!isSqlText(type) || expr.kind !== 'call' || expr.name !== 'coerce') return expr;
     const [stored] = expr.args;
     return this.inputs[this.positionInInput(stored)]?.type === 'FLOAT' ? cast(stored, 'STRING') : expr;
+  }
+
+  private valuesOf(key: Key): Expr {
+    const values = whole(this.dimensionOf(key));
+    if (this.statement.settings.groupByEnableMultiValueUnnesting || !isSqlText(key.type)) return values;
+    const name = this.inputs[this.positionInInput(key.expr)]?.name ?? 'an expression';
+    return groupable(values, { column: name, allowsMultiValue: false });
   }
 
   private planSet(rows: Plan, set: readonly Key[], correlation?: Correlation): Plan {
@@ -178,8 +186,11 @@ export class Grouping {
   }
 
   private folded(node: Call, inner: ExpressionBinder): Typed {
-    const { folds, type, result } = bindAggregate(node, inner);
-    return { type, expr: result(folds.map((fold) => column(this.addFold(fold, node.name)))) };
+    const { folds, type, result, stored } = bindAggregate(node, inner);
+    const results = folds.map((fold) => column(this.addFold(fold, node.name)));
+    const expr = result(results);
+    if (stored) this.statement.aggregateStates.push({ ...stored, finished: expr, state: stored.state(results) });
+    return { type, expr };
   }
 
   private addFold(fold: Fold, hint: string): string {

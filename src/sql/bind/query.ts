@@ -15,9 +15,9 @@ const NO_LIMIT = Number.POSITIVE_INFINITY;
 type Demand = Pick<Page, 'isOrdered' | 'count'>;
 
 /** The query that is the whole statement. */
-export function bindOutermostQuery(query: Query, statement: StatementContext): Promise<Relation> {
+export function bindOutermostQuery(query: Query, statement: StatementContext, isProbe = false): Promise<Relation> {
   const demand = { isOrdered: true, count: statement.settings.sqlOuterLimit ?? NO_LIMIT };
-  return bindQuery(query, { statement, commonTables: new Map(), bindQuery }, demand);
+  return bindQuery(query, { statement, commonTables: new Map(), bindQuery, isProbe }, demand);
 }
 
 async function bindQuery(

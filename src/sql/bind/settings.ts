@@ -10,6 +10,7 @@ export const settingsSchema = v.looseObject({
   sqlFinalizeOuterSketches: v.nullish(flag, false),
   skipEmptyBuckets: v.nullish(flag),
   useApproximateCountDistinct: v.nullish(flag, true),
+  groupByEnableMultiValueUnnesting: v.nullish(flag, true),
   useApproximateTopN: v.nullish(flag, true),
   useLexicographicTopN: v.nullish(flag, false),
   minTopNThreshold: v.nullish(integer(), 1000),

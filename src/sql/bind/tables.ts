@@ -77,7 +77,7 @@ function conversions(schema: readonly TableColumn[], slices: readonly Slice[], s
   return schema.filter((each) => !isUniform(each)).map(({ name, type }) => ({ name, expr: cast(column(name), type) }));
 }
 
-function withIds(
+export function withIds(
   input: Plan,
   schema: readonly TableColumn[],
   qualifier: readonly string[],

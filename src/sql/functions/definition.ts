@@ -1,7 +1,7 @@
 /** What it takes to give a native function or aggregator its SQL form. */
 import type { Fold } from '../../aggregate/fold.js';
 import type { JsonObject } from '../../base/json.js';
-import type { Value } from '../../base/types.js';
+import type { ColumnType, Value } from '../../base/types.js';
 import type { Warn } from '../../base/warnings.js';
 import type { Expr } from '../../expression/expr.js';
 import type { Call } from '../syntax/tree.js';
@@ -45,7 +45,17 @@ export interface SqlFunction extends Routine {
   bind(call: SqlCall): Typed;
 }
 
+/** An aggregate as rollup stores it, so that later queries can aggregate further. */
+export interface StoredForm {
+  readonly type: ColumnType;
+  /** The JSON of the aggregator that adds up the stored column, without its names. */
+  readonly combining: JsonObject;
+  state(foldResults: readonly Expr[]): Expr;
+}
+
 export interface BoundAggregate {
+  /** Absent for an aggregate such as AVG, which is computed from others. */
+  readonly stored?: StoredForm;
   readonly folds: readonly Fold[];
   readonly type: SqlType;
   /** The aggregate's value, from the results of its folds. */

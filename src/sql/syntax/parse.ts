@@ -1,7 +1,7 @@
 /** Reads Druid SQL, whose grammar is Apache Calcite's, by recursive descent. */
-import { notSupported } from '../../base/errors.js';
 import { Cursor } from './cursor.js';
 import { parseSignedTerm } from './expression.js';
+import { acceptIngestion } from './ingest.js';
 import { parseQuery } from './query.js';
 import type { Literal, Node, Statement } from './tree.js';
 
@@ -14,9 +14,9 @@ export function parseSql(text: string): Statement {
   const isExplain = cursor.accept('EXPLAIN');
   if (isExplain) cursor.expect('PLAN', 'FOR');
   refuseOtherStatements(cursor);
-  const query = parseQuery(cursor);
+  const body = acceptIngestion(cursor) ?? { query: parseQuery(cursor) };
   expectEnd(cursor);
-  return { settings, isExplain, query, parameterCount: cursor.parameterCount };
+  return { settings, isExplain, ...body, parameterCount: cursor.parameterCount };
 }
 
 function parseSetting(cursor: Cursor): Statement['settings'][number] {
@@ -42,8 +42,8 @@ function isSettingValue(node: Node): node is Literal {
 
 function refuseOtherStatements(cursor: Cursor): void {
   const { key } = cursor.peek();
-  if (key === 'INSERT' || key === 'REPLACE') throw notSupported(`The SQL statement ${key}`);
-  if (OTHER_STATEMENTS.has(key)) throw cursor.unexpected(`Druid has no ${key} statement: change data with a task`);
+  if (OTHER_STATEMENTS.has(key))
+    throw cursor.unexpected(`Druid has no ${key} statement: change data with INSERT, REPLACE or a task`);
   if (key === 'SHOW' || key === 'DESCRIBE') {
     throw cursor.unexpected('select from INFORMATION_SCHEMA.TABLES or INFORMATION_SCHEMA.COLUMNS');
   }

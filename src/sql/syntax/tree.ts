@@ -10,7 +10,18 @@ export interface Statement {
   readonly settings: readonly { readonly key: string; readonly value: Literal }[];
   readonly isExplain: boolean;
   readonly query: Query;
+  readonly ingestion?: Ingestion;
   readonly parameterCount: number;
+}
+
+/** What INSERT and REPLACE say besides their query. */
+export interface Ingestion {
+  readonly target: Placed & { readonly path: readonly string[] };
+  /** An INSERT has none. */
+  readonly overwrite?: 'ALL' | Node;
+  /** A keyword such as DAY becomes a string. */
+  readonly partitionedBy: Node;
+  readonly clusteredBy: readonly Node[];
 }
 
 export interface Query extends Placed {

@@ -1,6 +1,7 @@
 /** What a system table is, and what it can see beyond the stored data. */
 import type { ColumnType, Value } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
+import type { InputAccess } from '../../ingest/external-table.js';
 import type { TableColumn } from '../table-schema.js';
 
 /** A task's status, as the Overlord gives it. */
@@ -21,6 +22,8 @@ export interface SqlCatalog {
   tasks(): readonly TaskRow[];
   /** Where the instance listens, if it does. */
   readonly server: { readonly host: string; readonly port: number } | undefined;
+  /** What EXTERN may read. Without it, a statement reads no files. */
+  readonly inputAccess?: InputAccess;
 }
 
 export interface SystemColumn extends TableColumn {

@@ -43,7 +43,7 @@ function distinctSketch(specOf: SpecOf, type: ComplexType): Bind {
 function distinctEstimate(specOf: SpecOf): Bind {
   return ({ args, session }) => {
     const estimated = nativeAggregate({ spec: specOf(args), value: asDeclared(args[0]), type: 'BIGINT' }, session);
-    return followedBy(estimated, (estimate) => cast(estimate, 'LONG'));
+    return { ...followedBy(estimated, (estimate) => cast(estimate, 'LONG')), stored: estimated.stored };
   };
 }
 
