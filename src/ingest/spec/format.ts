@@ -66,14 +66,10 @@ export const CSV_FIELDS = {
 export const TSV_FIELDS = {
   ...CSV_FIELDS,
   delimiter: v.nullish(v.pipe(text, v.regex(/^[^\r\n]+$/, 'the delimiter is empty or holds a line break')), '\t'),
-  /** Not Druid's. A spreadsheet quotes cells whatever the delimiter. */
-  quotedCells: v.nullish(flag, false),
 };
 
 /** Only TSV has a `delimiter`. */
-export function delimitedFormat(
-  fields: FieldsOf<typeof CSV_FIELDS> & { delimiter?: string; quotedCells?: boolean },
-): Format {
+export function delimitedFormat(fields: FieldsOf<typeof CSV_FIELDS> & { delimiter?: string }): Format {
   const { columns, listDelimiter, skipHeaderRows, tryParseNumbers, delimiter = ',' } = fields;
   const hasHeader = fields.findColumnsFromHeader ?? fields.hasHeaderRow;
   if (!hasHeader && columns.length === 0) {
@@ -84,12 +80,10 @@ export function delimitedFormat(
   }
   const repeated = columns.find((name, index) => name !== '' && columns.indexOf(name) < index);
   if (repeated !== undefined) throw invalidInput('columns', `${show(repeated)} is listed more than once`);
-  if (fields.quotedCells)
-    warnWhileParsing('quoted-tsv', 'The input has quoted cells and is not CSV; save it with commas.');
   return {
     type: 'delimited',
     delimiter,
-    hasQuotes: fields.quotedCells ?? true,
+    hasQuotes: fields.delimiter === undefined,
     listDelimiter,
     columns: hasHeader ? undefined : columns,
     skipHeaderRows,
