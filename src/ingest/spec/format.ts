@@ -2,18 +2,7 @@
 import * as v from 'valibot';
 import { invalidInput, notSupported, suggest } from '../../base/errors.js';
 import { stringifyJson } from '../../base/json.js';
-import {
-  byType,
-  converted,
-  flag,
-  integer,
-  json,
-  mapOf,
-  object,
-  show,
-  text,
-  warnWhileParsing,
-} from '../../base/schema.js';
+import { byType, converted, flag, integer, json, mapOf, object, show, text } from '../../base/schema.js';
 import { compileRegex } from '../../expression/regex.js';
 import { checkDistinct } from './columns.js';
 import { binaryFlattenSpec, flattenSpec } from './flatten.js';
