@@ -7,6 +7,7 @@ import { LIMITS } from '../src/base/limits.js';
 import { MAX_JSON_DEPTH } from '../src/base/parse-json.js';
 import { MAX_REQUEST_DEPTH, OPTIONS_OF_VARIANTS } from '../src/base/schema.js';
 import { WARNINGS } from '../src/base/warnings.js';
+import { MOST_ARGUMENTS } from '../src/expression/bind.js';
 import { DIMENSION_SPECS } from '../src/expression/dimension-spec.js';
 import { EXTRACTIONS } from '../src/expression/extraction/index.js';
 import { FILTERS, SEARCH_QUERIES } from '../src/expression/filter/index.js';
@@ -75,6 +76,7 @@ export function referencePages(): Record<string, string> {
     ['The nesting of JSON', number(MAX_JSON_DEPTH)],
     ['The nesting of filters, datasources and other parts of a request', number(MAX_REQUEST_DEPTH)],
     ['The nesting of an expression', number(MAX_EXPRESSION_DEPTH)],
+    ['The arguments of a function, or the fields of an `or` filter', number(MOST_ARGUMENTS)],
     ['The characters of a string that a function makes', number(MOST_CHARACTERS)],
     ['The elements of an array that a function makes', number(MOST_ELEMENTS)],
     ['The size of one column of one stored file', '2 GiB'],

@@ -34,9 +34,16 @@ export class DruidError extends Error {
   }
 }
 
+/** A mistake whose message starts with the name of its field. */
+export class FieldError extends DruidError {
+  constructor(field: string, problem: string) {
+    super('INVALID_INPUT', `${field}: ${problem}`, 'invalidInput');
+  }
+}
+
 /** The user's mistake. `problem` names the value and the cure. An empty `field` is filled in by `atField`. */
 export function invalidInput(field: string, problem: string): DruidError {
-  return new DruidError('INVALID_INPUT', field === '' ? problem : `${field}: ${problem}`, 'invalidInput');
+  return field === '' ? new DruidError('INVALID_INPUT', problem, 'invalidInput') : new FieldError(field, problem);
 }
 
 /** Something that Druid does and mini-druid does not. */
@@ -77,6 +84,10 @@ export function suggest(name: string, candidates: readonly string[]): string {
   if (candidates.length === 0) return 'there is none to choose from';
   const rest = candidates.length > MOST_NAMES_LISTED ? ', ...' : '';
   return `use one of ${candidates.slice(0, MOST_NAMES_LISTED).join(', ')}${rest}`;
+}
+
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
 }
 
 export function messageOf(error: unknown): string {

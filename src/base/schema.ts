@@ -1,7 +1,7 @@
 /** Checks requests against valibot schemas as Druid binds JSON: scalars coerce, and unknown fields are ignored. */
 import * as v from 'valibot';
 import { formatDouble, parseDouble } from './double.js';
-import { DruidError, invalidInput, nearestName, notSupported, suggest } from './errors.js';
+import { DruidError, FieldError, invalidInput, nearestName, notSupported, suggest } from './errors.js';
 import { isJsonLong, isJsonObject, type Json, stringifyJson, WholeDouble } from './json.js';
 import { doubleToLong, parseLong } from './long.js';
 import { type ColumnType, type Long, parseColumnType } from './types.js';
@@ -21,7 +21,9 @@ export function parseRequest<S extends v.GenericSchema>(schema: S, input: unknow
     const result = v.safeParse(schema, input, { abortEarly: true });
     if (result.success) return result.output;
     const [issue] = result.issues;
-    throw invalidInput(pathOf(issue) || root, describeIssue(issue));
+    const path = pathOf(issue);
+    if (path === '' && issue.input instanceof FieldError) throw issue.input;
+    throw invalidInput(path || root, describeIssue(issue));
   } finally {
     current = outer;
   }
@@ -55,7 +57,7 @@ export function converted<Input, Output>(convert: (input: Input) => Output) {
       return convert(dataset.value);
     } catch (error) {
       if (!(error instanceof DruidError) || error.code !== 'invalidInput') throw error;
-      addIssue({ message: error.message });
+      addIssue(error instanceof FieldError ? { message: error.message, input: error } : { message: error.message });
       return NEVER;
     }
   });
@@ -215,7 +217,7 @@ export function byType<V extends Variants, Key extends string = 'type', Default 
     if (typeof tag === 'string' && Object.hasOwn(variants, tag)) return variants[tag];
     if (typeof tag === 'string' && unsupported.includes(tag)) throw notSupported(`The ${noun} "${tag}"`);
     if (tag === 'javascript' && hasJavaScript) return refuse('JavaScript is disabled; use an expression instead');
-    const problem = tag === undefined ? `the ${noun} needs a "${key}"` : `there is no ${noun} ${show(tag)}`;
+    const problem = tag === undefined ? `this needs a "${key}"` : `there is no ${noun} ${show(tag)}`;
     return refuse(`${problem}; ${suggest(typeof tag === 'string' ? tag : '', Object.keys(variants))}`);
   };
   return v.pipe(v.unknown(), nest(1), v.lazy(choose), nest(-1)) as v.GenericSchema as v.GenericSchema<never, never>;

@@ -2,9 +2,9 @@
 import { bindCondition } from '../expression/bind.js';
 import { allOf, truthOf } from '../expression/code.js';
 import { Generator } from '../expression/generate.js';
-import { type Kernel, KernelBuilder } from '../expression/kernel.js';
+import { KernelBuilder } from '../expression/kernel.js';
 import type { Execution } from './execution.js';
-import { lanesOf, rowsIn, runSpans, SPAN_PARAMETERS } from './spans.js';
+import { lanesOf, rowsIn, runSpans, SPAN_PARAMETERS, type SpanKernel } from './spans.js';
 import type { View } from './view.js';
 
 /** Small enough for the selected rows, and their values, to stay in the first-level cache. */
@@ -59,8 +59,9 @@ export class RowLoop {
     }`;
   }
 
-  build(name: string, statements: string): Kernel {
-    return this.kernel.build(name, SPAN_PARAMETERS, statements);
+  /** `statements` must give the same result when they get a span in several pieces. */
+  build(name: string, statements: string): SpanKernel {
+    return { ...this.kernel.build(name, SPAN_PARAMETERS, statements), isPaced: this.kernel.hasCaptures };
   }
 
   /** Runs `body` for each passing row, and gives what each lane pushed to `output`. */

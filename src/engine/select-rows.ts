@@ -1,9 +1,8 @@
 /** Finds the rows of a view that pass its conditions. */
 import { fillAscending } from '../base/collections.js';
-import type { Kernel } from '../expression/kernel.js';
 import type { Execution } from './execution.js';
 import { RowLoop } from './row-loop.js';
-import { dealSpans, laneCountFor, morselsOf, rowsIn, runSpans, type Span } from './spans.js';
+import { dealSpans, laneCountFor, morselsOf, rowsIn, runSpans, type Span, type SpanKernel } from './spans.js';
 import { isWhole, type View, withRows } from './view.js';
 
 /** With a limit, the first round looks at this many rows, and each later one at four times as many. */
@@ -16,7 +15,10 @@ export async function selectRows(view: View, execution: Execution, limit = Numbe
   const rows = execution.scope.allocate(Int32Array, total);
   const loop = new RowLoop(view, execution);
   const keep = `${loop.kernel.array(rows)('tag + kept++')} = row;`;
-  const kernel = loop.build('selectRows', `let kept = 0;\n${loop.forEachRow(keep)}\noutput.push(kept);`);
+  const kernel = loop.build(
+    'selectRows',
+    `let kept = output[span] | 0;\n${loop.forEachRow(keep)}\noutput[span] = kept;`,
+  );
   let count = 0;
   let roundRows = limit < total ? Math.max(limit, FIRST_ROUND_ROWS) : total;
   for (let seen = 0; seen < total && count < limit; seen += roundRows, roundRows *= 4) {
@@ -26,11 +28,11 @@ export async function selectRows(view: View, execution: Execution, limit = Numbe
 }
 
 /**
- * Runs a kernel that writes some numbers for each span to `kept`, from index `tag` on, and pushes how many to `output`.
+ * Runs a kernel that writes some numbers for each span to `kept`, from index `tag` on, and how many to `output[span]`.
  * Closes the gaps between them, and gives the index after the last.
  */
 export async function keepRows(
-  kernel: Kernel,
+  kernel: SpanKernel,
   spans: readonly Span[],
   kept: Int32Array,
   start: number,

@@ -3,6 +3,7 @@ import { sumOf } from '../base/collections.js';
 import { defineMaker, type Recipe } from '../base/portable.js';
 import { compileKernel, type Kernel } from '../expression/kernel.js';
 import type { Execution } from './execution.js';
+import { Pace } from './pace.js';
 import { type LaneTask, runLanes } from './pool.js';
 
 /** The rows from `from` up to `to`. The kernel is given `tag`, and makes of it what it likes. */
@@ -12,8 +13,16 @@ export interface Span {
   readonly tag?: number;
 }
 
-/** The parameters of a kernel that runs over spans. `output` is an array for the lane, which the caller gets back. */
-export const SPAN_PARAMETERS = ['from', 'to', 'tag', 'lane', 'output'];
+/**
+ * The parameters of a kernel that runs over spans. `output` is an array for the lane, which the caller gets back, and
+ * `span` counts the lane's spans.
+ */
+export const SPAN_PARAMETERS = ['from', 'to', 'tag', 'lane', 'output', 'span'];
+
+export interface SpanKernel extends Kernel {
+  /** Its rows may be slow, so it is given each span in pieces, in order, that are short enough to stop between. */
+  readonly isPaced?: boolean;
+}
 
 export const MORSEL_ROWS = 65_536;
 /** Less than this is done sooner than a worker wakes. */
@@ -63,15 +72,16 @@ export function lanesOf(spans: readonly Span[], execution: Execution): Span[][] 
 
 interface SpanJob<Input> {
   readonly source: string;
+  readonly isPaced?: boolean;
   readonly inputs: readonly Input[];
   /** For each lane: from, to and tag of each span. */
   readonly lanes: readonly Int32Array[];
 }
 
 /** Gives each lane's `output`. */
-export function runSpans<Item>(kernel: Kernel, lanes: readonly (readonly Span[])[], execution: Execution) {
-  const { source, inputs } = kernel;
-  const job = { source, lanes: lanes.map(packSpans) };
+export function runSpans<Item>(kernel: SpanKernel, lanes: readonly (readonly Span[])[], execution: Execution) {
+  const { source, inputs, isPaced } = kernel;
+  const job = { source, isPaced, lanes: lanes.map(packSpans) };
   const recipes = inputs.map((input) => input.recipe);
   const isPortable = recipes.every((recipe) => recipe !== undefined);
   const task = {
@@ -91,19 +101,27 @@ function packSpans(spans: readonly Span[]): Int32Array {
   return packed;
 }
 
-function spanTask<Item>({ source, inputs, lanes }: SpanJob<unknown>): LaneTask<Item[]> {
+function spanTask<Item>({ source, isPaced, inputs, lanes }: SpanJob<unknown>): LaneTask<Item[]> {
   const kernel = compileKernel(source);
   return async (lane, checkpoint) => {
     const output: Item[] = [];
     const spans = lanes[lane];
-    let rowsSinceCheckpoint = MORSEL_ROWS;
-    for (let at = 0; at < spans.length; at += 3) {
-      if (rowsSinceCheckpoint >= MORSEL_ROWS / 2) {
-        await checkpoint();
-        rowsSinceCheckpoint = 0;
-      }
-      kernel(inputs, spans[at], spans[at + 1], spans[at + 2], lane, output);
-      rowsSinceCheckpoint += spans[at + 1] - spans[at];
+    const pace = isPaced ? new Pace() : undefined;
+    let rowsToCheckpoint = 0;
+    for (let span = 0; span * 3 < spans.length; span++) {
+      let from = spans[span * 3];
+      const end = spans[span * 3 + 1];
+      do {
+        if (rowsToCheckpoint <= 0) {
+          pace?.stop();
+          await checkpoint();
+          rowsToCheckpoint = pace?.start() ?? MORSEL_ROWS / 2;
+        }
+        const to = pace ? Math.min(end, from + rowsToCheckpoint) : end;
+        kernel(inputs, from, to, spans[span * 3 + 2], lane, output, span);
+        rowsToCheckpoint -= to - from;
+        from = to;
+      } while (from < end);
     }
     return output;
   };

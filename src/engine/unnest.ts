@@ -1,9 +1,9 @@
 /** The unnest operator: a row for each value of a multi-value string, or each element of an array. */
 import { overLimit } from '../base/limits.js';
 import { kindOf, type Scope, type TypedArray } from '../base/memory.js';
-import { isArray, JSON_TYPE } from '../base/types.js';
+import { elementOf, isArray, JSON_TYPE } from '../base/types.js';
 import { bind } from '../expression/bind.js';
-import { column, FALSE } from '../expression/expr.js';
+import { column, FALSE, literal } from '../expression/expr.js';
 import { ByteDictionary } from '../segment/dictionary.js';
 import { type Elements, elementsOfArrays, flattenEntries } from '../segment/elements.js';
 import { usedCodes } from '../segment/recode.js';
@@ -28,8 +28,11 @@ export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Ex
   const bound = bind(resolve(source, added.expr), source.table, execution.lookups);
   const isNested = bound.isMultiValue || (!grouping && (isArray(bound.type) || bound.type === JSON_TYPE));
   const neverEmpty = emptiness ? [{ name: emptiness, expr: FALSE }] : [];
-  // A column that the segment lacks has nothing to split.
-  if (!grouping && bound.constant === null) return filterView(projectView(source, [added], true), FALSE);
+  if (!grouping && bound.constant === null) {
+    // A column that the segment lacks has nothing to split. Its type must still agree with that of other segments.
+    const nothing = { name: added.name, expr: literal(elementOf(bound.type), null) };
+    return filterView(projectView(source, [nothing], true), FALSE);
+  }
   if (!isNested) return projectView(source, [added, ...neverEmpty], true);
 
   const view = bound.kind === 'column' ? source : await narrow(source, execution);
@@ -57,7 +60,10 @@ async function spread(view: View, nested: Nested, keepsEmpty: boolean, execution
   const lanes = lanesOf(view.spans, execution);
   const counter = counting.build(
     'countElements',
-    `let elements = 0, empty = 0;\n${counting.forEachRow(count)}\noutput.push([elements, empty]);`,
+    `let elements = output[span]?.[0] ?? 0;
+    let empty = output[span]?.[1] ?? 0;
+    ${counting.forEachRow(count)}
+    output[span] = [elements, empty];`,
   );
   const counts = await runSpans<[number, number]>(counter, lanes, execution);
   let total = 0;
@@ -87,7 +93,8 @@ async function spread(view: View, nested: Nested, keepsEmpty: boolean, execution
       ${kernel.array(rows)('at')} = row;
       ${copy.join('\n')}
     }`;
-  await runSpans(writing.build('spread', `let at = tag;\n${writing.forEachRow(write)}`), placed, execution);
+  const statements = `let at = (output[span] ?? tag) | 0;\n${writing.forEachRow(write)}\noutput[span] = at;`;
+  await runSpans(writing.build('spread', statements), placed, execution);
   return { rows, values, empties };
 }
 

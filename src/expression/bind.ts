@@ -1,20 +1,44 @@
 /** Gives an expression its types, for the columns of one table. */
 import { getOrCreate } from '../base/collections.js';
-import { atField, invalidInput } from '../base/errors.js';
+import { atField, DruidError, invalidInput } from '../base/errors.js';
 import { type ColumnType, isArray, isNumeric, type Value } from '../base/types.js';
 import type { Table } from '../segment/table.js';
 import type { NumberVector } from '../segment/vector.js';
-import { type Bound, type BoundOf, type CallSite, describe, type InputKey, inputsOf, vectorOfColumn } from './bound.js';
+import {
+  type Bound,
+  type BoundOf,
+  type CallSite,
+  childrenOf,
+  describe,
+  type InputKey,
+  inputsOf,
+  vectorOfColumn,
+} from './bound.js';
 import { CONDITION, type Implementation, type Lookups, type Primitive } from './definition.js';
 import type { Expr } from './expr.js';
 import { checkArity, functionNamed } from './functions/index.js';
 import { evaluateConstant } from './generate.js';
+import { expressionTooLarge } from './kernel.js';
 
 type ExprOf<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
 
+type EachResult = ExprOf<'each'>['result'];
+
+/** A shared subtree counts again in each lambda that it is in, so even a short query can reach this. */
+const MOST_CALLS = 2 ** 17;
+/** Just within what JavaScript allows in one call. */
+export const MOST_ARGUMENTS = 65_000;
+
+/** The body of one lambda, or all that is in none. */
+interface Block {
+  readonly variables: ReadonlyMap<string, Bound>;
+  /** By body. */
+  readonly eaches: Record<EachResult, Map<Expr, Bound>>;
+}
+
 /** What the expressions at one place in the tree can refer to. */
 interface Context {
-  readonly variables: ReadonlyMap<string, Bound>;
+  readonly block: Block;
   /** The multi-value strings that the nearest `each` runs over, with the variable for each. */
   readonly lists: Map<unknown, { readonly list: Bound; readonly variable: BoundOf<'variable'> }>;
   readonly done: Map<Expr, Bound>;
@@ -22,12 +46,12 @@ interface Context {
 
 /** A column that the table lacks is null, as in Druid. */
 export function bind(expr: Expr, table: Table, lookups: Lookups): Bound {
-  return new Binder(table, lookups).bindEach({ kind: 'each', result: 'list', body: expr }, new Map());
+  return new Binder(table, lookups).bindRoot('list', expr);
 }
 
 /** Binds a filter. The result is a number, which is above zero for a row that passes. */
 export function bindCondition(expr: Expr, table: Table, lookups: Lookups): Bound {
-  return new Binder(table, lookups).bindEach({ kind: 'each', result: 'any', body: expr }, new Map());
+  return new Binder(table, lookups).bindRoot('any', expr);
 }
 
 export function boundLiteral(type: ColumnType, constant: Value, isMultiValue?: boolean): Bound {
@@ -38,6 +62,9 @@ export function boundLiteral(type: ColumnType, constant: Value, isMultiValue?: b
 
 class Binder {
   private variableCount = 0;
+  private callCount = 0;
+  /** Constants that were computed from a null. */
+  private readonly fromNull = new Set<Bound>();
   private readonly inputs = new Map<Bound, Set<InputKey>>();
 
   constructor(
@@ -45,8 +72,20 @@ class Binder {
     private readonly lookups: Lookups,
   ) {}
 
-  bindEach({ result, body: expr }: ExprOf<'each'>, variables: Context['variables']): Bound {
-    const context: Context = { variables, lists: new Map(), done: new Map() };
+  bindRoot(result: EachResult, expr: Expr): Bound {
+    const bound = this.bindEach(result, expr, newBlock(new Map()));
+    // An error that `fold` put off is certain now.
+    return this.isFoldable(bound) ? literalOf(bound) : bound;
+  }
+
+  private bindEach(result: EachResult, body: Expr, block: Block): Bound {
+    const bound = getOrCreate(block.eaches[result], body, () => this.bindNewEach(result, body, block));
+    // Two virtual columns with the same values still combine as two, and `oneValueOf` tells them apart by identity.
+    return bound.isMultiValue ? { ...bound } : bound;
+  }
+
+  private bindNewEach(result: EachResult, expr: Expr, block: Block): Bound {
+    const context: Context = { block, lists: new Map(), done: new Map() };
     const whole = this.bind(expr, context);
     const body = result === 'any' ? this.convert(this.oneValueOf(whole, context), 'CONDITION') : whole;
     if (context.lists.size === 0) return body;
@@ -69,9 +108,9 @@ class Binder {
         case 'column':
           return this.bindColumn(expr.name);
         case 'variable':
-          return context.variables.get(expr.name) as Bound;
+          return context.block.variables.get(expr.name) as Bound;
         case 'each':
-          return this.bindEach(expr, context.variables);
+          return this.bindEach(expr.result, expr.body, context.block);
         case 'call':
           return this.bindCall(expr, context);
         case 'lambda':
@@ -88,6 +127,7 @@ class Binder {
   }
 
   private bindCall({ name, args, options }: ExprOf<'call'>, context: Context): Bound {
+    if (++this.callCount > MOST_CALLS || args.length > MOST_ARGUMENTS) throw expressionTooLarge();
     const definition = functionNamed(name);
     checkArity(definition, args.length);
     if ('expand' in definition) {
@@ -103,7 +143,7 @@ class Binder {
       if (arg === lambda) return [];
       if (!definition.takesArray?.(index)) return this.oneValueOf(this.bind(arg, context), context);
       // The values of `concat(tags, '!')` are gathered first, and then passed on as one array.
-      return asArray(this.bindEach({ kind: 'each', result: 'list', body: arg }, context.variables));
+      return asArray(this.bindEach('list', arg, context.block));
     });
     if (lambda) values.unshift(this.bindLambda(lambda, definition, values, context));
     return this.apply(definition, values, options);
@@ -117,7 +157,8 @@ class Binder {
     }
     const parameters = types.map((type) => this.newVariable(type));
     const named = lambda.parameters.map((name, at) => [name, parameters[at]] as const);
-    const inner = { lists: context.lists, variables: new Map([...context.variables, ...named]), done: new Map() };
+    const block = newBlock(new Map([...context.block.variables, ...named]));
+    const inner = { block, lists: context.lists, done: new Map() };
     const body = this.oneValueOf(this.bind(lambda.body, inner), inner);
     return { kind: 'lambda', type: body.type, parameters: parameters.map(({ id }) => id), body };
   }
@@ -152,9 +193,18 @@ class Binder {
     return this.apply(functionNamed('implicit') as Primitive, [value], type);
   }
 
+  private isFoldable(bound: Bound): boolean {
+    return bound.kind !== 'literal' && inputsOf(bound, this.inputs).size === 0;
+  }
+
+  /** A null may be a column that only this table lacks, so an error that comes of one waits for a row to reach it. */
   private fold(bound: Bound): Bound {
-    if (inputsOf(bound, this.inputs).size > 0) return bound;
-    return boundLiteral(bound.type, evaluateConstant(bound), bound.isMultiValue);
+    if (!this.isFoldable(bound)) return bound;
+    const isFromNull = childrenOf(bound).some((child) => child.constant === null || this.fromNull.has(child));
+    if (!isFromNull) return literalOf(bound);
+    const folded = literalUnlessFailing(bound);
+    this.fromNull.add(folded);
+    return folded;
   }
 
   /** A multi-value string that is used as a single value becomes a variable of the nearest `each`. */
@@ -166,6 +216,23 @@ class Binder {
 
   private newVariable(type: ColumnType): BoundOf<'variable'> {
     return { kind: 'variable', type, id: this.variableCount++ };
+  }
+}
+
+function newBlock(variables: Block['variables']): Block {
+  return { variables, eaches: { list: new Map(), any: new Map() } };
+}
+
+function literalOf(bound: Bound): Bound {
+  return boundLiteral(bound.type, evaluateConstant(bound), bound.isMultiValue);
+}
+
+function literalUnlessFailing(bound: Bound): Bound {
+  try {
+    return literalOf(bound);
+  } catch (error) {
+    if (error instanceof DruidError) return bound;
+    throw error;
   }
 }
 

@@ -59,6 +59,10 @@ export function truthOf(code: Code): Truth {
   return code.truth ?? (testCode(`(${code.value} > 0)`, code.isNull, code.isPure).truth as Truth);
 }
 
+export function longestTextOf({ isNull, value, truth }: Code): number {
+  return Math.max(isNull.length, value.length, truth?.isTrue.length ?? 0, truth?.isFalse.length ?? 0);
+}
+
 /** One text that gives the value or `null`. */
 export function boxed({ isNull, value }: Code): string {
   if (isNull === NEVER) return value;

@@ -53,9 +53,15 @@ export function and(conditions: readonly Expr[]): Expr {
   return call('&&', conditions);
 }
 
-/** The reverse of `and`. */
-export function conjunctsOf(condition: Expr): Expr[] {
-  return condition.kind === 'call' && condition.name === '&&' ? condition.args.flatMap(conjunctsOf) : [condition];
+/** The reverse of `and`. A subtree that occurs twice is listed once. */
+export function conjunctsOf(root: Expr): Expr[] {
+  const seen = new Set<Expr>();
+  const visit = (condition: Expr): Expr[] => {
+    if (seen.has(condition)) return [];
+    seen.add(condition);
+    return condition.kind === 'call' && condition.name === '&&' ? condition.args.flatMap(visit) : [condition];
+  };
+  return visit(root);
 }
 
 export function or(conditions: readonly Expr[]): Expr {

@@ -1,37 +1,25 @@
 /** The one evaluator: turns a bound expression into JavaScript text for the row numbered `row`. */
 import { getOrCreate } from '../base/collections.js';
-import type { Scope } from '../base/memory.js';
 import { portable } from '../base/portable.js';
 import { type ColumnType, isNumeric, JSON_TYPE, type Value } from '../base/types.js';
-import { ByteDictionary, type Dictionary, NULL_CODE } from '../segment/dictionary.js';
-import { readingOf } from '../segment/entry-reader.js';
-import type { Table } from '../segment/table.js';
-import type { ListVector, Vector } from '../segment/vector.js';
-import { type Bound, type BoundOf, childrenOf, vectorOfColumn } from './bound.js';
-import { ALWAYS, anyOf, boxed, type Code, NEVER, testCode, unboxed } from './code.js';
+import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
+import type { ListVector } from '../segment/vector.js';
+import { type Bound, type BoundOf, childrenOf } from './bound.js';
+import { ALWAYS, anyOf, boxed, type Code, longestTextOf, NEVER, testCode, unboxed } from './code.js';
 import type { Plain } from './definition.js';
+import { answerFromDictionary, type StoredCodes } from './dictionary-answer.js';
 import { type Domain, DomainFinder, type Leaf } from './domain.js';
-import { checkSourceLength, KernelBuilder, plainData, runKernel } from './kernel.js';
-import {
-  emptyArray,
-  entryReader,
-  entrySearcher,
-  type HelperName,
-  helper,
-  MEMO_FALSE,
-  MEMO_TRUE,
-  MEMO_UNKNOWN,
-  plainFunction,
-} from './runtime.js';
-
-export interface RowSource {
-  readonly table: Table;
-  readonly scope: Scope;
-  /** How many rows the loop will visit, which decides whether remembering results pays. */
-  readonly visits: number;
-}
+import { captureHelper, Inputs, type RowSource, type Variable } from './inputs.js';
+import { expressionTooLarge, KernelBuilder, plainData, runKernel } from './kernel.js';
+import { declareRemembering, rememberTruths, rememberValues } from './memo.js';
+import { plainFunction } from './runtime.js';
 
 const LARGEST_MEMO = 2 ** 24;
+const LONGEST_INLINE_OPERAND = 2 ** 15;
+const LONGEST_REPEATED_OPERAND = 2 ** 11;
+const MOST_NODES = 2 ** 21;
+/** Few enough that no operand becomes a function, which one generator might do and another not. */
+const MOST_NODES_IN_A_TIME = 32;
 
 export function evaluateConstant(bound: Bound): Value {
   const kernel = new KernelBuilder();
@@ -45,77 +33,69 @@ export function staysOnThread(type: ColumnType): boolean {
 }
 
 export class Generator {
+  private readonly inputs: Inputs;
   private readonly domains: DomainFinder;
-  private readonly columnLeaves = new Map<string, Leaf>();
-  private readonly variables = new Map<number, { readonly leaf: Leaf; readonly name: string }>();
   private readonly computedTimes = new Map<Bound, Code>();
   private readonly costly = new Map<Bound, boolean>();
+  private readonly inlined = new Set<Bound>();
+  /** The operands that have a function of their own. */
+  private readonly declared = new Map<Bound, { readonly name: string; readonly args: string }>();
   /** The size of the memo whose entry is being generated. Only a smaller one helps inside it. */
   private memoLimit: number;
+  private nodeCount = 0;
 
   /** Without a `source`, expressions must be constant. */
   constructor(
     readonly kernel: KernelBuilder,
-    private readonly source?: RowSource,
+    source?: RowSource,
   ) {
+    this.inputs = new Inputs(kernel, source);
     this.domains = new DomainFinder(
       kernel,
-      (bound, isTime) => this.leafOf(bound) ?? (isTime ? this.leafOfTime(bound) : undefined),
+      (bound, isTime) => this.inputs.leafOf(bound) ?? (isTime ? this.leafOfTime(bound) : undefined),
     );
     this.memoLimit = Math.min(LARGEST_MEMO, (source?.visits ?? 0) / 2);
   }
 
   generate(bound: Bound): Code {
+    if (++this.nodeCount > MOST_NODES) throw expressionTooLarge();
     const tabulated = bound.kind === 'call' ? this.answerFromRange(bound) : undefined;
     if (tabulated) return tabulated;
     const domain = this.isCostly(bound) && bound.kind !== 'lambda' ? this.domainOf(bound) : undefined;
-    const code = domain && domain.size < this.memoLimit ? this.memoized(bound, domain) : this.compute(bound);
-    checkSourceLength(code.isNull.length + code.value.length);
-    return code;
+    return domain && domain.size < this.memoLimit ? this.memoized(bound, domain) : this.compute(bound);
   }
 
+  /** Every generator over the same table numbers an expression's inputs in the same way. */
   domainOf(bound: Bound): Domain {
     return this.domains.domainOf(bound);
   }
 
-  leafOf(bound: Bound): Leaf | undefined {
-    if (bound.kind === 'variable') return this.variables.get(bound.id)?.leaf;
-    if (bound.kind !== 'column') return undefined;
-    const key = JSON.stringify([bound.name, ...(bound.derivations ?? []).map((derivation) => derivation.key)]);
-    return getOrCreate(this.columnLeaves, key, () => this.leafOfVector(this.vectorOf(bound)));
-  }
-
   /** A time that is cheap to compute, such as a shifted column, can be counted in steps as the column itself can. */
   private leafOfTime(bound: Bound): Leaf | undefined {
-    if (!bound.range || bound.kind !== 'call' || this.variables.size > 0 || this.isCostly(bound)) return undefined;
+    if (!bound.range || bound.kind !== 'call' || !this.isShortArithmetic(bound)) return undefined;
     const code = getOrCreate(this.computedTimes, bound, () => this.generate(bound));
     if (!code.isPure) return undefined;
     const isNullable = code.isNull !== NEVER;
     return { kind: 'numbers', range: bound.range, isNullable, value: () => code.value, isNull: () => code.isNull };
   }
 
-  private vectorOf(column: BoundOf<'column'>): Vector {
-    return vectorOfColumn(column, (this.source as RowSource).table);
-  }
-
-  private leafOfVector(vector: Vector): Leaf {
-    const { kernel } = this;
-    if (vector.kind === 'lists') return { kind: 'open' };
-    if (vector.kind === 'coded') {
-      return { kind: 'coded', dictionary: vector.dictionary, code: () => kernel.array(vector.codes)('row') };
+  private isShortArithmetic(root: Bound): boolean {
+    const nodes = [root];
+    for (const bound of nodes) {
+      const isOperator = bound.kind === 'call' && 'inline' in bound.code && !bound.code.isTest;
+      const isNumber = bound.kind === 'literal' || this.inputs.leafOf(bound)?.kind === 'numbers';
+      if (!(isOperator || isNumber) || nodes.push(...childrenOf(bound)) > MOST_NODES_IN_A_TIME) return false;
     }
-    const isNull = () => (vector.nulls ? `(${kernel.array(vector.nulls)('row')} !== 0)` : NEVER);
-    const value = () => kernel.array(vector.values)('row');
-    return { kind: 'numbers', range: vector.range, isNullable: vector.nulls !== undefined, value, isNull };
+    return true;
   }
 
   /** Whether the value takes more than arithmetic on arrays: a call, or decoding a dictionary entry. */
   private isCostly(bound: Bound): boolean {
     return getOrCreate(this.costly, bound, () => {
-      const leaf = this.leafOf(bound);
+      const leaf = this.inputs.leafOf(bound);
       if (leaf || bound.kind === 'variable') return leaf?.kind === 'coded';
       if (bound.kind !== 'call') return bound.kind !== 'literal';
-      if (this.storedDictionaryOf(bound) || this.isNullTestOfCodes(bound)) return false;
+      if (this.storedCodesOf(bound) || this.codesTestedForNull(bound)) return false;
       return 'run' in bound.code || childrenOf(bound).some((child) => this.isCostly(child));
     });
   }
@@ -125,19 +105,9 @@ export class Generator {
     this.memoLimit = domain.size;
     const code = this.compute(bound);
     this.memoLimit = memoLimit;
-    const index = kernel.temporary('0');
-    const lookUp = `${index} = ${domain.index()}`;
-    if (!bound.range || bound.range.min < 0 || bound.range.max > 1) {
-      const cell = `${kernel.capture(portable(emptyArray, domain.size))}[${index}]`;
-      return unboxed(`(${lookUp}, ${cell} === undefined ? (${cell} = ${boxed(code)}) : ${cell})`, kernel.temporary());
-    }
-    // Threads share this memo. Two that race to fill a byte write the same value.
-    const cell = kernel.array((this.source as RowSource).scope.zeros(Uint8Array, domain.size))(index);
-    const computed = `${code.isNull} ? ${MEMO_UNKNOWN} : ${code.value} + ${MEMO_FALSE}`;
-    const state = kernel.temporary('0');
-    const read = `(${lookUp}, ${state} = ${cell} || (${cell} = ${computed}))`;
-    const truth = { isTrue: `(${read} === ${MEMO_TRUE})`, isFalse: `(${read} === ${MEMO_FALSE})` };
-    return { isNull: `(${read} === ${MEMO_UNKNOWN})`, value: `(${state} - ${MEMO_FALSE})`, isPure: false, truth };
+    const isCondition = bound.range && bound.range.min >= 0 && bound.range.max <= 1;
+    if (isCondition) return rememberTruths(code, domain, kernel, this.inputs.source.scope);
+    return rememberValues(code, domain, kernel);
   }
 
   private compute(bound: Bound): Code {
@@ -146,7 +116,7 @@ export class Generator {
         return this.literal(bound);
       case 'column':
       case 'variable':
-        return this.read(bound);
+        return this.inputs.read(bound);
       case 'lambda':
         return { isNull: NEVER, value: this.lambda(bound.parameters, bound.body), isPure: false };
       case 'each':
@@ -156,6 +126,23 @@ export class Generator {
     }
   }
 
+  /** Text that is repeated at each level of a tree would grow exponentially, so a long operand becomes a function. */
+  private operand(bound: Bound): Code {
+    const declared = this.declared.get(bound);
+    if (declared && declared.args === this.inputs.namesReadBy(bound).join()) {
+      return unboxed(`${declared.name}(${declared.args})`, this.kernel.temporary());
+    }
+    const code = this.generate(bound);
+    const longest = this.inlined.has(bound) ? LONGEST_REPEATED_OPERAND : LONGEST_INLINE_OPERAND;
+    if (bound.kind === 'lambda' || longestTextOf(code) <= longest) {
+      this.inlined.add(bound);
+      return code;
+    }
+    const parameters = this.inputs.namesReadBy(bound);
+    this.declared.set(bound, { name: declareRemembering(code, parameters, this.kernel), args: parameters.join() });
+    return this.operand(bound);
+  }
+
   private literal({ type, constant }: BoundOf<'literal'>): Code {
     if (constant === null) return { isNull: ALWAYS, value: isNumeric(type) ? '0' : 'null', isPure: true };
     if (typeof constant === 'number') return { isNull: NEVER, value: this.kernel.number(constant), isPure: true };
@@ -163,70 +150,28 @@ export class Generator {
     return { isNull: NEVER, value: this.kernel.capture(portable(plainData, constant)), isPure: true };
   }
 
-  private read(bound: BoundOf<'column' | 'variable'>): Code {
-    const leaf = this.leafOf(bound) as Leaf;
-    if (leaf.kind === 'coded') {
-      const value = `${this.readerOf(leaf.dictionary)}(${leaf.code()})`;
-      return { isNull: `(${leaf.code()} === ${NULL_CODE})`, value, isPure: false };
-    }
-    if (leaf.kind === 'numbers') {
-      const isWide = bound.type === 'LONG' && !leaf.range;
-      const value = isWide ? `${this.helper('toLong')}(${leaf.value()})` : leaf.value();
-      return { isNull: leaf.isNull(), value, isPure: !isWide };
-    }
-    if (bound.kind === 'column') return this.readList(this.vectorOf(bound) as ListVector);
-    const name = this.variables.get(bound.id)?.name;
-    return { isNull: `(${name} === null)`, value: `${name}`, isPure: false };
-  }
-
-  private readList(vector: ListVector): Code {
-    const { kernel } = this;
-    const offsets = kernel.array(vector.offsets);
-    const value = `${this.readerOf(vector.dictionary)}(${kernel.array(vector.codes)('at')})`;
-    const read = `(row) => {
-      const values = [];
-      for (let at = ${offsets('row')}; at < ${offsets('row + 1')}; at++) values.push(${value});
-      return ${this.helper('listOrNull')}(values);
-    }`;
-    return unboxed(`${kernel.declare('readList', read)}(row)`, kernel.temporary());
-  }
-
-  /** The name of a function that gives the value of a code. */
-  private readerOf(dictionary: Dictionary): string {
-    if (!(dictionary instanceof ByteDictionary)) {
-      return this.kernel.capture({ value: (code: number) => dictionary.get(code) }, 'values');
-    }
-    const { scope, visits } = this.source as RowSource;
-    const reading = readingOf(dictionary, visits, scope);
-    return this.kernel.capture(portable(entryReader, reading), reading.manner);
-  }
-
-  private helper(name: HelperName): string {
-    return this.kernel.capture(portable(helper, name), name);
-  }
-
   private lambda(parameters: readonly number[], body: Bound): string {
-    const names = parameters.map(() => this.kernel.newName('v'));
-    const leaves = names.map((name) => ({ name, leaf: { kind: 'open' } as Leaf }));
-    return `((${names.join(', ')}) => ${boxed(this.withVariables(parameters, leaves, body))})`;
+    const variables = parameters.map((): Variable => ({ name: this.kernel.newName('v'), leaf: { kind: 'open' } }));
+    const code = this.withVariables(parameters, variables, body);
+    return `((${variables.map(({ name }) => name).join(', ')}) => ${boxed(code)})`;
   }
 
-  private withVariables(ids: readonly number[], variables: readonly { leaf: Leaf; name: string }[], body: Bound): Code {
-    for (const [index, id] of ids.entries()) this.variables.set(id, variables[index]);
+  private withVariables(ids: readonly number[], variables: readonly Variable[], body: Bound): Code {
+    for (const [index, id] of ids.entries()) this.inputs.variables.set(id, variables[index]);
     this.domains.forget();
     const code = this.generate(body);
-    for (const id of ids) this.variables.delete(id);
+    for (const id of ids) this.inputs.variables.delete(id);
     this.domains.forget();
     return code;
   }
 
   private each({ result, lists, parameters, body }: BoundOf<'each'>): Code {
     const [first] = lists;
-    if (result === 'any' && lists.length === 1 && first.kind === 'column' && this.variables.size === 0) {
-      return this.anyOfColumn(this.vectorOf(first) as ListVector, parameters[0], body);
+    if (result === 'any' && lists.length === 1 && first.kind === 'column' && this.inputs.variables.size === 0) {
+      return this.anyOfColumn(this.inputs.vectorOf(first) as ListVector, parameters[0], body);
     }
-    const args = [this.lambda(parameters, body), ...lists.map((list) => boxed(this.generate(list)))];
-    return unboxed(`${this.helper(result)}(${args.join(', ')})`, this.kernel.temporary());
+    const args = [this.lambda(parameters, body), ...lists.map((list) => boxed(this.operand(list)))];
+    return unboxed(`${captureHelper(result, this.kernel)}(${args.join(', ')})`, this.kernel.temporary());
   }
 
   /** A filter on a multi-value column runs over the codes, and makes no strings. */
@@ -250,11 +195,13 @@ export class Generator {
   }
 
   private call(bound: BoundOf<'call'>): Code {
+    const stored = this.storedCodesOf(bound);
+    if (stored) return answerFromDictionary(bound, stored, this.kernel, this.inputs.source.scope);
+    const tested = this.codesTestedForNull(bound);
+    if (tested) return testCode(`(${tested.code()} === ${NULL_CODE})`, NEVER, true);
+
     const { code } = bound;
-    const dictionary = this.storedDictionaryOf(bound);
-    if (dictionary) return this.answerFromDictionary(bound, dictionary);
-    if (this.isNullTestOfCodes(bound)) return testCode(`(${this.codeOf(bound.args[0])} === ${NULL_CODE})`, NEVER, true);
-    const args = bound.args.map((arg) => this.generate(arg));
+    const args = bound.args.map((arg) => this.operand(arg));
     if ('emit' in code) return code.emit(args, this.kernel.temporary);
     if ('run' in code) return this.callPlain(bound, code, args);
     const isPure = args.every((arg) => arg.isPure);
@@ -273,52 +220,25 @@ export class Generator {
     return code.acceptsNull ? result : { ...result, isNull: anyOf([...nullTestsOf(args), result.isNull], false) };
   }
 
-  private isNullTestOfCodes({ site, args }: BoundOf<'call'>): boolean {
-    return site.name === 'isnull' && this.leafOf(args[0])?.kind === 'coded';
+  private codesTestedForNull({ site, args }: BoundOf<'call'>) {
+    const leaf = site.name === 'isnull' ? this.inputs.leafOf(args[0]) : undefined;
+    return leaf?.kind === 'coded' ? leaf : undefined;
   }
 
-  private codeOf(bound: Bound): string {
-    return (this.leafOf(bound) as Extract<Leaf, { kind: 'coded' }>).code();
-  }
-
-  /** The dictionary that this call can answer for in one go, if there is one. */
-  private storedDictionaryOf({ code, args: [first, ...rest] }: BoundOf<'call'>): ByteDictionary | undefined {
+  /** The column whose dictionary this call can answer for in one go, if there is one. */
+  private storedCodesOf({ code, args: [first, ...rest] }: BoundOf<'call'>): StoredCodes | undefined {
     if (!(code.overDictionary || code.search) || rest.some((arg) => arg.kind !== 'literal')) return undefined;
-    const leaf = this.leafOf(first);
-    return leaf?.kind === 'coded' && leaf.dictionary instanceof ByteDictionary ? leaf.dictionary : undefined;
+    const leaf = this.inputs.leafOf(first);
+    if (leaf?.kind !== 'coded' || !(leaf.dictionary instanceof ByteDictionary)) return undefined;
+    return { dictionary: leaf.dictionary, code: leaf.code };
   }
 
   private answerFromRange({ code: { overRange }, args: [argument] }: BoundOf<'call'>): Code | undefined {
     const range = overRange && argument.range;
     if (!range || range.max - range.min >= this.memoLimit) return undefined;
-    const table = this.kernel.array(overRange(range, (this.source as RowSource).scope));
+    const table = this.kernel.array(overRange(range, this.inputs.source.scope));
     const { isNull, value } = this.generate(argument);
     return { isNull, value: table(`((${value} - ${this.kernel.number(range.min)}) | 0)`), isPure: false };
-  }
-
-  private answerFromDictionary(
-    { site, code: implementation, args }: BoundOf<'call'>,
-    dictionary: ByteDictionary,
-  ): Code {
-    const { kernel } = this;
-    const { scope } = this.source as RowSource;
-    const answer = implementation.overDictionary?.(dictionary, scope);
-    const code = this.codeOf(args[0]);
-    const isNull = `(${code} === ${NULL_CODE})`;
-    if (!answer) {
-      const { offsets, bytes } = implementation.search?.prepare?.(dictionary, scope) ?? dictionary;
-      const memo = scope.zeros(Uint8Array, dictionary.size).fill(MEMO_UNKNOWN, NULL_CODE, NULL_CODE + 1);
-      const search = kernel.capture(portable(entrySearcher, { site, entries: { offsets, bytes }, memo }));
-      const state = `(${kernel.array(memo)(code)} || ${search}(${code}))`;
-      const truth = { isTrue: `(${state} === ${MEMO_TRUE})`, isFalse: `(${state} === ${MEMO_FALSE})` };
-      return { isNull, value: `(+${truth.isTrue})`, isPure: true, truth };
-    }
-    if ('table' in answer) return { isNull, value: kernel.array(answer.table)(code), isPure: true };
-    const from = Math.max(answer.from, NULL_CODE + 1);
-    // One unsigned comparison checks both ends, and leaves null out.
-    const isInside = `((${code} - ${kernel.number(from)}) >>> 0 < ${kernel.number(Math.max(0, answer.to - from))} >>> 0)`;
-    const truth = { isTrue: isInside, isFalse: `(!${isNull} & !${isInside})` };
-    return { isNull, value: `(+${isInside})`, isPure: true, truth };
   }
 }
 

@@ -11,8 +11,8 @@
  *   };
  */
 import { arenaBuffers } from '../base/arena.js';
-import { getOrCreate } from '../base/collections.js';
-import { limitExceeded } from '../base/errors.js';
+import { getOrCreate, sumOf } from '../base/collections.js';
+import { type DruidError, limitExceeded } from '../base/errors.js';
 import { ARRAY_KINDS, type ArrayKind, type ArrayKindName, kindNameOf, type TypedArray } from '../base/memory.js';
 import { defineMaker, type Portable, portable } from '../base/portable.js';
 
@@ -30,6 +30,8 @@ export const plainData = defineMaker('plainData', (data: unknown) => data);
 
 const MOST_CACHED_KERNELS = 1000;
 const LONGEST_SOURCE = 2 ** 24;
+/** Each name takes room on the stack, which holds about 120,000. */
+const MOST_NAMES = 100_000;
 const compiledKernels = new Map<string, KernelFunction>();
 
 export function compileKernel(source: string): KernelFunction {
@@ -56,6 +58,8 @@ export function runKernel({ source, inputs }: Kernel): unknown {
 }
 
 export class KernelBuilder {
+  /** Without captures, a kernel does only arithmetic on arrays. */
+  hasCaptures = false;
   private readonly inputs: Portable<unknown>[] = [];
   private readonly constants = new Set<string>();
   private readonly declarations: string[] = [];
@@ -69,6 +73,7 @@ export class KernelBuilder {
 
   /** Any other argument. `label` tells apart kernels that call different functions, so each is compiled for its own. */
   capture(value: Portable<unknown>, label = ''): string {
+    this.hasCaptures = true;
     return this.declare('c', `${this.addInput(value)}${label && ` /* ${label} */`}`);
   }
 
@@ -104,6 +109,7 @@ export class KernelBuilder {
   };
 
   newName(prefix: string): string {
+    if (this.nameCount >= MOST_NAMES) throw expressionTooLarge();
     return `${prefix}${this.nameCount++}`;
   }
 
@@ -114,8 +120,8 @@ export class KernelBuilder {
 
   build(name: string, parameters: readonly string[], body: string): Kernel {
     const signature = `function ${name}(${['inputs', ...parameters].join(', ')})`;
-    checkSourceLength(body.length);
     const lines = ["'use strict';", ...this.constants, `return ${signature} {`, ...this.declarations, body, '};'];
+    if (sumOf(lines, (line) => line.length) > LONGEST_SOURCE) throw expressionTooLarge();
     return { source: lines.join('\n'), inputs: [...this.inputs] };
   }
 
@@ -124,6 +130,6 @@ export class KernelBuilder {
   }
 }
 
-export function checkSourceLength(length: number): void {
-  if (length > LONGEST_SOURCE) throw limitExceeded('An expression is too large to compile; split it up');
+export function expressionTooLarge(): DruidError {
+  return limitExceeded('An expression is too large to compile; split it up, or put a long list in an "in" filter');
 }

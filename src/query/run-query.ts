@@ -1,5 +1,7 @@
 /** From a query's JSON to the pieces of its response. */
 import { randomUUID } from 'node:crypto';
+import { invalidInput, isStackOverflow, limitExceeded } from '../base/errors.js';
+import { isJsonObject } from '../base/json.js';
 import { parseRequest } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
 import type { Environment, Execution } from '../engine/execution.js';
@@ -22,6 +24,7 @@ export interface PreparedQuery {
 const ROWS_PER_PIECE = 4096;
 
 export function prepareQuery(input: unknown, warn: Warn): PreparedQuery {
+  refuseOtherRequests(input);
   const query = parseRequest(querySchema, input, 'query', warn);
   return {
     id: query.context.queryId ?? randomUUID(),
@@ -30,6 +33,12 @@ export function prepareQuery(input: unknown, warn: Warn): PreparedQuery {
     isStreamed: query.queryType === 'scan',
     run: (environment, render) => renderInPieces((execution) => query.run(execution), environment, render),
   };
+}
+
+function refuseOtherRequests(input: unknown): void {
+  if (!isJsonObject(input) || 'queryType' in input) return;
+  if ('spec' in input) throw invalidInput('', 'This is a task, not a query; use ingest, or /druid/indexer/v1/task');
+  if ('query' in input) throw invalidInput('', 'This is SQL, not a native query; use sql, or /druid/v2/sql');
 }
 
 export async function* renderInPieces<T>(
@@ -45,6 +54,10 @@ export async function* renderInPieces<T>(
         yield render(piece);
       }
     }
+  } catch (error) {
+    // Each expression's depth is limited, but columns that are defined by one another add theirs up.
+    if (!isStackOverflow(error)) throw error;
+    throw limitExceeded('The query is nested too deeply; shorten its chains of virtual columns or subqueries');
   } finally {
     scope.close();
   }

@@ -13,7 +13,7 @@ export interface DistinctRows {
 export function distinctRows(vector: Vector, scope: Scope): DistinctRows {
   const numbers = scope.allocate(Int32Array, lengthOf(vector));
   const examples = scope.allocate(Int32Array, numbers.length);
-  const codeOf = coderOf(vector);
+  const codeOf = coderOf(vector, scope);
   const possibleCodes = vector.kind === 'coded' ? vector.dictionary.size : numbers.length + 1;
   // Counted from 1, so that the pages of codes that never occur are never touched.
   const placesByCode = new Int32Array(possibleCodes);
@@ -29,10 +29,19 @@ export function distinctRows(vector: Vector, scope: Scope): DistinctRows {
   return { numbers, examples: examples.subarray(0, count) };
 }
 
+/** NaN has many patterns of bits. In the result, numbers are the same exactly when their bits are. */
+export function withOneNaN(vector: NumberVector, scope: Scope): NumberVector {
+  const given = vector.values as Float32Array | Float64Array;
+  if (vector.type === 'LONG' || !given.includes(Number.NaN)) return vector;
+  const values = scope.copy(given);
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) values[row] = Number.NaN;
+  return { ...vector, values };
+}
+
 /** Gives the same code to rows with the same value. Numbers, and lists of codes, are the same when their bits are. */
-function coderOf(vector: Vector): (row: number) => number {
+function coderOf(vector: Vector, scope: Scope): (row: number) => number {
   if (vector.kind === 'coded') return (row) => vector.codes[row];
-  if (vector.kind === 'numbers') return numberCoder(vector);
+  if (vector.kind === 'numbers') return numberCoder(withOneNaN(vector, scope));
   const builder = new EntryBuilder();
   const bytes = bytesOf(vector.codes);
   const width = vector.codes.BYTES_PER_ELEMENT;

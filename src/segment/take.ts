@@ -62,10 +62,13 @@ export function takeOrNull(vector: Vector, rows: Int32Array, scope: Scope): Vect
 
 function takeLists(vector: ListVector, rows: CodeArray, scope: Scope): ListVector {
   const offsets = scope.zeros(Int32Array, rows.length + 1);
+  // Counted apart from the offsets, so that a total that would overflow them is refused by `allocate`.
+  let total = 0;
   for (let i = 0; i < rows.length; i++) {
-    offsets[i + 1] = offsets[i] + (rows[i] < 0 ? 1 : vector.offsets[rows[i] + 1] - vector.offsets[rows[i]]);
+    total += rows[i] < 0 ? 1 : vector.offsets[rows[i] + 1] - vector.offsets[rows[i]];
+    offsets[i + 1] = total;
   }
-  const codes = scope.allocate(kindOf(vector.codes), offsets[rows.length]);
+  const codes = scope.allocate(kindOf(vector.codes), total);
   for (let i = 0; i < rows.length; i++) {
     let from = vector.offsets[Math.max(0, rows[i])];
     for (let at = offsets[i]; at < offsets[i + 1]; at++) codes[at] = rows[i] < 0 ? NULL_CODE : vector.codes[from++];

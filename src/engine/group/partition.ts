@@ -5,7 +5,7 @@
 import { kindNameOf } from '../../base/memory.js';
 import { combineDomains, type Domain } from '../../expression/domain.js';
 import { KernelBuilder } from '../../expression/kernel.js';
-import { distinctRows } from '../../segment/distinct.js';
+import { distinctRows, withOneNaN } from '../../segment/distinct.js';
 import type { CodeArray, NumberVector, Vector } from '../../segment/vector.js';
 import type { Execution } from '../execution.js';
 import { dealSpans, laneCountFor, lanesOf, runSpans, SPAN_PARAMETERS, type Span, wholeOf } from '../spans.js';
@@ -75,7 +75,7 @@ function wordsOfKeys(keys: readonly Vector[], { scope }: Execution): Words {
       const first = Math.min(key.range?.min ?? Number.NaN, key.nulls ? 0 : Number.POSITIVE_INFINITY);
       const size = Math.max(key.range?.max ?? Number.NaN, key.nulls ? 0 : Number.NEGATIVE_INFINITY) - first + 1;
       if (size <= LARGEST_WORD) coded.push({ codes: key.values, size, first });
-      else raw[key.values.BYTES_PER_ELEMENT / 4 - 1].push(bitsOf(key));
+      else raw[key.values.BYTES_PER_ELEMENT / 4 - 1].push(bitsOf(withOneNaN(key, scope)));
     }
   }
   return (kernel) => {

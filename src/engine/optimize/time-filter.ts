@@ -7,14 +7,19 @@ import { condense, ETERNITY, type Interval, intersect, subtract } from '../../ti
 const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=', '==': '==' };
 
 /** Exactly the times at which the condition is true, if it says nothing else. A stored time is never null. */
-export function intervalsOf(condition: Expr): Interval[] | undefined {
-  if (condition.kind === 'each') return intervalsOf(condition.body);
+export function intervalsOf(condition: Expr, done = new Map<Expr, Interval[] | undefined>()): Interval[] | undefined {
+  // Subqueries can put one subtree in many places.
+  const ofOperand = (operand: Expr) => {
+    if (!done.has(operand)) done.set(operand, intervalsOf(operand, done));
+    return done.get(operand);
+  };
+  if (condition.kind === 'each') return ofOperand(condition.body);
   if (condition.kind !== 'call') return undefined;
   const { name, args } = condition;
   if (Object.hasOwn(MIRRORED, name))
     return compared(name, args[0], args[1]) ?? compared(MIRRORED[name], args[1], args[0]);
   if (name !== '&&' && name !== '||' && name !== '!') return undefined;
-  const operands = args.map(intervalsOf);
+  const operands = args.map(ofOperand);
   if (!operands.every((operand) => operand !== undefined)) return undefined;
   if (name === '&&') return complement(operands.flatMap(complement));
   return name === '||' ? condense(operands.flat()) : complement(operands[0]);

@@ -16,7 +16,7 @@ import { Accumulators, type Outcome } from '../group/accumulators.js';
 import { readCell, rowStatements } from '../group/aggregate-view.js';
 import type { NamedFold } from '../plan.js';
 import { RowLoop } from '../row-loop.js';
-import { morselsOf, runSpans } from '../spans.js';
+import { morselsOf, runSpans, SPAN_PARAMETERS } from '../spans.js';
 import { viewOf } from '../view.js';
 import type { Frames } from './frames.js';
 
@@ -40,7 +40,9 @@ export async function foldFrames(table: Table, frames: Frames, folds: readonly N
   const statements = bothPasses(frames, pivotsOf(frames, scope), slotStatements(loop, accumulators, cells), loop);
   const pass = (tag: number) => morselsOf([{ from: 0, to: frameCount, tag }]);
   const lane = [...pass(HEADS).reverse(), ...pass(TAILS)];
-  const [states] = await runSpans<Value[]>(loop.build('foldFrames', statements), [lane], execution);
+  // The first pass runs backwards, so it cannot take its spans in pieces as a row loop does.
+  const kernel = loop.kernel.build('foldFrames', SPAN_PARAMETERS, statements);
+  const [states] = await runSpans<Value[]>(kernel, [lane], execution);
 
   const outcome: Outcome = {
     groupCount: frameCount,
