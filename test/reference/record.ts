@@ -1,6 +1,6 @@
 /**
  * `npm run record -- [GROUP...]`: stores the answers of the Druid of `npm run druid` under test/recorded, where
- * `npm test` replays them. A group is a feature group, `sql`, `written` or `aggregate-cases`. Without any, it
+ * `npm test` replays them. A group is a feature group, `sql`, `sql-written`, `written` or `aggregate-cases`. Without any, it
  * records the existing groups again.
  */
 import { mkdirSync, readdirSync } from 'node:fs';
@@ -9,6 +9,7 @@ import type { Reply } from './client.js';
 import type { Load, Table } from './generate/table.js';
 import { type Language, nativeLanguage, sqlLanguage } from './language.js';
 import { RECORDINGS, type Recording, writeRecording } from './recording.js';
+import { WRITTEN_SQL_TABLE, WRITTEN_STATEMENTS } from './sql/written-cases.js';
 import { fixtureOf, miniDruid, realDruid } from './system.js';
 import { withoutVersions } from './undetermined.js';
 import { WRITTEN_LOAD, WRITTEN_QUERIES } from './written-cases.js';
@@ -54,7 +55,12 @@ async function record(
 }
 
 function recordWritten(name: string, load: Load, queries: readonly object[]): Promise<void> {
-  return record(name, { loads: [load], columns: [], times: [], spanMillis: 0, hasTies: false }, nativeLanguage([]), queries);
+  return record(
+    name,
+    { loads: [load], columns: [], times: [], spanMillis: 0, hasTies: false },
+    nativeLanguage([]),
+    queries,
+  );
 }
 
 /** Keeps short answers that have rows. Most refusals of generated queries are crashes, which are not worth keeping. */
@@ -78,6 +84,7 @@ for (const group of new Set(process.argv.length > 2 ? process.argv.slice(2) : re
   if (group === 'written') await recordWritten(group, WRITTEN_LOAD, WRITTEN_QUERIES);
   else if (group === 'aggregate-cases') await recordWritten(group, AGGREGATE_LOAD, AGGREGATE_QUERIES);
   else if (group === 'core') await recordTables(nativeLanguage([]), group, CORE_TABLES);
+  else if (group === 'sql-written') await record(group, WRITTEN_SQL_TABLE, sqlLanguage(), WRITTEN_STATEMENTS);
   else if (group === 'sql') await recordTables(sqlLanguage(), group, SQL_TABLES);
   else await recordGenerated(nativeLanguage([group]), group);
 }

@@ -4,6 +4,7 @@ import { DruidClient, REFERENCE_URL, type Reply } from './client.js';
 import type { Feature } from './generate/feature.js';
 import { TABLE } from './generate/request.js';
 import { type Table, taskText } from './generate/table.js';
+import { askSql, isSqlRequest } from './sql/ask.js';
 import { withLateFailure } from './undetermined.js';
 
 /** What queries need to find in place. */
@@ -48,6 +49,7 @@ async function loadFixture(client: DruidClient, { tasks, lookups }: Fixture): Pr
 
 function asker(client: DruidClient, name: string): Ask {
   return async (queryText) => {
+    if (isSqlRequest(queryText)) return askSql(client.url, queryText.replaceAll(TABLE, name));
     const { status, text } = await client.query(queryText.replaceAll(TABLE, name));
     return withLateFailure({ status, text: text.replaceAll(name, TABLE) });
   };

@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Fold, mapFold } from '../../aggregate/fold.js';
 import { invalidInput } from '../../base/errors.js';
 import { extended, filtered, type NamedExpr, type NamedFold, type Plan, type SortKey } from '../../engine/plan.js';
-import { cast, column, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
+import { column, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
+import { asOutputType } from '../../expression/filter/functions.js';
 import { groupable } from '../../expression/functions/grouping.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
 import type { Call, GroupItem, Node } from '../syntax/tree.js';
-import { isSqlText, nativeTypeOf, type Typed } from '../types.js';
+import { isSqlNumber, isSqlText, nativeTypeOf, type Typed } from '../types.js';
 import { bindAggregate, restricted } from './aggregate-call.js';
 import { type Correlation, unchanged } from './correlation.js';
 import { everyBucket } from './empty-buckets.js';
@@ -37,10 +38,14 @@ export class Grouping {
   /** Time buckets that are groups even if they have no rows. */
   private buckets?: Plan;
 
-  /** `inputs` are the columns that may not be read except through a key or an aggregate. */
+  /**
+   * `inputs` are the columns that may not be read except through a key or an aggregate. `stored` are those that Druid
+   * reads straight from its segments.
+   */
   constructor(
     private readonly statement: StatementContext,
     private readonly inputs: readonly RelationColumn[],
+    private readonly stored: readonly RelationColumn[],
   ) {}
 
   groupBy(items: readonly GroupItem[], bindKey: (node: Node) => Typed): void {
@@ -94,7 +99,9 @@ export class Grouping {
       index < this.keys.length
         ? isDeepStrictEqual(expr, column(this.keys[index].id))
         : this.results.some((result) => isDeepStrictEqual(result, expr));
-    if (selected.length >= this.keys.length && selected.every(isAsWritten)) return;
+    const isRepeated = ({ expr }: Typed, index: number) =>
+      selected.slice(0, index).some((earlier) => isDeepStrictEqual(earlier.expr, expr));
+    if (selected.length >= this.keys.length && selected.every(isAsWritten) && !selected.some(isRepeated)) return;
     this.keys.sort((a, b) => this.positionInInput(a.expr) - this.positionInInput(b.expr));
   }
 
@@ -116,11 +123,15 @@ export class Grouping {
     return { kind: 'union', inputs: orderSets(this.sets, this.keys).map(planOrdered) };
   }
 
-  /** Druid groups by a cast column without an expression, so a float is spelled as one: `0.1`, not `0.10000000149`. */
+  /**
+   * Druid groups by a cast column as by a dimension with an output type, which converts otherwise than an expression:
+   * a float is spelled `0.1`, not `0.10000000149`, and `'2.5'` is no integer at all.
+   */
   private dimensionOf({ expr, type }: Key): Expr {
-    if (!isSqlText(type) || expr.kind !== 'call' || expr.name !== 'coerce') return expr;
-    const [stored] = expr.args;
-    return this.inputs[this.positionInInput(stored)]?.type === 'FLOAT' ? cast(stored, 'STRING') : expr;
+    if (expr.kind !== 'call' || expr.name !== 'coerce' || !(isSqlText(type) || isSqlNumber(type))) return expr;
+    const [value] = expr.args;
+    const isStored = this.stored.some(({ id }) => isDeepStrictEqual(column(id), value));
+    return isStored ? asOutputType(value, nativeTypeOf(type)) : expr;
   }
 
   private valuesOf(key: Key): Expr {

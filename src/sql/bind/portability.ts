@@ -4,12 +4,16 @@ import { TIME_COLUMN } from '../../base/types.js';
 import { joinKeyOf, sideFinder } from '../../engine/optimize/join-keys.js';
 import type { Plan, SortKey } from '../../engine/plan.js';
 import { conjunctsOf, type Expr } from '../../expression/expr.js';
-import type { Node } from '../syntax/tree.js';
+import type { Call, Node, Select } from '../syntax/tree.js';
 import type { Origin, Relation } from './relation.js';
 import type { StatementContext } from './statement.js';
 
 export function isReadInPlace({ origin }: Pick<Relation, 'origin'>): boolean {
   return origin === 'table' || origin === 'direct';
+}
+
+export function storedColumns(relation: Relation): Relation['columns'] {
+  return isReadInPlace(relation) ? relation.columns : [];
 }
 
 export function isTimeOf({ columns }: Relation, expr: Expr): boolean {
@@ -43,6 +47,16 @@ export function warnOfScanOrder(rows: Relation, keys: readonly SortKey[], { sess
 export interface Conjunct {
   readonly node: Node;
   readonly expr: Expr;
+}
+
+/** Druid plans an exact distinct count as a grouping of its own, which rules out these. */
+export function warnOfExactDistinct(select: Select, aggregates: readonly Call[], { session }: StatementContext): void {
+  const distinct = aggregates.filter(({ isDistinct }) => isDistinct);
+  if (session.useApproximateCountDistinct || !distinct.some(({ name }) => name === 'COUNT')) return;
+  const hasSets = select.groupBy?.some(({ kind }) => kind !== 'keys');
+  if (!hasSets && !distinct.some(({ name }) => name === 'STRING_AGG' || name === 'LISTAGG')) return;
+  const cure = 'count in a subquery, or leave useApproximateCountDistinct on';
+  session.warn('sql-feature', `An exact COUNT(DISTINCT) is beside grouping sets or STRING_AGG(DISTINCT); ${cure}`);
 }
 
 /** Druid can apply an inner join's other conditions afterwards, but not an outer join's. */

@@ -7,7 +7,7 @@ import { bindClauses, type Clauses, type Output } from './clauses.js';
 import { type Correlation, withDomainFor } from './correlation.js';
 import { Grouping } from './grouping.js';
 import type { Page } from './ordering.js';
-import { consumed, heldInMemory, isReadInPlace, isTimeOf, warnOfScanOrder } from './portability.js';
+import { consumed, heldInMemory, isReadInPlace, isTimeOf, storedColumns, warnOfScanOrder } from './portability.js';
 import { type Origin, passThrough, type Relation, type Surroundings, sorted, whole } from './relation.js';
 import type { StatementContext } from './statement.js';
 import { asTopN } from './top-n.js';
@@ -56,9 +56,10 @@ export async function bindSelect(
   if (grouping) draft = await applyGrouping(draft, grouping, clauses, correlation);
   if (!clauses.windows.isEmpty) draft = applyWindows(draft, clauses, correlation, statement);
   draft = { ...draft, plan: filtered(draft.plan, clauses.qualify) };
-  const distinct = select.isDistinct ? new Grouping(statement, []) : undefined;
+  const distinct = select.isDistinct ? new Grouping(statement, [], storedColumns(from)) : undefined;
   if (distinct) draft = applyDistinct(draft, distinct, clauses, correlation, statement);
-  if (grouping && !distinct && isReadInPlace(from)) draft = applyTopN(draft, grouping, clauses, page, statement);
+  const onlyGrouping = grouping && distinct ? undefined : (grouping ?? distinct);
+  if (onlyGrouping && isReadInPlace(from)) draft = applyTopN(draft, onlyGrouping, clauses, page, statement);
 
   warnOfScanOrder({ ...from, origin: draft.origin }, draft.order, statement);
   // Druid reads a table backwards to order it by descending time.
@@ -130,7 +131,8 @@ function applyDistinct(
 function applyTopN(draft: Draft, grouping: Grouping, clauses: Clauses, page: Page, statement: StatementContext): Draft {
   const key = grouping.onlyKey;
   if (!key || draft.order.length !== 1 || clauses.having || !clauses.windows.isEmpty) return draft;
-  const ranking = { groups: draft.plan, key, rankedBy: clauses.orderBy[0].value, order: draft.order[0] };
+  const { type, expr } = clauses.orderBy[0].value;
+  const ranking = { groups: draft.plan, key, rankedBy: { type, expr: grouping.rewrite(expr) }, order: draft.order[0] };
   return { ...draft, ...asTopN(ranking, page, statement.settings) };
 }
 

@@ -1,9 +1,11 @@
 /** The connectives, and the functions that choose among their arguments. */
+import { isDeepStrictEqual } from 'node:util';
 import { MANY } from '../../expression/definition.js';
 import { call } from '../../expression/expr.js';
 import { asCondition, convertTo } from '../cast.js';
 import { commonSqlType } from '../common-type.js';
 import { isSqlText, nativeTypeOf, type SqlType, type Typed } from '../types.js';
+import { literalValue } from './constants.js';
 import { direct, operator, routine, summaryOf, withAliases } from './define.js';
 import type { SqlCall, SqlFunction } from './definition.js';
 import { ANY, CONDITION, either, NUMBER, orNull, TEXT, TIMESTAMP } from './operands.js';
@@ -15,16 +17,28 @@ function connective(name: string, arity: SqlFunction['arity'], native: string): 
   }));
 }
 
+/** String literals of one length stay a CHAR. */
+function typeOfChoice(choices: readonly Typed[]): SqlType {
+  const known = choices.filter(({ type }) => type !== 'NULL');
+  const [first, ...others] = known.map((choice) => (choice.type === 'CHAR' ? literalValue(choice) : undefined));
+  const isAsLong = (text: unknown) =>
+    typeof text === 'string' && typeof first === 'string' && text.length === first.length;
+  return isAsLong(first) && others.every(isAsLong) ? 'CHAR' : commonSqlType(known.map(({ type }) => type));
+}
+
 /** The arguments are a condition and a result for each WHEN, and then the ELSE. */
 function bindCase({ args, session }: SqlCall): Typed {
   const isResult = (index: number) => index % 2 === 1 || index === args.length - 1;
-  const type = commonSqlType(args.filter((_, index) => isResult(index)).map((result) => result.type));
+  const type = typeOfChoice(args.filter((_, index) => isResult(index)));
   const operands = args.map((arg, index) => (isResult(index) ? convertTo(arg, type, session).expr : asCondition(arg)));
-  return { type, expr: call('case_searched', operands) };
+  const [first, ...others] = operands.filter((_, index) => isResult(index));
+  // With one result for every branch, Druid never evaluates the conditions.
+  const isSettled = others.every((other) => isDeepStrictEqual(other, first));
+  return { type, expr: isSettled ? first : call('case_searched', operands) };
 }
 
 function bindCoalesce({ args, session }: SqlCall): Typed {
-  const type = commonSqlType(args.map((arg) => arg.type));
+  const type = typeOfChoice(args);
   const values = args.map((arg) => convertTo(arg, type, session).expr);
   return { type, expr: call('coalesce', values) };
 }

@@ -20,7 +20,8 @@ function rounding(edge: 'floor' | 'ceil', direction: string): SqlFunction {
   const definition = routine(`${edge.toUpperCase()}(x[ TO unit])`, summary, [ANY], (sqlCall) => {
     if (sqlCall.args.length > 1) return roundedToUnit(edge, sqlCall);
     const number = conform(sqlCall.args[0], AS_NUMBER, 1, sqlCall.session);
-    return isSqlInteger(number.type) ? number : { type: number.type, expr: call(edge, [number.expr]) };
+    // In Druid even an integer becomes a double, whatever its SQL type says: `CONCAT(FLOOR(n), '')` ends in `.0`.
+    return { type: number.type, expr: call(edge, [number.expr]) };
   });
   return { ...definition, arity: [1, 2] };
 }

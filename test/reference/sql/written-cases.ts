@@ -1,0 +1,44 @@
+/** Statements, shrunk from generated ones, that mini-druid once answered otherwise than Druid. */
+import { TABLE } from '../generate/request.js';
+import { type Statement, WITH_TYPES } from '../generate/sql/statement.js';
+import type { Load, Table } from '../generate/table.js';
+
+function loadOf(dimensions: unknown[], rows: object[]): Load {
+  const dataSchema = {
+    dataSource: TABLE,
+    timestampSpec: { column: 'time' },
+    dimensionsSpec: { dimensions },
+    granularitySpec: { segmentGranularity: 'day', rollup: false },
+  };
+  return { spec: { dataSchema, ioConfig: { type: 'index_parallel', inputFormat: { type: 'json' } } }, rows };
+}
+
+const DIMENSIONS = ['color', 'numeral', 'tags', { name: 'big', type: 'long' }, { name: 'ratio', type: 'float' }];
+
+/** The second segment has only one of the columns. */
+export const WRITTEN_SQL_TABLE: Table = {
+  loads: [
+    loadOf(DIMENSIONS, [
+      { time: '2020-01-01T01', color: 'red', numeral: '2.5', tags: ['a', 'b'], big: 2n ** 53n + 1n, ratio: 0.1 },
+      { time: '2020-01-01T02', color: 'blue', numeral: '1 2', tags: 'c', big: 3, ratio: 3.3 },
+      { time: '2020-01-01T03', color: 'red', numeral: '7', big: -3 },
+    ]),
+    loadOf(['color'], [{ time: '2020-01-02', color: 'green' }]),
+  ],
+  columns: [],
+  times: [],
+  spanMillis: 0,
+  hasTies: false,
+};
+
+export const WRITTEN_STATEMENTS: Statement[] = [
+  `SELECT item FROM ${TABLE} CROSS JOIN UNNEST(STRING_TO_ARRAY(numeral, ' ')) AS u (item) GROUP BY 1`,
+  `SELECT color, color, COUNT(*) FROM ${TABLE} GROUP BY 1`,
+  `SELECT FLOOR(big), CONCAT(CEIL(big), ''), CEIL(big) / 2 * 2 FROM ${TABLE} ORDER BY __time`,
+  `SELECT CAST(ratio AS VARCHAR) FROM ${TABLE} GROUP BY 1`,
+  `SELECT DISTINCT CAST(numeral AS INTEGER) FROM ${TABLE}`,
+  `SELECT CASE WHEN tags IN ('a', 'c') THEN ratio ELSE ratio END FROM ${TABLE} ORDER BY __time`,
+  `SELECT CASE WHEN big > 0 THEN 'y' ELSE 'n' END, CASE WHEN big > 0 THEN 'yes' ELSE 'no' END, COALESCE('a', 'b')
+    FROM ${TABLE} ORDER BY __time`,
+  `SELECT big, color, COUNT(*) AS a, COUNT(*) AS b FROM ${TABLE} GROUP BY 1, 2`,
+].map((text) => ({ select: { parts: [text] }, options: WITH_TYPES }));
