@@ -1,7 +1,9 @@
 /** The public API. */
 import { Database } from './database/database.js';
+import type { LoadOptions, LoadReport } from './database/load.js';
 import type { OpenOptions } from './database/options.js';
 import type { SqlOptions, SqlRow, SqlValue } from './database/sql-types.js';
+import type { LoadInput } from './ingest/infer/origin.js';
 import type { IngestProgress, IngestReport } from './ingest/report.js';
 import type { TaskSpec } from './ingest/task.js';
 import { asObjects } from './query/render.js';
@@ -17,6 +19,9 @@ export type {
   IngestProgress,
   IngestReport,
   ListenOptions,
+  LoadInput,
+  LoadOptions,
+  LoadReport,
   OpenOptions,
   Query,
   QueryResult,
@@ -68,6 +73,17 @@ export class MiniDruid implements AsyncDisposable {
     // The spec is read later, by when the caller may have changed it for the next call.
     const { outcome } = await this.database.submitTask(structuredClone(spec), options);
     return outcome;
+  }
+
+  /**
+   * Loads a file, or an object for each row, without a spec. It works out the format, the time column and the types
+   * from the whole input, and stops where that is ambiguous. The report has its choices, and the equivalent Druid spec.
+   */
+  async load(dataSource: string, input: LoadInput, options: LoadOptions = {}): Promise<LoadReport> {
+    // The rows are read later, by when the caller may have changed them for the next call.
+    const request = { dataSource, input: structuredClone(input), options: { ...options } };
+    const { load } = await import('./database/load.js');
+    return load(this.database, request);
   }
 
   /** Answers a native query with Druid's response body. A long that a `number` cannot hold is a `bigint`. */

@@ -20,6 +20,7 @@ export const WARNINGS = {
   'json-array-file': 'Druid reads one JSON object per line, and cannot parse a file that is one array.',
   'indented-json': 'Druid reads one JSON object per line, and cannot parse objects that span lines.',
   'quoted-line-break': 'Druid ends a CSV row at every line break, even one inside quotes.',
+  'quoted-tsv': 'Druid knows quotes only in CSV, and takes them for part of the value with any other delimiter.',
   'absent-field': 'Druid stores null for a field that the input lacks, and this one is close to a field that it has.',
   'blank-line': 'Druid counts a blank line as an unparseable row, which fails a task that limits them.',
   'flatten-field-type': 'Druid can flatten Parquet and Avro only with root and path fields.',

@@ -11,6 +11,8 @@ export const USAGE = `An embedded analytics engine with Apache Druid's API.
 
 Usage:
   mini-druid serve [flags]              Serve Druid's HTTP API
+  mini-druid ingest FILE [flags]        Load CSV, TSV, JSON, Parquet or Avro, without a spec
+  mini-druid ingest SPEC.json [flags]   Run an ingestion task ("-" reads standard input)
   mini-druid query QUERY.json [flags]   Answer a native query ("-" reads standard input)
   mini-druid sql ['SELECT ...'] [flags] Answer a SQL statement, or without one open a shell
 
@@ -36,6 +38,21 @@ Flags of serve:
 
 Flags of ingest, query and sql:
   --url URL             Go through the server at URL, instead of opening a folder
+
+Flags of ingest FILE:
+  --name NAME           The datasource (default: the file's name)
+  --append, --replace   Add to a datasource that exists, or replace all of it
+  --dry-run             Store nothing, and report cardinalities and rollup ratios
+  --print-spec          Store nothing, and print the equivalent Druid spec
+  --time-column NAME    The column that holds the time; --no-time if none does
+  --time-format FORMAT  posix, millis, or a Joda pattern such as 'dd.MM.yyyy HH:mm'
+  --date-order ORDER    dmy, mdy or ymd, for dates such as 03/04/2024
+  --type COLUMN=TYPE    string, long, double or json (repeatable)
+  --decimal MARK        point or comma, for numbers such as 1,234
+  --delimiter TEXT      What separates the cells
+  --header-line N       The line that names the columns; --columns A,B,C if none does
+  --encoding NAME       Such as windows-1252 or utf-16le (default UTF-8)
+  --max-bad-rows N      How many rows may be unreadable (default 0)
 
 Flags of query:
   --pretty              Indent the result, as is done anyway on a terminal

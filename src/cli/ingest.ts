@@ -1,4 +1,6 @@
-/** `mini-druid ingest`: runs a task into a folder, or through a server. */
+/** `mini-druid ingest`: runs a task into a folder, or through a server. A data file goes to `load.ts`. */
+import { createReadStream, statSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { DruidError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { Database } from '../database/database.js';
@@ -6,15 +8,24 @@ import { describeLoad } from '../database/describe-load.js';
 import type { IngestReport } from '../ingest/report.js';
 import { FolderInUseError } from '../store/lock.js';
 import { readJsonFile } from './files.js';
-import { openOptionsOf, parseFlags, refuseBoth } from './flags.js';
+import { openOptionsOf, parseFlags, refuseBoth, UsageError } from './flags.js';
+import { LOAD_FLAGS } from './load-flags.js';
 import { progressBar, say } from './terminal.js';
 
-const FLAGS = { url: { type: 'string' } } as const;
+const FLAGS = { ...LOAD_FLAGS, url: { type: 'string' } } as const;
+const BYTES_LOOKED_AT = 2 ** 16;
 
 export async function run(args: string[]): Promise<void> {
-  const { flags, file } = parseFlags(args, FLAGS, 'SPEC.json');
+  const { flags, file } = parseFlags(args, FLAGS, 'SPEC.json or data file');
   refuseBoth(flags, 'data', 'url');
+  if (await holdsData(file)) {
+    const { loadFile, throughServer } = await import('./load.js');
+    if (flags.url !== undefined) throw new UsageError(`--url takes a spec; ${throughServer(flags.url)}`);
+    return loadFile(file, flags);
+  }
   const spec = await readSpec(file);
+  const misplaced = Object.keys(LOAD_FLAGS).find((name) => Object.hasOwn(flags, name));
+  if (misplaced) throw new UsageError(`--${misplaced} is for a data file, and this is a spec`);
   if (flags.url !== undefined) {
     const { Remote } = await import('./remote.js');
     const report = await new Remote(flags.url, flags).ingest(spec, progressBar());
@@ -31,6 +42,16 @@ export async function run(args: string[]): Promise<void> {
   } finally {
     await database.close();
   }
+}
+
+/** It looks for a request's keys instead of parsing, so that a spec with a typing mistake is not loaded as rows. */
+async function holdsData(file: string): Promise<boolean> {
+  if (file === '-' || !statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+  const head = await text(createReadStream(file, { end: BYTES_LOOKED_AT })).catch(() => '');
+  const isManagementTask = /"type"\s*:\s*"(compact|kill)"/.test(head) && /"dataSource"\s*:/.test(head);
+  const isRequest = isManagementTask || /"(dataSchema|ioConfig|queryType)"\s*:/.test(head);
+  const hasObjectOnEachLine = /^\s*\{.*\}\s*\n\{/.test(head);
+  return !isRequest || hasObjectOnEachLine || !/^\s*[{/]/.test(head);
 }
 
 export function readSpec(file: string): Promise<Json> {

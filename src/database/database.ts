@@ -4,6 +4,7 @@ import { overLimit } from '../base/limits.js';
 import { Memory } from '../base/memory.js';
 import { createWarn, type PortabilityWarning, type Warn } from '../base/warnings.js';
 import type { Environment } from '../engine/execution.js';
+import type { Inference, InferRequest } from '../ingest/infer/infer.js';
 import type { IngestProgress, IngestReport } from '../ingest/report.js';
 import type { TaskContext } from '../ingest/task.js';
 import type { Renderer } from '../query/render.js';
@@ -168,6 +169,14 @@ export class Database {
     return sample(request, { ...options, inputMap }, this.environment(warn, signal)).catch((error) => {
       throw error === signal.reason ? overLimit(limits, 'queryTimeoutMillis', 'The sample takes too long') : error;
     });
+  }
+
+  /** Reads an input, and writes the spec that would load it. The task raises the warnings, so this raises none. */
+  async infer(request: InferRequest, workingDir: string): Promise<Inference> {
+    this.checkOpen();
+    const { infer } = await import('../ingest/infer/infer.js');
+    const environment = this.environment(() => {}, new AbortController().signal);
+    return infer(request, { workingDir, inputMap: this.settings.inputMap }, environment);
   }
 
   /** Records in the data folder where it is served, so that the CLI can go through the server. */

@@ -3,7 +3,7 @@ import { parseDouble } from '../../base/double.js';
 import { messageOf } from '../../base/errors.js';
 import { type Json, jsonDouble } from '../../base/json.js';
 import { parseLong } from '../../base/long.js';
-import { CARRIAGE_RETURN, COMMA, LINE_FEED, QUOTE } from '../read/ascii.js';
+import { CARRIAGE_RETURN, LINE_FEED, QUOTE } from '../read/ascii.js';
 import type { DelimitedFormat } from '../spec/spec.js';
 
 /** Only an empty cell without quotes is null. */
@@ -30,32 +30,33 @@ export async function readRecord(
   if (!hasQuotes || !line.includes('"')) {
     return { end: endOfLine, lineCount: 1, cells: line.split(delimiter).map((cell) => cell || null) };
   }
-  const end = endOfQuotedRecord(block, start);
+  const end = endOfQuotedRecord(block, start, Buffer.from(delimiter));
   if (end === 'open' && !isLast) return undefined;
   if (typeof end === 'string') return { end: endOfLine, lineCount: 1, problem: UNCLOSED_QUOTE };
   const text = textUpTo(end);
-  return { end, lineCount: text.split('\n').length, ...(await parseQuoted(text)) };
+  return { end, lineCount: text.split('\n').length, ...(await parseQuoted(text, delimiter)) };
 }
 
 /** A cell that spans lines must close properly. Otherwise one stray quote would swallow the rows after it. */
-function endOfQuotedRecord(block: Buffer, start: number): number | 'open' | 'stray' {
+function endOfQuotedRecord(block: Buffer, start: number, delimiter: Buffer): number | 'open' | 'stray' {
   let at = start;
   for (; block[at] !== LINE_FEED; at++) {
-    if (block[at] !== QUOTE || (at > start && block[at - 1] !== COMMA)) continue;
+    if (block[at] !== QUOTE || (at > start && block[at - 1] !== delimiter.at(-1))) continue;
     const opening = at;
     at = block.indexOf(QUOTE, at + 1);
     while (at >= 0 && block[at + 1] === QUOTE) at = block.indexOf(QUOTE, at + 2);
     if (at < 0) return 'open';
-    const isProper = [COMMA, CARRIAGE_RETURN, LINE_FEED].includes(block[at + 1]);
+    const isProper = [delimiter[0], CARRIAGE_RETURN, LINE_FEED].includes(block[at + 1]);
     if (!isProper && block.subarray(opening, at).includes(LINE_FEED)) return 'stray';
   }
   return at + 1;
 }
 
-async function parseQuoted(text: string): Promise<{ cells: Cells } | { problem: string }> {
+async function parseQuoted(text: string, delimiter: string): Promise<{ cells: Cells } | { problem: string }> {
   const { parse } = await import('csv-parse/sync');
   try {
     const [cells]: Cells[] = parse(text, {
+      delimiter,
       relax_quotes: true,
       record_delimiter: '\n',
       cast: (cell, { quoting }) => (cell === '' && !quoting ? null : cell),

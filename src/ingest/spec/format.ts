@@ -2,7 +2,18 @@
 import * as v from 'valibot';
 import { invalidInput, notSupported, suggest } from '../../base/errors.js';
 import { stringifyJson } from '../../base/json.js';
-import { byType, converted, flag, integer, json, mapOf, object, show, text } from '../../base/schema.js';
+import {
+  byType,
+  converted,
+  flag,
+  integer,
+  json,
+  mapOf,
+  object,
+  show,
+  text,
+  warnWhileParsing,
+} from '../../base/schema.js';
 import { compileRegex } from '../../expression/regex.js';
 import { checkDistinct } from './columns.js';
 import { binaryFlattenSpec, flattenSpec } from './flatten.js';
@@ -55,10 +66,14 @@ export const CSV_FIELDS = {
 export const TSV_FIELDS = {
   ...CSV_FIELDS,
   delimiter: v.nullish(v.pipe(text, v.regex(/^[^\r\n]+$/, 'the delimiter is empty or holds a line break')), '\t'),
+  /** Not Druid's. A spreadsheet quotes cells whatever the delimiter. */
+  quotedCells: v.nullish(flag, false),
 };
 
 /** Only TSV has a `delimiter`. */
-export function delimitedFormat(fields: FieldsOf<typeof CSV_FIELDS> & { delimiter?: string }): Format {
+export function delimitedFormat(
+  fields: FieldsOf<typeof CSV_FIELDS> & { delimiter?: string; quotedCells?: boolean },
+): Format {
   const { columns, listDelimiter, skipHeaderRows, tryParseNumbers, delimiter = ',' } = fields;
   const hasHeader = fields.findColumnsFromHeader ?? fields.hasHeaderRow;
   if (!hasHeader && columns.length === 0) {
@@ -69,10 +84,11 @@ export function delimitedFormat(fields: FieldsOf<typeof CSV_FIELDS> & { delimite
   }
   const repeated = columns.find((name, index) => name !== '' && columns.indexOf(name) < index);
   if (repeated !== undefined) throw invalidInput('columns', `${show(repeated)} is listed more than once`);
+  if (fields.quotedCells) warnWhileParsing('quoted-tsv', 'The input has quoted cells; save it with commas.');
   return {
     type: 'delimited',
     delimiter,
-    hasQuotes: fields.delimiter === undefined,
+    hasQuotes: fields.quotedCells ?? true,
     listDelimiter,
     columns: hasHeader ? undefined : columns,
     skipHeaderRows,

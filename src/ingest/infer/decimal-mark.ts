@@ -1,0 +1,52 @@
+/** Decides whether a table writes its fractions after a point or a comma. One mark holds for all its columns. */
+import { show } from '../../base/schema.js';
+import { isNumberWith } from './number-spelling.js';
+import type { DecimalMark, Settings } from './options.js';
+import type { Sighting, Survey, SurveyedColumn } from './survey.js';
+
+/** What stands for a missing number in the exports of R, databases and spreadsheets. */
+export const MISSING_NUMBER = /^(|-|#?n\/a|na|null|\\N)$/i;
+export const SPECIAL_DOUBLE = /^(NaN|-?Infinity)$/;
+
+/** The first value that is a number only with a point, or only with a comma, or that is one with either mark. */
+type Evidence = Partial<Record<DecimalMark | 'eitherWithPoint' | 'eitherWithComma', Sighting>>;
+
+export function chooseDecimalMark(survey: Survey, columns: readonly SurveyedColumn[], settings: Settings): DecimalMark {
+  const { decimal, spell } = settings;
+  const { layout } = survey;
+  if (decimal !== undefined || layout.type !== 'table') return decimal ?? 'point';
+  const stop = (at: Sighting, problem: string) =>
+    survey.problemAt(at.row, `${problem}; give ${spell('decimal', 'point')} or ${spell('decimal', 'comma')}`);
+  const mixed = (one: Sighting, other: Sighting) =>
+    stop(one, `${show(one.value)} beside ${survey.cite(other)} leaves the decimal mark open`);
+
+  let all: Evidence = {};
+  for (const column of columns) {
+    const evidence = evidenceIn(column);
+    const { eitherWithPoint, eitherWithComma } = evidence;
+    const isSettled = evidence.point ?? evidence.comma;
+    if (eitherWithPoint && eitherWithComma && !isSettled) throw mixed(eitherWithComma, eitherWithPoint);
+    all = { ...evidence, ...all };
+  }
+  if (all.point && all.comma) throw mixed(all.comma, all.point);
+  if (all.point || all.comma) return all.point ? 'point' : 'comma';
+  // Semicolons are the sign of a country in which 1.234 is more than a thousand.
+  const open = all.eitherWithComma ?? (layout.delimiter.startsWith(';') ? all.eitherWithPoint : undefined);
+  if (open) throw stop(open, `${show(open.value)} may have three decimals or a thousands separator`);
+  return 'point';
+}
+
+/** A column with a word in it is text, and shows nothing. */
+function evidenceIn(column: SurveyedColumn): Evidence {
+  const evidence: Evidence = {};
+  for (const sighting of column.values()) {
+    const text = String(sighting.value).trim();
+    const withPoint = isNumberWith('point', text);
+    const withComma = isNumberWith('comma', text);
+    if (withPoint !== withComma) evidence[withPoint ? 'point' : 'comma'] ??= sighting;
+    else if (withPoint && text.includes('.')) evidence.eitherWithPoint ??= sighting;
+    else if (withPoint && text.includes(',')) evidence.eitherWithComma ??= sighting;
+    else if (!withPoint && !MISSING_NUMBER.test(text) && !SPECIAL_DOUBLE.test(text)) return {};
+  }
+  return evidence;
+}

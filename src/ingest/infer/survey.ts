@@ -1,0 +1,130 @@
+/** Reads the whole input as a task would, but with no time and no types, so that a choice can rest on every row. */
+import { type DruidError, invalidInput, suggest } from '../../base/errors.js';
+import { type Json, jsonDouble } from '../../base/json.js';
+import { parseRequest, show } from '../../base/schema.js';
+import type { Execution } from '../../engine/execution.js';
+import { distinctRows } from '../../segment/distinct.js';
+import { once } from '../../segment/table.js';
+import { valueAt } from '../../segment/vector.js';
+import { hasValues, isNullAt, type RawColumn } from '../raw.js';
+import { type OnProgress, type ReadResult, readInputs } from '../read/read.js';
+import type { Input } from '../source.js';
+import type { IngestSpec } from '../spec/spec.js';
+import { taskSchema } from '../spec/task-schema.js';
+import { columnNames, inputFormatOf, type Layout } from './layout.js';
+
+/** A value, and the first row that has it. */
+export interface Sighting<Value = NonNullable<Json>> {
+  readonly value: Value;
+  readonly row: number;
+}
+
+export interface SurveyedColumn {
+  readonly name: string;
+  /** Each value once. It is lazy, since one word settles that a column is text. */
+  values(): Generator<Sighting>;
+}
+
+/** Gives every row the same time. The name is the one that Druid's console uses for a column that is not there. */
+export const NO_TIME = { column: '!!!_no_such_column_!!!', format: 'auto', missingValue: '1970-01-01T00:00:00Z' };
+
+export class Survey {
+  readonly columns: readonly SurveyedColumn[];
+  /** The columns past the end of the header that some row reaches. */
+  readonly spareColumns: readonly string[];
+
+  private constructor(
+    readonly file: string,
+    readonly layout: Layout,
+    private readonly read: ReadResult,
+    private readonly execution: Execution,
+  ) {
+    const { fields } = read.table;
+    const isFilled = (name: string) => fields.get(name)?.some(hasValues) === true;
+    let names = [...fields.keys()];
+    let spare: string[] = [];
+    if (layout.type === 'table') {
+      // A delimiter at the end of each line makes a column with no name and no values.
+      names = columnNames(layout).filter((name, index) => layout.names[index] !== '' || isFilled(name));
+      spare = columnNames(layout, surveyedWidth(layout.names)).slice(layout.names.length);
+    }
+    this.columns = names.map((name) => this.columnOf(name, fields.get(name) ?? []));
+    this.spareColumns = spare.slice(0, spare.findLastIndex(isFilled) + 1);
+  }
+
+  static async of(input: Input, layout: Layout, execution: Execution, onProgress?: OnProgress): Promise<Survey> {
+    const names = layout.type === 'table' ? columnNames(layout) : [];
+    const repeated = names.find((name, index) => names.indexOf(name) < index);
+    if (repeated !== undefined) throw invalidInput(input.name, `the header has ${show(repeated)} twice; rename one`);
+    const read = await readInputs([input], surveySpec(layout), execution, onProgress);
+    if (read.table.times.length > 0) return new Survey(input.name, layout, read, execution);
+    const [first] = read.firstUnparseable;
+    throw first
+      ? invalidInput(`${input.name}, line ${first.line}`, first.reason)
+      : invalidInput(input.name, 'it has no rows');
+  }
+
+  get rowCount(): number {
+    return this.read.table.times.length;
+  }
+
+  column(name: string): SurveyedColumn {
+    const found = this.columns.find((column) => column.name === name);
+    if (found) return found;
+    const names = this.columns.map((column) => column.name);
+    throw invalidInput(this.file, `there is no column ${show(name)}; ${suggest(name, names)}`);
+  }
+
+  /** The rows that have a value in any of these columns. */
+  rowsWithValues(names: readonly string[]): number[] {
+    const parts = names.flatMap((name) => this.read.table.fields.get(name) ?? []);
+    const rows: number[] = [];
+    for (let row = 0; row < this.rowCount; row++) if (parts.some((part) => !isNullAt(part, row))) rows.push(row);
+    return rows;
+  }
+
+  lineOf(row: number): number {
+    return this.read.locate(row).line;
+  }
+
+  /** Such as `"n/a" on line 7`. */
+  cite({ value, row }: Sighting): string {
+    return `${show(value)} on line ${this.lineOf(row)}`;
+  }
+
+  problemAt(row: number, problem: string): DruidError {
+    return invalidInput(`${this.file}, line ${this.lineOf(row)}`, problem);
+  }
+
+  private columnOf(name: string, raw: RawColumn): SurveyedColumn {
+    const { scope } = this.execution;
+    const firstRows = raw.map((part) => once(() => distinctRows(part, scope).examples));
+    return {
+      name,
+      *values() {
+        for (const [index, part] of raw.entries()) {
+          for (const row of firstRows[index]()) {
+            const value = valueAt(part, row) as Json;
+            if (value !== null) yield { value: part.type === 'DOUBLE' ? jsonDouble(Number(value)) : value, row };
+          }
+        }
+      },
+    };
+  }
+}
+
+/** Druid drops the cells past the last column in silence, so the survey gives them columns of their own. */
+function surveyedWidth(names: readonly string[]): number {
+  return 2 * names.length;
+}
+
+function surveySpec(layout: Layout): IngestSpec {
+  const inputFormat = inputFormatOf(layout, layout.type === 'table' ? surveyedWidth(layout.names) : undefined);
+  const dataSchema = { dataSource: 'survey', timestampSpec: NO_TIME };
+  const task = {
+    type: 'index',
+    spec: { dataSchema, ioConfig: { inputSource: { type: 'inline', data: '-' }, inputFormat } },
+  };
+  const spec = parseRequest(taskSchema, task, 'task', () => {}).spec as IngestSpec;
+  return { ...spec, discovery: { type: 'auto', exclusions: [], keepsEmpty: true } };
+}
