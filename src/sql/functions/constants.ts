@@ -34,5 +34,6 @@ export function folded(typed: Typed, session: Session): Typed {
   if (typeof value === 'number' && !Number.isFinite(value)) {
     throw invalidInput('', `the expression evaluates to ${value}, which no constant can be; check its arguments`);
   }
-  return constant(type, value);
+  // A constant passes through a decimal, which has no negative zero.
+  return constant(type, value === 0 ? 0 : value);
 }

@@ -27,8 +27,10 @@ export const OPEN_ORDERS: Record<string, Rule> = {
   'undetermined: the order of rows that are neither grouped nor ordered': ({ sql }) =>
     !/GROUP BY|ORDER BY|SELECT DISTINCT/.test(outerClauses(sql)),
 
-  'undetermined: the order of groups that the planner may merge with a subquery, an UNNEST or a join': ({ sql }) =>
-    !outerClauses(sql).includes('ORDER BY') && /(FROM|JOIN) \(SELECT|UNNEST|JOIN .*(CUBE|ROLLUP|SETS)/.test(sql),
+  'undetermined: the order of groups that the planner may merge with a subquery, an UNNEST, a window or a join': ({
+    sql,
+  }) =>
+    !outerClauses(sql).includes('ORDER BY') && /(FROM|JOIN) \(SELECT|UNNEST| OVER |JOIN .*(CUBE|ROLLUP|SETS)/.test(sql),
 };
 
 /** CSV has numbers as text. */
@@ -44,7 +46,7 @@ const FLOAT_DIGITS = '-1.23456789'.length;
 
 function isSameFloat({ expected, actual }: Mismatch): boolean {
   const [a, b] = [expected, actual].map((answer) => Number.parseFloat(digitsOf(answer)));
-  return a === b || Math.fround(a) === b || (Math.fround(a) === Math.fround(b) && digitsOf(actual).indexOf('E') > 0);
+  return a === b || ((`${a}${b}`.includes('.') || digitsOf(actual).includes('E')) && Math.fround(a) === Math.fround(b));
 }
 
 /** Each of these excuses single values, and the rest must still agree. */
@@ -59,6 +61,12 @@ export const DETAILS: Record<string, (mismatch: Mismatch, comparison: SqlCompari
     const isSameClock = a.slice(0, -'+01:00'.length) === b.slice(0, -'+01:00'.length);
     return Boolean(request.context?.sqlTimeZone) && isSameClock && Date.parse(a) - Date.parse(b) === HOUR;
   },
+
+  "Druid's fault: a week or a month that has a skipped midnight starts an hour late": (mismatch, { sql, request }) =>
+    `${sql}${request.context?.sqlTimeZone}`.includes('Sao_Paulo') &&
+    /FLOOR|CEIL|DATE_TRUNC/.test(sql) &&
+    String(mismatch.expected).includes('T01:00:00.000-0') &&
+    Date.parse(String(mismatch.expected)) - Date.parse(String(mismatch.actual)) === HOUR,
 
   "Druid's fault: UNION ALL leaves a number in the type of its part, whatever the header says": (mismatch, { sql }) =>
     outerClauses(sql).includes('UNION ALL') && isSameFloat(mismatch),
@@ -96,7 +104,9 @@ export const WHOLE_ANSWERS: Record<string, Rule> = {
     expected.status === 400 && actual.warnings !== undefined,
 
   "Druid's fault: a mistake in an expression is reported as a server error": ({ expected, actual }) =>
-    expected.status === 500 && actual.status === 400 && /replace: |TIME_IN_INTERVAL: /.test(actual.text),
+    expected.status === 500 &&
+    actual.status === 400 &&
+    /replace: |TIME_IN_INTERVAL: |one BOOLEAN is wanted|maxSizeBytes/.test(actual.text),
 
   "Druid's fault: the planner crashes on a constant that it typed as never null": crash(
     /Calcite assertion violated: \[(Cannot add expression of different type|Conversion to relational algebra failed)/,
@@ -108,7 +118,7 @@ export const WHOLE_ANSWERS: Record<string, Rule> = {
   ),
   "Druid's fault: a window function of a constant crashes": crash(
     /out of bounds for length|must be less than size/,
-    /(LAG|LEAD|_VALUE)\((SUM\(1|'|-?\d|CAST\(\?|s\d)/,
+    /(LAG|LEAD|_VALUE)\((SUM\(1|COUNT\(\*|'|-?\d|CAST\(\?|s\d)/,
   ),
   "Druid's fault: SUBSTRING of length 0 crashes": crash(/length must be strictly positive/, /SUBSTRING.*(,|FOR) 0\)/),
   "Druid's fault: ARRAY_OVERLAP crashes if a literal comes first": crash(
@@ -129,7 +139,7 @@ export const WHOLE_ANSWERS: Record<string, Rule> = {
   ),
   "Druid's fault: the planner loses an order by a constant, or after an exact distinct count": crash(
     /requires ordering a table by non-time column/,
-    /(__time (=|IN) .*ORDER BY __time|COUNT\(DISTINCT.*ORDER BY)/,
+    /(__time (=|IN|IS NOT DISTINCT) .*ORDER BY __time|COUNT\(DISTINCT.*ORDER BY)/,
   ),
   "Druid's fault: REPLACE crashes on a null replacement in a row that is not returned": crash(
     /Function\[replace\]/,
@@ -150,6 +160,11 @@ export const WHOLE_ANSWERS: Record<string, Rule> = {
   "Druid's fault: the planner puts a filter's literal into MV_TO_ARRAY": crash(
     /should be an identifier/,
     /WHERE .*tags (=|IN)/,
+  ),
+  "Druid's fault: the planner crashes on a FILTER that is always null": crash(/BOOLEAN NOT NULL/, /FILTER \(WHERE/),
+  "Druid's fault: a window ordered by __time crashes on times near 1970": crash(
+    /Integer cannot be cast to class java.lang.Long/,
+    / OVER .*__time/,
   ),
   "Druid's fault: a DECIMAL overflows in the planner": crash(/to DECIMAL.* due to overflow/, /\d\.\d|\de\d/),
   "Druid's fault: STRING_AGG crashes an order or an aggregate that reads it": crash(
@@ -190,7 +205,7 @@ export const WHOLE_ANSWERS: Record<string, Rule> = {
     expected,
   }) => /JSON_VALUE\(.*doc.*, '\$\.list'/.test(sql) && expected.status !== 400,
   "Druid's fault: an aggregate of a cast column or JSON field reads it without the cast": wrongAnswer(
-    /(BIT_\w+|(EARLIEST|LATEST)\w*)\(CAST\([\w.]+ AS|AVG\(JSON_VALUE\(.* RETURNING BIGINT/,
+    /(AVG|BIT_\w+|(EARLIEST|LATEST)\w*|_DS_\w+)\(CAST\([\w.]+ AS|AVG\(JSON_VALUE\(.* RETURNING BIGINT/,
   ),
   "Druid's fault: a century or a millennium is a double inside an expression": wrongAnswer(
     /(CONCAT|FORMAT|CAST|\()\(.*(CENTURY|MILLENNIUM)/,
@@ -201,6 +216,21 @@ export const WHOLE_ANSWERS: Record<string, Rule> = {
   }) => expected.status === 200 && /tags.* WHERE .*tags = /.test(sql),
   "Druid's fault: the planner counts a constant whose cast fails as if it were not null": wrongAnswer(
     /COUNT\(CAST\(('|CAST\(\? AS VARCHAR)/,
+  ),
+  "Druid's fault: a constant on the right of a LEFT JOIN is not null for an unmatched row": wrongAnswer(
+    /LEFT JOIN \(SELECT (?:(?! FROM ).)*?(?<=SELECT |, )('[^,]*'|-?\d+|CAST\((\?|-?\d[\d.e]*) AS \w+\)) AS c/,
+  ),
+  "Druid's fault: above a LEFT JOIN, a filter finds two nulls distinct": wrongAnswer(
+    /LEFT JOIN .* WHERE .*(\b[lr]\.\w+\W* IS DISTINCT FROM|IS DISTINCT FROM [lr]\.)/,
+  ),
+  "Druid's fault: a constant time loses the fraction of a second that is added to it": wrongAnswer(
+    /(TIMESTAMP '[^']*'|AS TIMESTAMP\)) [+-] INTERVAL '1\.5'/,
+  ),
+  "Druid's fault: TIMESTAMPDIFF in months reads null as 1970": wrongAnswer(
+    /TIMESTAMPDIFF\((MONTH|QUARTER|YEAR), .*(CASE|NULLIF|MILLIS_TO)/,
+  ),
+  'changed after 33: MV_CONTAINS and MV_OVERLAP as values treat null otherwise (MvOverlapFunction)': wrongAnswer(
+    /(^(?:(?! WHERE ).)*|WHEN \(*)MV_(CONTAINS|OVERLAP)\(/,
   ),
   "Druid's fault: ARRAY_CONTAINS takes a value below all others for a null element": wrongAnswer(
     /ARRAY_CONTAINS\((t\.)?scores, (-\d|0|CAST\(\?)/,

@@ -40,5 +40,6 @@ export const WRITTEN_STATEMENTS: Statement[] = [
   `SELECT CASE WHEN tags IN ('a', 'c') THEN ratio ELSE ratio END FROM ${TABLE} ORDER BY __time`,
   `SELECT CASE WHEN big > 0 THEN 'y' ELSE 'n' END, CASE WHEN big > 0 THEN 'yes' ELSE 'no' END, COALESCE('a', 'b')
     FROM ${TABLE} ORDER BY __time`,
+  `SELECT 0.0 / -3, ratio FROM ${TABLE} ORDER BY __time`,
   `SELECT big, color, COUNT(*) AS a, COUNT(*) AS b FROM ${TABLE} GROUP BY 1, 2`,
 ].map((text) => ({ select: { parts: [text] }, options: WITH_TYPES }));
