@@ -70,6 +70,16 @@ test.each([
   expect(existsSync(join(cwd, 'mini-druid-data'))).toBe(false);
 });
 
+test('ingests a file without a spec, and names the flag that settles a doubt', async () => {
+  const { cwd, run } = workspace();
+  writeFileSync(join(cwd, 'sales.csv'), 'date;price\n03/04/2024;1,5\n');
+  expect(await run('ingest sales.csv')).toMatchObject({ code: 1, stderr: expect.stringContaining('--date-order dmy') });
+  expect((await run('ingest spec.json --dry-run')).code).toBe(2);
+  const { stdout: spec } = await run('ingest sales.csv --date-order dmy --print-spec');
+  expect((await run('ingest -', spec)).stdout).toContain('Read 1 row for sales');
+  expect((await run('ingest sales.csv --date-order dmy --append')).stdout).toContain('"1,5" is read as 1.5');
+});
+
 test('goes through the server that has the folder', async () => {
   const { run, serve } = workspace({ 'lossy.json': inlineSpec([...EDITS, 'not json'], 'lossy') });
   const { url, get, stop } = await serve();

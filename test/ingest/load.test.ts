@@ -72,6 +72,13 @@ test.each([
   expect(rows.map(([, value]) => value)).toEqual(values);
 });
 
+test.each([
+  ['"date","n"\n"2024-04-03","x"\n"2024-05-14",""\n', null],
+  ['date,n\n2024-04-03,x\n2024-05-14,""\n', ''],
+])('empty quotes are null only where every cell has quotes (%#)', async (content, value) => {
+  expect((await load(content)).rows[1]).toEqual([MAY, value]);
+});
+
 const WINDOWS_1252 = Buffer.from('date,n\n2024-04-03,\x80', 'latin1');
 
 test.each([
@@ -105,6 +112,8 @@ test.each([
   ['date,n\n2024-04-03,1', { timeColumn: 'dat' }, /did you mean "date"/],
   ['date,n\n2024-04-03,1', { apend: true }, /did you mean "append"/],
   ['date,n\n', {}, /no rows/],
+  ['// Exported\n{"date": "2024-04-03", "n": 1}', {}, /line 1: Invalid JSON/],
+  ['{"data": [{"n": 1}, {"n": 2}]}', {}, /rows seem to be in its "data"/],
 ])('what cannot be read as asked stops (%#)', async (content, options, message) => {
   await expect(load(content, options)).rejects.toThrow(message);
 });
@@ -132,6 +141,12 @@ test('rows from code keep their values, and equal rows stay apart', async () => 
   const stored = [APRIL, 2n ** 60n, 'true', ['b', 'a'], { a: 1 }];
   expect((await load([row, row])).rows).toEqual([stored, stored]);
   expect((await load([{ n: 1 }])).rows).toEqual([['1970-01-01T00:00:00.000Z', 1]]);
+});
+
+test('numbers in JSON strings stay text, until the option in the note is given', async () => {
+  const rows = [{ date: APRIL, n: '1.5' }];
+  expect((await load(rows)).report.columns[0].note).toContain('types: {"n":"double"}');
+  expect((await load(rows, { types: { n: 'double' } })).rows).toEqual([[APRIL, 1.5]]);
 });
 
 test('a dry run stores nothing, and reports cardinalities and rollup', async () => {

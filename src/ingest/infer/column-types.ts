@@ -38,14 +38,25 @@ export function typeColumn(column: SurveyedColumn, typing: Typing): TypedColumn 
   if (given === 'json') return { name, type: given };
   if (column.values().next().done) return { name, type: given ?? stored ?? 'string' };
   if (survey.layout.type !== 'table') return typeOfRecords(column, given, typing);
-  return given === 'string' ? asText(name, survey) : typeOfCells(column, given, typing);
+  return given === 'string' ? asText(column, survey) : typeOfCells(column, given, typing);
 }
 
-function asText(name: string, { layout }: Survey, note?: string): TypedColumn {
-  const isSpaced = layout.type === 'table' && layout.isSpaced && name !== layout.names[0];
+function asText(column: SurveyedColumn, { layout }: Survey, note?: string): TypedColumn {
+  const { name } = column;
+  const text = { name, type: 'string', note } as const;
+  if (layout.type !== 'table') return text;
   const cell = identifier(name);
-  const expression = isSpaced ? `if(${cell} == ' ', null, regexp_replace(${cell}, '^ ', ''))` : undefined;
-  return { name, type: 'string', note, expression };
+  if (layout.isSpaced && !layout.delimiter.endsWith(' ') && name !== layout.names[0]) {
+    return { ...text, expression: `if(${cell} == ' ', null, regexp_replace(${cell}, '^ ', ''))` };
+  }
+  if (layout.quotesEveryCell && hasEmptyText(column))
+    return { ...text, expression: `if(${cell} == '', null, ${cell})` };
+  return text;
+}
+
+function hasEmptyText(column: SurveyedColumn): boolean {
+  for (const { value } of column.values()) if (value === '') return true;
+  return false;
 }
 
 /** In a table every value is text, and its spelling tells whether it is a number. */
@@ -61,9 +72,9 @@ function typeOfCells(column: SurveyedColumn, given: 'long' | 'double' | undefine
       const cure = `correct it, or give ${settings.spell('types', { [name]: 'string' })}`;
       throw survey.problemAt(misfit.row, `${show(name)} is stored as a ${stored}, but ${reason}; ${cure}`);
     }
-    return asText(name, survey, cells.withDigits > cells.withoutDigits ? `kept as text: ${reason}` : undefined);
+    return asText(column, survey, cells.withDigits > cells.withoutDigits ? `kept as text: ${reason}` : undefined);
   }
-  if (given === undefined && cells.withDigits === 0) return asText(name, survey);
+  if (given === undefined && cells.withDigits === 0) return asText(column, survey);
 
   const cell = cells.isPadded ? `trim(${identifier(name)})` : identifier(name);
   const number = cells.firstRespelled ? plainSpellingExpression(cell, mark, cells.firstWord !== undefined) : cell;
@@ -151,11 +162,20 @@ function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, { su
   if (given) return { name, type: given };
 
   const number = first.long ?? first.double;
-  if (!number) return { name, type: 'string' };
+  if (!number) return { name, type: 'string', note: noteOnQuotedNumbers(column, settings) };
   const type = first.double || first.special ? 'double' : 'long';
   if (first.text) throw conflict(first.text, `beside the number ${survey.cite(number)}`, ['string', type]);
   if (type === 'double' && first.inexact) {
     throw conflict(first.inexact, 'which would be rounded in a column with fractions', ['string', 'double']);
   }
   return { name, type };
+}
+
+function noteOnQuotedNumbers(column: SurveyedColumn, { spell }: Settings): string | undefined {
+  let type: TypeName = 'long';
+  for (const { value } of column.values()) {
+    if (typeof value !== 'string' || plainSpelling(value, 'point') !== value) return undefined;
+    if (!fitsLong(value)) type = 'double';
+  }
+  return `kept as text, as the input has it; for numbers give ${spell('types', { [column.name]: type })}`;
 }

@@ -4,6 +4,7 @@
  *   origin -> layout -> survey -> time-column, decimal-mark, column-types -> spec
  */
 import { DruidError, invalidInput } from '../../base/errors.js';
+import { isJsonObject } from '../../base/json.js';
 import { show } from '../../base/schema.js';
 import { TIME_COLUMN } from '../../base/types.js';
 import { type Environment, inNewScope } from '../../engine/execution.js';
@@ -55,6 +56,7 @@ export async function infer(request: InferRequest, origin: TaskOrigin, environme
 function choose(survey: Survey, input: Input, { target, settings }: InferRequest): Inference {
   const longRows = countLongRows(survey, settings);
   for (const name of settings.types.keys()) survey.column(name);
+  if (input.kind !== 'inline' && !settings.noTime) checkIsNoWrapper(survey, settings);
   const time = chooseTime(survey, settings);
   const others = survey.columns.filter(({ name }) => name !== time?.column);
   if (others.some(({ name }) => name === TIME_COLUMN)) {
@@ -71,6 +73,17 @@ function choose(survey: Survey, input: Input, { target, settings }: InferRequest
     columns: columns.map(({ name, type, note }) => ({ name, type, ...(note && { note }) })),
     spec: writeSpec({ survey, inputSource: inputSourceOf(input), time, columns, target, maxBadRows }),
   };
+}
+
+/** A web API puts its rows inside one object, as in `{"data": [...]}`, which would load as a single row. */
+function checkIsNoWrapper(survey: Survey, { timeColumn, spell }: Settings): void {
+  if (survey.rowCount > 1 || timeColumn !== undefined) return;
+  const wrapper = survey.columns.find((column) =>
+    [...column.values()].some(({ value }) => Array.isArray(value) && value.some(isJsonObject)),
+  );
+  if (!wrapper) return;
+  const cure = `save that list alone, or to load one row give ${spell('timeColumn', 'NAME')} or ${spell('noTime')}`;
+  throw survey.problemAt(0, `the file is one object, and the rows seem to be in its ${show(wrapper.name)}; ${cure}`);
 }
 
 /** A row with more cells than the header is a bad row, since its values may be in the wrong columns. */

@@ -16,6 +16,8 @@ export interface TableLayout {
   readonly delimiter: string;
   /** Whether some cell starts with a quote. */
   readonly hasQuotes: boolean;
+  /** Whether the first rows quote every cell, so that `""` is the file's only way to leave one empty. */
+  readonly quotesEveryCell: boolean;
   /** Whether the header has a space after each delimiter, which is then no part of a value either. */
   readonly isSpaced: boolean;
   /** Without spaces around them. One is empty where the header's cell is. */
@@ -30,6 +32,8 @@ export type Layout = TableLayout | { readonly type: 'json' | 'parquet' | 'avro_o
 const DELIMITERS = ['\t', ';', '|', ','];
 const BYTES_LOOKED_AT = 2 ** 16;
 const RECORDS_LOOKED_AT = 100;
+/** JSON has no comments, but a file that starts with one is still no table. */
+const START_OF_JSON = /^\s*(?:(?:#|\/\/)[^\n]*\n\s*)*(?:\{|\[\s*[{[\]])/;
 const YEAR = /^(19|20)\d\d$/;
 
 interface SampleRecord {
@@ -51,7 +55,7 @@ export async function layoutOf(input: Input, settings: Settings): Promise<Layout
   const head = await headOf(input);
   if (head.startsWith('PAR1')) return { type: 'parquet' };
   if (head.startsWith('Obj\x01')) return { type: 'avro_ocf' };
-  if (/^\s*(\{|\[\s*[{[\]])/.test(head) && settings.delimiter === undefined) return { type: 'json' };
+  if (START_OF_JSON.test(head) && settings.delimiter === undefined) return { type: 'json' };
   if (head.trim() === '') throw invalidInput(input.name, 'it has no rows');
   if (/^\s*```/.test(head)) throw invalidInput(`${input.name}, line 1`, 'this is a Markdown fence; remove both fences');
 
@@ -68,6 +72,7 @@ export async function layoutOf(input: Input, settings: Settings): Promise<Layout
     type: 'table',
     delimiter,
     hasQuotes: delimiter === ',' || head.startsWith('"') || (await contains(input, [`${delimiter}"`, '\n"', '\r"'])),
+    quotesEveryCell: quotesEveryCell(head, delimiter),
     isSpaced,
     names: (settings.columns ?? header?.cells ?? []).map((name) => name.trim().replace(/^"(.*)"$/, '$1')),
     linesAboveHeader: header ? header.firstLine - 1 : 0,
@@ -91,6 +96,13 @@ async function headOf(input: Input): Promise<string> {
   } catch (error) {
     throw error instanceof UnreadableInput ? invalidInput(`${input.name}, line 1`, error.message) : error;
   }
+}
+
+function quotesEveryCell(head: string, delimiter: string): boolean {
+  const records = head.replace(/"[^"]*"/g, '"').split(/\r?\n/, RECORDS_LOOKED_AT);
+  // The last one may be cut short.
+  const cells = records.slice(0, -1).flatMap((record) => (record === '' ? [] : record.split(delimiter)));
+  return cells.length > 0 && cells.every((cell) => /^"+$/.test(cell));
 }
 
 function startsWithSpace(cell: string): boolean {
