@@ -6,7 +6,7 @@ import { and, type Expr } from '../../expression/expr.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
 import { checkModifiers } from '../functions/aggregates/modifiers.js';
 import type { BoundAggregate, SqlAggregate } from '../functions/definition.js';
-import type { Call } from '../syntax/tree.js';
+import type { Call, Node } from '../syntax/tree.js';
 import { checkArity, type ExpressionBinder } from './expression.js';
 import { whole } from './relation.js';
 
@@ -19,8 +19,16 @@ export function bindAggregate(node: Call, binder: ExpressionBinder): BoundAggreg
   const args = node.args.map((arg) => binder.value(arg)).map((arg) => ({ ...arg, expr: whole(arg.expr) }));
   const timeColumn = () => binder.column(TIME_COLUMN);
   const bound = atField(node.name, () => definition.bind({ args, node, session, isFilter: false, timeColumn }));
-  const filter = node.filter && binder.condition(node.filter);
-  return filter ? { ...bound, folds: bound.folds.map((fold) => restricted(fold, filter)) } : bound;
+  const conditions = [node.filter, impliedFilter(node)].flatMap((each) => (each ? [binder.condition(each)] : []));
+  if (conditions.length === 0) return bound;
+  return { ...bound, folds: bound.folds.map((fold) => restricted(fold, and(conditions))) };
+}
+
+/** Druid plans `CASE WHEN c THEN x END` as a FILTER, which shows in an aggregate that would have kept the nulls. */
+function impliedFilter({ name, args: [arg, ...others], isDistinct }: Call): Node | undefined {
+  if (name !== 'ARRAY_AGG' || isDistinct || others.length > 0 || arg.kind !== 'case') return undefined;
+  const isNullOtherwise = !arg.otherwise || arg.otherwise.kind === 'null';
+  return arg.branches.length === 1 && isNullOtherwise ? arg.branches[0].when : undefined;
 }
 
 /** The same fold over only the rows that pass `filter`. */

@@ -14,7 +14,7 @@ import { type Correlation, unchanged } from './correlation.js';
 import { everyBucket } from './empty-buckets.js';
 import type { ExpressionBinder } from './expression.js';
 import { groupingSetsOf, orderSets } from './grouping-sets.js';
-import { passThrough, type RelationColumn, referenceTo, sorted, splitForGrouping, whole } from './relation.js';
+import { asColumn, passThrough, type RelationColumn, referenceTo, sorted, splitForGrouping } from './relation.js';
 import type { StatementContext } from './statement.js';
 
 interface Key extends Typed {
@@ -135,7 +135,7 @@ export class Grouping {
   }
 
   private valuesOf(key: Key): Expr {
-    const values = whole(this.dimensionOf(key));
+    const values = asColumn({ type: key.type, expr: this.dimensionOf(key) });
     if (this.statement.settings.groupByEnableMultiValueUnnesting || !isSqlText(key.type)) return values;
     const name = this.inputs[this.positionInInput(key.expr)]?.name ?? 'an expression';
     return groupable(values, { column: name, allowsMultiValue: false });

@@ -1,9 +1,9 @@
 /** A bound query or FROM clause, and what it is bound in. */
 import { invalidInput } from '../../base/errors.js';
 import type { NamedExpr, Plan, SortKey } from '../../engine/plan.js';
-import { column, type Expr, eachValue } from '../../expression/expr.js';
+import { cast, column, type Expr, eachValue } from '../../expression/expr.js';
 import type { CommonTable, Query } from '../syntax/tree.js';
-import type { SqlType, Typed } from '../types.js';
+import { isSqlInteger, type SqlType, type Typed } from '../types.js';
 import type { Correlation } from './correlation.js';
 import type { StatementContext } from './statement.js';
 
@@ -68,6 +68,13 @@ export function passThrough(ids: readonly string[]): NamedExpr[] {
 /** An expression as a whole, which is where Druid maps it over the values of multi-value strings. */
 export function whole(expr: Expr): Expr {
   return expr.kind === 'call' ? eachValue(expr) : expr;
+}
+
+/** An integer's FLOOR or CEIL is computed as a double, and is an integer again once it is a column. */
+export function asColumn({ expr, type }: Typed): Expr {
+  const rounds = (part: Expr): boolean =>
+    part.kind === 'call' && (part.name === 'floor' || part.name === 'ceil' || part.args.some(rounds));
+  return whole(isSqlInteger(type) && rounds(expr) ? cast(expr, 'LONG') : expr);
 }
 
 /** The same rows under an alias, and perhaps with new names for the columns. */

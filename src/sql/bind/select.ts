@@ -8,7 +8,7 @@ import { type Correlation, withDomainFor } from './correlation.js';
 import { Grouping } from './grouping.js';
 import type { Page } from './ordering.js';
 import { consumed, heldInMemory, isReadInPlace, isTimeOf, storedColumns, warnOfScanOrder } from './portability.js';
-import { type Origin, passThrough, type Relation, type Surroundings, sorted, whole } from './relation.js';
+import { asColumn, type Origin, passThrough, type Relation, type Surroundings, sorted } from './relation.js';
 import type { StatementContext } from './statement.js';
 import { asTopN } from './top-n.js';
 
@@ -140,7 +140,7 @@ function project(draft: Draft, correlation: Correlation | undefined, statement: 
   const columns = draft.outputs.map(({ name, type }) => ({ name, type, id: statement.newId(name) }));
   const sortKeys = [...draft.order, ...draft.ties].map((key) => ({ key, id: statement.newId('order') }));
   const projected = [
-    ...columns.map(({ id }, index) => ({ name: id, expr: whole(draft.outputs[index].expr) })),
+    ...columns.map(({ id }, index) => ({ name: id, expr: asColumn(draft.outputs[index]) })),
     ...sortKeys.map(({ key, id }) => ({ name: id, expr: key.expr })),
     ...passThrough(correlation?.ids ?? []),
   ];

@@ -162,9 +162,9 @@ export const WHOLE_ANSWERS: Record<string, Rule> = {
     /WHERE .*tags (=|IN)/,
   ),
   "Druid's fault: the planner crashes on a FILTER that is always null": crash(/BOOLEAN NOT NULL/, /FILTER \(WHERE/),
-  "Druid's fault: a window ordered by __time crashes on times near 1970": crash(
+  "Druid's fault: a window beside __time crashes on times near 1970": crash(
     /Integer cannot be cast to class java.lang.Long/,
-    / OVER .*__time/,
+    / OVER .*__time|__time.* OVER /,
   ),
   "Druid's fault: a DECIMAL overflows in the planner": crash(/to DECIMAL.* due to overflow/, /\d\.\d|\de\d/),
   "Druid's fault: STRING_AGG crashes an order or an aggregate that reads it": crash(
@@ -232,6 +232,8 @@ export const WHOLE_ANSWERS: Record<string, Rule> = {
   'changed after 33: MV_CONTAINS and MV_OVERLAP as values treat null otherwise (MvOverlapFunction)': wrongAnswer(
     /(^(?:(?! WHERE ).)*|WHEN \(*)MV_(CONTAINS|OVERLAP)\(/,
   ),
+  "Druid's fault: a time before 1970 is put in a six-hour bucket that does not hold it": (comparison) =>
+    wrongAnswer(/'PT6H'/)(comparison) && /"19[56]\d-/.test(comparison.expected.text),
   "Druid's fault: ARRAY_CONTAINS takes a value below all others for a null element": wrongAnswer(
     /ARRAY_CONTAINS\((t\.)?scores, (-\d|0|CAST\(\?)/,
   ),

@@ -41,5 +41,8 @@ export const WRITTEN_STATEMENTS: Statement[] = [
   `SELECT CASE WHEN big > 0 THEN 'y' ELSE 'n' END, CASE WHEN big > 0 THEN 'yes' ELSE 'no' END, COALESCE('a', 'b')
     FROM ${TABLE} ORDER BY __time`,
   `SELECT 0.0 / -3, ratio FROM ${TABLE} ORDER BY __time`,
+  `SELECT CONCAT(k, '') FROM (SELECT CEIL(big) AS k FROM ${TABLE} WHERE big < 9 GROUP BY 1)`,
+  `SELECT LATEST(numeral), LATEST(UPPER(numeral)), LATEST(big + 1) FROM ${TABLE}`,
+  `SELECT ARRAY_AGG(CASE WHEN big = 3 THEN color END) FROM ${TABLE}`,
   `SELECT big, color, COUNT(*) AS a, COUNT(*) AS b FROM ${TABLE} GROUP BY 1, 2`,
 ].map((text) => ({ select: { parts: [text] }, options: WITH_TYPES }));

@@ -19,6 +19,12 @@ function chop(text: string, mostBytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(mostBytes)).read);
 }
 
+/** A column that is only converted, as SQL converts each to the table's type, is still a column. */
+function isComputed(expr: Expr): boolean {
+  if (expr.kind === 'each') return isComputed(expr.body);
+  return expr.kind === 'call' && (!['convert', 'coerce'].includes(expr.name) || isComputed(expr.args[0]));
+}
+
 export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
   {
     name: 'time_pair',
@@ -41,8 +47,8 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
     arity: [2, 2],
     expand: ([input, time], { describe }) => {
       const { type: inputType, constant } = describe(input);
-      // Druid passes over the segments that lack the column.
-      if (constant === null) return doubleLiteral(null);
+      // Druid passes over the segments that lack the column, but not if it reads the column through an expression.
+      if (constant === null && !isComputed(input)) return doubleLiteral(null);
       return pairedTypeOf(inputType) ? call('pair_time', [input]) : time;
     },
   },
