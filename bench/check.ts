@@ -1,5 +1,5 @@
 /** Holds mini-druid's answers to DuckDB's. */
-import type { Question, Row } from './engines/protocol.js';
+import type { NativeQuery, Question, Row } from './engines/protocol.js';
 
 export class WrongAnswer extends Error {}
 
@@ -8,7 +8,7 @@ const DOUBLE_TOLERANCE = 1e-9;
 
 /** Throws unless Druid's response body has the expected rows, in order, in every column that they have. */
 export function checkAnswer({ query }: Question, body: Row[], expected: Row[]): void {
-  const actual = body.flatMap((entry) => rowsOf(query.queryType, entry));
+  const actual = body.flatMap((entry) => (typeof query === 'string' ? withMillis(entry) : rowsOf(query, entry)));
   if (actual.length !== expected.length) throw new WrongAnswer(`${actual.length} rows, expected ${expected.length}`);
   for (const [index, row] of expected.entries()) {
     for (const [column, wanted] of Object.entries(row)) {
@@ -19,7 +19,13 @@ export function checkAnswer({ query }: Question, body: Row[], expected: Row[]): 
   }
 }
 
-function rowsOf(queryType: Question['query']['queryType'], entry: Row): Row[] {
+/** SQL gives times as text. */
+function withMillis(row: Row): Row {
+  const times = ['timestamp', '__time'].filter((name) => name in row);
+  return { ...row, ...Object.fromEntries(times.map((name) => [name, Date.parse(String(row[name]))])) };
+}
+
+function rowsOf({ queryType }: NativeQuery, entry: Row): Row[] {
   const stamped = (row: unknown) => ({ timestamp: Date.parse(String(entry.timestamp)), ...(row as Row) });
   switch (queryType) {
     case 'timeseries':

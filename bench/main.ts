@@ -5,11 +5,12 @@ import { type Options, parseOptions, type SectionName, USAGE } from './options.j
 import { printSeries, type Series } from './report.js';
 import { coldSection } from './sections/cold.js';
 import { loadSection } from './sections/load.js';
-import { featuresSection, queriesSection } from './sections/warm.js';
+import { featuresSection, queriesSection, sqlSection } from './sections/warm.js';
 
 const SECTIONS: Record<SectionName, (options: Options) => Series[]> = {
   queries: queriesSection,
   features: featuresSection,
+  sql: sqlSection,
   load: loadSection,
   cold: coldSection,
 };

@@ -1,16 +1,26 @@
 /** The method that every section shares: interleaved rounds, every answer checked, the median reported. */
 import { checkAnswer, WrongAnswer } from './check.js';
 import { Refusal } from './engines/processes.js';
-import type { Answer, EngineName, PerEngine, Question, Row } from './engines/protocol.js';
+import type { Answer, EngineName, Question, Row } from './engines/protocol.js';
 
-export type Outcome = { kind: 'timed'; millis: PerEngine<number> } | { kind: 'refused' | 'wrong'; reason: string };
+/** What is measured, and what it is measured beside. */
+type Side = 'subject' | 'peer';
+type PerSide<T> = Record<Side, T>;
+
+export type Outcome = { kind: 'timed'; millis: PerSide<number> } | { kind: 'refused' | 'wrong'; reason: string };
 
 /** One round of a measurement. */
 export interface Trial {
   question: Question;
-  run(engine: EngineName): Promise<Answer> | Answer;
-  /** The rows that mini-druid is held to, where DuckDB's timed answer is itself an estimate. */
+  run: PerSide<Run>;
+  /** The rows that the subject is held to, if not the peer's. */
   expected?: Row[];
+}
+
+type Run = () => Promise<Answer> | Answer;
+
+export function besideDuckdb(run: (engine: EngineName) => ReturnType<Run>): PerSide<Run> {
+  return { subject: () => run('mini-druid'), peer: () => run('duckdb') };
 }
 
 export interface Rounds {
@@ -20,19 +30,19 @@ export interface Rounds {
 }
 
 export async function measure(rounds: Rounds, trialOf: (round: number) => Promise<Trial> | Trial): Promise<Outcome> {
-  const timings: PerEngine<number>[] = [];
+  const timings: PerSide<number>[] = [];
   try {
     for (let round = 0; round < rounds.warmUp + rounds.timed; round++) {
       const trial = await trialOf(round);
-      const { druid, duckdb } = await runBoth(trial, round);
-      checkAnswer(trial.question, druid.body, trial.expected ?? duckdb.body);
-      if (round >= rounds.warmUp) timings.push({ 'mini-druid': druid.millis, duckdb: duckdb.millis });
+      const { subject, peer } = await runBoth(trial, round);
+      checkAnswer(trial.question, subject.body, trial.expected ?? peer.body);
+      if (round >= rounds.warmUp) timings.push({ subject: subject.millis, peer: peer.millis });
     }
   } catch (error) {
     return failure(error);
   }
-  const medianOf = (engine: EngineName) => median(timings.map((timing) => timing[engine]));
-  return { kind: 'timed', millis: { 'mini-druid': medianOf('mini-druid'), duckdb: medianOf('duckdb') } };
+  const medianOf = (side: Side) => median(timings.map((timing) => timing[side]));
+  return { kind: 'timed', millis: { subject: medianOf('subject'), peer: medianOf('peer') } };
 }
 
 /** The outcome for a failure of mini-druid. Any other error stops the run. */
@@ -42,10 +52,10 @@ export function failure(error: unknown): Outcome {
   throw error;
 }
 
-/** The engines take turns to go first. */
-async function runBoth(trial: Trial, round: number): Promise<{ druid: Answer; duckdb: Answer }> {
-  if (round % 2 === 0) return { druid: await trial.run('mini-druid'), duckdb: await trial.run('duckdb') };
-  return { duckdb: await trial.run('duckdb'), druid: await trial.run('mini-druid') };
+/** The sides take turns to go first. */
+async function runBoth({ run }: Trial, round: number): Promise<PerSide<Answer>> {
+  if (round % 2 === 0) return { subject: await run.subject(), peer: await run.peer() };
+  return { peer: await run.peer(), subject: await run.subject() };
 }
 
 function median(values: number[]): number {

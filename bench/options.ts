@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const SECTION_NAMES = ['queries', 'features', 'load', 'cold'] as const;
+const SECTION_NAMES = ['queries', 'features', 'sql', 'load', 'cold'] as const;
 export type SectionName = (typeof SECTION_NAMES)[number];
 
 export const USAGE = `Usage: npm run bench -- [SECTION]... [OPTION]...
@@ -12,6 +12,7 @@ Times the built package beside DuckDB, and checks every answer. Run \`npm run bu
 Sections (default: all)
   queries            Core queries on 5M rows, warm
   features           Each part of the native query language on 50k and 5M rows, warm
+  sql                The core queries in SQL beside their native form; joins and windows on 500k and 5M rows
   load               1M rows from a file to disk
   cold               Whole processes, from start to exit
 

@@ -1,4 +1,4 @@
-/** Prints measurements as Markdown tables, a line at a time. A ratio above 1 means that mini-druid is faster. */
+/** Prints measurements as Markdown tables, a line at a time. A ratio above 1 means that the first side is faster. */
 import type { Outcome } from './measure.js';
 
 export interface Measurement {
@@ -9,6 +9,8 @@ export interface Measurement {
 /** One table of the report. Its measurements are taken as they are read. */
 export interface Series {
   title: string;
+  /** The names of the subject and the peer, if not mini-druid and DuckDB. */
+  sides?: [string, string];
   measurements: AsyncIterable<Measurement>;
 }
 
@@ -17,10 +19,10 @@ const NUMBER_WIDTH = 13;
 
 export const formatCount = (count: number) => count.toLocaleString('en-US');
 
-export async function printSeries({ title, measurements }: Series): Promise<Measurement[]> {
+export async function printSeries({ title, sides, measurements }: Series): Promise<Measurement[]> {
   const taken: Measurement[] = [];
   for await (const measurement of measurements) {
-    if (taken.length === 0) printHeading(title);
+    if (taken.length === 0) printHeading(title, sides);
     printMeasurement(measurement);
     taken.push(measurement);
   }
@@ -32,16 +34,16 @@ function printLine(name: string, cells: string[]): void {
   console.log(`| ${[name.padEnd(NAME_WIDTH), ...cells.map((cell) => cell.padStart(NUMBER_WIDTH))].join(' | ')} |`);
 }
 
-function printHeading(title: string): void {
+function printHeading(title: string, sides = ['mini-druid', 'DuckDB']): void {
   console.log(`\n## ${title}\n`);
-  printLine('', ['mini-druid ms', 'DuckDB ms', 'Ratio']);
+  printLine('', [...sides.map((side) => `${side} ms`), 'Ratio']);
   printLine('-'.repeat(NAME_WIDTH), Array(3).fill(':'.padStart(NUMBER_WIDTH, '-')));
 }
 
 function printMeasurement({ name, outcome }: Measurement): void {
   if (outcome.kind === 'timed') {
-    const { 'mini-druid': druid, duckdb } = outcome.millis;
-    printLine(name, [druid, duckdb, duckdb / druid].map(formatNumber));
+    const { subject, peer } = outcome.millis;
+    printLine(name, [subject, peer, peer / subject].map(formatNumber));
   } else {
     printLine(name, [outcome.kind, '', '']);
   }
@@ -55,7 +57,7 @@ function printSummary(measurements: Measurement[]): void {
   console.log();
   const timed: { name: string; ratio: number }[] = [];
   for (const { name, outcome } of measurements) {
-    if (outcome.kind === 'timed') timed.push({ name, ratio: outcome.millis.duckdb / outcome.millis['mini-druid'] });
+    if (outcome.kind === 'timed') timed.push({ name, ratio: outcome.millis.peer / outcome.millis.subject });
     else console.log(`- ${name}: ${outcome.kind}: ${outcome.reason}`);
   }
   if (timed.length === 0) return;

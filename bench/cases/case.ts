@@ -13,8 +13,9 @@ export interface Case {
   /**
    * The question of one round. Its constants change with the round, so that no engine gains by remembering them.
    * Where the answer is an estimate, `exactSql` gives the same rows with a `{low, high}` range in its place.
+   * `druidSql` is a native query's form in Druid SQL.
    */
-  ask(round: number, rows: number): Question & { exactSql?: string };
+  ask(round: number, rows: number): Question & { exactSql?: string; druidSql?: string };
 }
 
 type DataSource = string | object;

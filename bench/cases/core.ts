@@ -24,6 +24,12 @@ export const TOP_CHANNELS: Question = {
 };
 
 const SCANNED = ['channel', 'page', 'user', 'added'];
+const SELECT_SCANNED = `SELECT __time, ${SCANNED.map((name) => `"${name}"`).join(', ')} FROM edits`;
+
+function countEdits(filter: object, duckdbCondition: string, druidCondition: string) {
+  const druidSql = `SELECT COUNT(*) AS "rows", SUM(added) AS added FROM edits WHERE ${druidCondition}`;
+  return { ...countWhere('edits', filter, duckdbCondition), druidSql };
+}
 
 const CASES: Omit<Case, 'database'>[] = [
   {
@@ -36,13 +42,15 @@ const CASES: Omit<Case, 'database'>[] = [
       }),
       sql: `SELECT date_trunc('hour', time) AS timestamp, count(*) AS rows, sum(added) AS added
         FROM edits GROUP BY 1 ORDER BY 1`,
+      druidSql: `SELECT TIME_FLOOR(__time, 'PT1H') AS "timestamp", COUNT(*) AS "rows", SUM(added) AS added
+        FROM edits GROUP BY 1`,
     }),
   },
   {
     name: 'Selective filter, one user',
     ask(round) {
       const { name } = userAt(500 + round);
-      return countWhere('edits', selector('user', name), `user = '${name}'`);
+      return countEdits(selector('user', name), `user = '${name}'`, `"user" = '${name}'`);
     },
   },
   {
@@ -50,15 +58,27 @@ const CASES: Omit<Case, 'database'>[] = [
     ask(round) {
       const channels = [CHANNELS[0], cycle(CHANNELS.slice(5), round)];
       const fields = [{ type: 'in', dimension: 'channel', values: channels }, selector('isRobot', 'false')];
-      return countWhere('edits', { type: 'and', fields }, `channel IN (${sqlList(channels)}) AND NOT isRobot`);
+      const inChannels = `channel IN (${sqlList(channels)})`;
+      return countEdits(
+        { type: 'and', fields },
+        `${inChannels} AND NOT isRobot`,
+        `${inChannels} AND isRobot = 'false'`,
+      );
     },
   },
-  { name: 'topN channel', ask: () => TOP_CHANNELS },
+  {
+    name: 'topN channel',
+    ask: () => ({
+      ...TOP_CHANNELS,
+      druidSql: 'SELECT channel, SUM(added) AS added FROM edits GROUP BY 1 ORDER BY 2 DESC LIMIT 10',
+    }),
+  },
   {
     name: 'topN page, exact',
     ask: () => ({
       query: topN('edits', 'page', rowCount, 25),
       sql: 'SELECT page, count(*) AS rows FROM edits GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 25',
+      druidSql: 'SELECT page, COUNT(*) AS "rows" FROM edits GROUP BY 1 ORDER BY 2 DESC LIMIT 25',
     }),
   },
   {
@@ -66,6 +86,7 @@ const CASES: Omit<Case, 'database'>[] = [
     ask: () => ({
       query: groupBy('edits', ['channel', 'namespace'], { aggregations: [rowCount, longSum('added')] }),
       sql: 'SELECT channel, namespace, count(*) AS rows, sum(added) AS added FROM edits GROUP BY 1, 2 ORDER BY 1, 2',
+      druidSql: 'SELECT channel, namespace, COUNT(*) AS "rows", SUM(added) AS added FROM edits GROUP BY 1, 2',
     }),
   },
   {
@@ -76,23 +97,27 @@ const CASES: Omit<Case, 'database'>[] = [
         limitSpec: { type: 'default', columns: [descending('rows')], limit: 10 },
       }),
       sql: 'SELECT page, user, count(*) AS rows FROM edits GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT 10',
+      druidSql: 'SELECT page, "user", COUNT(*) AS "rows" FROM edits GROUP BY 1, 2 ORDER BY 3 DESC LIMIT 10',
     }),
   },
   {
     name: 'Distinct users per channel',
-    ask: () =>
-      distinctPerGroup(
+    ask: () => ({
+      ...distinctPerGroup(
         { table: 'edits', dimension: 'channel', column: 'user' },
         { type: 'cardinality', fields: ['user'] },
         1.04 / Math.sqrt(2048),
       ),
+      druidSql: 'SELECT channel, COUNT(DISTINCT "user") AS estimate FROM edits GROUP BY 1',
+    }),
   },
   {
     name: 'page contains',
     ask(round) {
       const value = NAMES[50 + round];
       const query = { type: 'contains', value, caseSensitive: true };
-      return countWhere('edits', { type: 'search', dimension: 'page', query }, `contains(page, '${value}')`);
+      const filter = { type: 'search', dimension: 'page', query };
+      return countEdits(filter, `contains(page, '${value}')`, `CONTAINS_STRING(page, '${value}')`);
     },
   },
   {
@@ -100,7 +125,7 @@ const CASES: Omit<Case, 'database'>[] = [
     ask(round) {
       const value = WORDS[50 + round];
       const filter = { type: 'search', dimension: 'comment', query: { type: 'insensitive_contains', value } };
-      return countWhere('edits', filter, `regexp_matches(comment, '(?i)${value}')`);
+      return countEdits(filter, `regexp_matches(comment, '(?i)${value}')`, `ICONTAINS_STRING(comment, '${value}')`);
     },
   },
   {
@@ -123,6 +148,10 @@ const CASES: Omit<Case, 'database'>[] = [
             sum(added) FILTER (namespace = 'Main') AS addedToMain,
             sum(deleted) FILTER (channel = '${channel}') AS deletedInChannel
           FROM edits GROUP BY 1 ORDER BY 1`,
+        druidSql: `SELECT FLOOR(__time TO DAY) AS "timestamp", COUNT(*) FILTER (WHERE isRobot = 'true') AS byRobots,
+            SUM(added) FILTER (WHERE namespace = 'Main') AS addedToMain,
+            SUM(deleted) FILTER (WHERE channel = '${channel}') AS deletedInChannel
+          FROM edits GROUP BY 1`,
       };
     },
   },
@@ -133,6 +162,7 @@ const CASES: Omit<Case, 'database'>[] = [
       return {
         query: groupBy('edits', ['channel'], { aggregations: [longSum('score', score)] }),
         sql: `SELECT channel, sum(${score}) AS score FROM edits GROUP BY 1 ORDER BY 1`,
+        druidSql: `SELECT channel, SUM(${score}) AS score FROM edits GROUP BY 1`,
       };
     },
   },
@@ -141,6 +171,7 @@ const CASES: Omit<Case, 'database'>[] = [
     ask: () => ({
       query: scan('edits', SCANNED, { order: 'descending', limit: 100 }),
       sql: `SELECT time AS __time, ${SCANNED.join(', ')} FROM edits ORDER BY time DESC LIMIT 100`,
+      druidSql: `${SELECT_SCANNED} ORDER BY __time DESC LIMIT 100`,
     }),
   },
   {
@@ -154,6 +185,7 @@ const CASES: Omit<Case, 'database'>[] = [
         limit: 100,
       }),
       sql: `SELECT time AS __time, ${SCANNED.join(', ')} FROM edits ORDER BY added DESC, time LIMIT 100`,
+      druidSql: `${SELECT_SCANNED} ORDER BY added DESC, __time LIMIT 100`,
     }),
   },
 ];

@@ -14,7 +14,10 @@ export async function open({ folder, threads }) {
     },
     async ask({ query }) {
       const start = performance.now();
-      const body = await druid.query(/** @type {Parameters<MiniDruid['query']>[0]} */ (query));
+      const body =
+        typeof query === 'string'
+          ? await druid.sql(query)
+          : await druid.query(/** @type {Parameters<MiniDruid['query']>[0]} */ (query));
       return { millis: performance.now() - start, body };
     },
     close: () => druid.close(),

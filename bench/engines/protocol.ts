@@ -20,9 +20,14 @@ export interface Load {
   sql: string;
 }
 
-/** One question, in each engine's terms. The SQL names its columns as the native query does. */
+export interface NativeQuery {
+  queryType: 'timeseries' | 'topN' | 'groupBy' | 'scan';
+}
+
+/** One question, in each engine's terms. The SQL names its columns as the query does. */
 export interface Question {
-  query: { queryType: 'timeseries' | 'topN' | 'groupBy' | 'scan' };
+  /** A native query, or a statement in Druid SQL. */
+  query: NativeQuery | string;
   sql: string;
 }
 

@@ -5,7 +5,7 @@ import { storeDatabase } from '../databases.js';
 import { runJob } from '../engines/processes.js';
 import type { EngineName, Load, Question } from '../engines/protocol.js';
 import { dataPath, emptyFolder, inputFile } from '../files.js';
-import { failure, measure } from '../measure.js';
+import { besideDuckdb, failure, measure } from '../measure.js';
 import type { Options } from '../options.js';
 import { formatCount, type Measurement, type Series } from '../report.js';
 import { EDITS } from '../tables.js';
@@ -57,9 +57,9 @@ async function tutorialScript({ wikiticker }: Options): Promise<Script> {
 function measureScript({ load, question, folder }: Script, { rounds, threads }: Options) {
   return measure({ warmUp: 1, timed: rounds ?? 11 }, () => ({
     question,
-    run(engine) {
+    run: besideDuckdb((engine) => {
       const { processMillis, body } = runJob({ engine, threads, folder: folder?.(engine), load, question });
       return { millis: processMillis, body };
-    },
+    }),
   }));
 }

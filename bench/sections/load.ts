@@ -3,7 +3,7 @@ import { groupBy, longSum, rowCount } from '../cases/case.js';
 import { runJob } from '../engines/processes.js';
 import type { Answer, EngineName, Load, Question } from '../engines/protocol.js';
 import { dataPath, emptyFolder, type Format, inputFile } from '../files.js';
-import { measure } from '../measure.js';
+import { besideDuckdb, measure } from '../measure.js';
 import type { Options } from '../options.js';
 import { formatCount, type Measurement, type Series } from '../report.js';
 import { DAYS, EDITS, tableLoad } from '../tables.js';
@@ -39,7 +39,7 @@ export function loadSection(options: Options): Series[] {
 async function* measureLoads(rows: number, options: Options): AsyncGenerator<Measurement> {
   for (const { name, format } of INPUTS.filter(options.isSelected)) {
     const load = tableLoad(EDITS, await inputFile(EDITS, { rows, days: DAYS }, format));
-    const run = (engine: EngineName) => loadAndAudit(engine, load, options.threads);
+    const run = besideDuckdb((engine) => loadAndAudit(engine, load, options.threads));
     yield { name, outcome: await measure({ warmUp: 1, timed: options.rounds ?? 5 }, () => ({ question: AUDIT, run })) };
   }
 }

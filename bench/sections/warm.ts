@@ -7,15 +7,18 @@ import { DIMENSION_CASES } from '../cases/dimensions.js';
 import { EXPRESSION_CASES } from '../cases/expressions.js';
 import { FILTER_CASES } from '../cases/filters.js';
 import { QUERY_OPTION_CASES } from '../cases/query-options.js';
+import { RELATIONAL_CASES } from '../cases/relational.js';
 import { type DatabaseName, storeDatabase } from '../databases.js';
 import { WarmEngine } from '../engines/processes.js';
 import type { PerEngine, Row } from '../engines/protocol.js';
-import { failure, measure, type Outcome } from '../measure.js';
+import { besideDuckdb, failure, measure, type Outcome } from '../measure.js';
 import type { Options } from '../options.js';
 import { formatCount, type Measurement, type Series } from '../report.js';
 
 export const LARGE_ROWS = 5_000_000;
 const SMALL_ROWS = 50_000;
+
+type MeasureCase = (asked: Case, engines: PerEngine<WarmEngine>, rows: number, options: Options) => Promise<Outcome>;
 
 const FEATURE_CASES = [
   ...FILTER_CASES,
@@ -35,14 +38,30 @@ export function featuresSection(options: Options): Series[] {
   return sizes.map((rows) => series('Features', FEATURE_CASES, rows, options));
 }
 
-function series(subject: string, cases: Case[], rows: number, options: Options): Series {
+export function sqlSection(options: Options): Series[] {
+  const rows = options.rows ?? LARGE_ROWS;
+  return [
+    {
+      ...series('SQL beside native queries', CORE_CASES, rows, options, measureSqlBesideNative),
+      sides: ['SQL', 'Native'],
+    },
+    ...[Math.ceil(rows / 10), rows].map((size) => series('Joins and windows', RELATIONAL_CASES, size, options)),
+  ];
+}
+
+function series(subject: string, cases: Case[], rows: number, options: Options, method = measureBesideDuckdb): Series {
   return {
     title: `${subject} on ${formatCount(rows)} rows`,
-    measurements: measureCases(cases.filter(options.isSelected), rows, options),
+    measurements: measureCases(cases.filter(options.isSelected), rows, options, method),
   };
 }
 
-async function* measureCases(cases: Case[], rows: number, options: Options): AsyncGenerator<Measurement> {
+async function* measureCases(
+  cases: Case[],
+  rows: number,
+  options: Options,
+  measureCase: MeasureCase,
+): AsyncGenerator<Measurement> {
   const opened = new Map<DatabaseName, Promise<PerEngine<WarmEngine>>>();
   for (const queryCase of cases) {
     const engines = opened.get(queryCase.database) ?? openDatabase(queryCase.database, rows, options);
@@ -64,14 +83,28 @@ async function openDatabase(name: DatabaseName, rows: number, options: Options):
   };
 }
 
-function measureCase({ ask }: Case, engines: PerEngine<WarmEngine>, rows: number, options: Options): Promise<Outcome> {
+const measureBesideDuckdb: MeasureCase = ({ ask }, engines, rows, options) => {
   const exactRows = new Map<string, Row[]>();
-  return measure({ warmUp: 3, timed: options.rounds ?? 11 }, async (round) => {
-    const { exactSql, ...question } = ask(round, rows);
+  return measure(roundsOf(options), async (round) => {
+    const { exactSql, query, sql } = ask(round, rows);
     if (exactSql && !exactRows.has(exactSql)) {
-      exactRows.set(exactSql, (await engines.duckdb.ask({ ...question, sql: exactSql })).body);
+      exactRows.set(exactSql, (await engines.duckdb.ask({ query, sql: exactSql })).body);
     }
     const expected = exactSql ? exactRows.get(exactSql) : undefined;
-    return { question, expected, run: (engine) => engines[engine].ask(question) };
+    const question = { query, sql };
+    return { question, expected, run: besideDuckdb((engine) => engines[engine].ask(question)) };
   });
-}
+};
+
+/** DuckDB is off the clock here, and only checks the answer to the SQL. */
+const measureSqlBesideNative: MeasureCase = ({ name, ask }, engines, rows, options) =>
+  measure(roundsOf(options), async (round) => {
+    const { query, sql, exactSql = sql, druidSql } = ask(round, rows);
+    if (!druidSql) throw new Error(`"${name}" has no form in Druid SQL`);
+    const expected = (await engines.duckdb.ask({ query, sql: exactSql })).body;
+    const question = { query: druidSql, sql };
+    const druid = engines['mini-druid'];
+    return { question, expected, run: { subject: () => druid.ask(question), peer: () => druid.ask({ query, sql }) } };
+  });
+
+const roundsOf = ({ rounds = 11 }: Options) => ({ warmUp: 3, timed: rounds });

@@ -25,11 +25,17 @@ const MOST_FLOAT_DIGITS = 9;
 export function shortestFloat(value: number): number {
   if (value === 0 || !Number.isFinite(value)) return value;
   // Six digits always survive a trip through a float, so shorter forms show up here with trailing zeros.
-  for (let digits = 6; digits < MOST_FLOAT_DIGITS; digits++) {
-    const candidate = Number(value.toPrecision(digits));
-    if (Math.fround(candidate) === value) return candidate;
-  }
-  return Number(value.toPrecision(MOST_FLOAT_DIGITS));
+  let digits = 6;
+  while (digits < MOST_FLOAT_DIGITS && Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
+  const rounded = roundHalfEven(value, digits);
+  return Math.fround(rounded) === value ? rounded : Number(value.toPrecision(digits));
+}
+
+/** Java settles a tie toward the even digit, where `toPrecision` goes away from zero. */
+function roundHalfEven(value: number, digits: number): number {
+  const longer = value.toExponential(digits);
+  const isTieAboveEven = /[02468]5e/.test(longer) && Number(longer) === value;
+  return Number(isTieAboveEven ? longer.replace('5e', 'e') : value.toPrecision(digits));
 }
 
 export function formatFloat(value: number): string {

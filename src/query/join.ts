@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { oneOf, text } from '../base/schema.js';
-import { isNumeric, TIME_COLUMN } from '../base/types.js';
+import { TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
 import { filtered, type JoinKey } from '../engine/plan.js';
 import { and, column, columnsOf, conjunctsOf, type Expr } from '../expression/expr.js';
@@ -57,8 +57,8 @@ export function joinSource({ left, right, rightPrefix, condition, joinType, left
 
 /** Druid reads the left value as it reads a dimension of the right's type, so the text `2.5` is no long. */
 function inTypeOfRight(key: JoinKey, right: Table): JoinKey {
-  const type = right.columns.get(key.right)?.vector().type;
-  return type && isNumeric(type) ? { ...key, left: asOutputType(key.left, type) } : key;
+  const vector = key.right.kind === 'column' ? right.columns.get(key.right.name)?.vector() : undefined;
+  return vector?.kind === 'numbers' ? { ...key, left: asOutputType(key.left, vector.type) } : key;
 }
 
 /** Druid joins only on constants, and on equalities between an expression of the left and a column of the right. */

@@ -49,7 +49,9 @@ test.each([
   // Rows 9, 19, 29 and so on.
   const added = ((9 + (ROW_COUNT - 1)) * (ROW_COUNT / 10)) / 2;
   const expected = { result: [{ page: '99999999', added }], dataSources: ['edits'], workerCount: 1 };
-  expect(node(file)).toMatchObject({ status: 0, stdout: `${JSON.stringify(expected)}\n`, stderr: '' });
+  const { status, stdout, stderr } = node(file);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  expect(JSON.parse(stdout)).toEqual(expected);
 });
 
 test('types a result by its query, in both module formats', () => {

@@ -1,0 +1,37 @@
+/** What only SQL can ask, or asks best. Both engines get one statement, apart from the name of the lookup. */
+import type { Case } from './case.js';
+
+const inBoth = (sql: string) => ({ query: sql, sql });
+
+const quantityByRegion = (regions: string, least: number) =>
+  `SELECT v AS region, SUM(quantity) AS quantity FROM sales JOIN ${regions} ON store = k
+    WHERE price >= ${least} GROUP BY 1 ORDER BY 1`;
+
+const CASES: Omit<Case, 'database'>[] = [
+  {
+    name: 'Join to a lookup',
+    ask: (round) => ({ query: quantityByRegion('lookup.regions', round), sql: quantityByRegion('regions', round) }),
+  },
+  {
+    name: 'Join to a row for each customer',
+    ask: (round) =>
+      inBoth(`SELECT s.category, SUM(r.refunded) AS refunded FROM sales s
+        JOIN (SELECT customer, SUM(quantity + ${round}) AS refunded FROM refunds GROUP BY 1) r ON s.customer = r.customer
+        GROUP BY 1 ORDER BY 2 DESC`),
+  },
+  {
+    name: 'IN a subquery',
+    ask: (round) =>
+      inBoth(`SELECT COUNT(*) AS orders, SUM(quantity) AS quantity FROM sales
+        WHERE customer IN (SELECT customer FROM refunds WHERE price >= ${20 + round})`),
+  },
+  {
+    name: 'Rank within each store',
+    ask: (round) =>
+      inBoth(`SELECT COUNT(*) AS orders, SUM(place) AS places
+        FROM (SELECT RANK() OVER (PARTITION BY store ORDER BY price DESC) AS place FROM sales)
+        WHERE place <= ${100 + round}`),
+  },
+];
+
+export const RELATIONAL_CASES = CASES.map((queryCase): Case => ({ ...queryCase, database: 'sales' }));
