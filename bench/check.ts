@@ -8,7 +8,7 @@ const DOUBLE_TOLERANCE = 1e-9;
 
 /** Throws unless Druid's response body has the expected rows, in order, in every column that they have. */
 export function checkAnswer({ query }: Question, body: Row[], expected: Row[]): void {
-  const actual = body.flatMap((entry) => (typeof query === 'string' ? withMillis(entry) : rowsOf(query, entry)));
+  const actual = body.flatMap<Row>((entry) => (typeof query === 'string' ? withMillis(entry) : rowsOf(query, entry)));
   if (actual.length !== expected.length) throw new WrongAnswer(`${actual.length} rows, expected ${expected.length}`);
   for (const [index, row] of expected.entries()) {
     for (const [column, wanted] of Object.entries(row)) {

@@ -5,6 +5,9 @@ function joinSales(right: object, condition: string) {
   return { type: 'join', left: 'sales', right, rightPrefix: 'r.', condition, joinType: 'INNER' };
 }
 
+/** The rows of a subquery over all time have no time column, so Druid takes them to be at the epoch. */
+const EPOCH = '1970/1971';
+
 const renamed = (dimension: string, outputName: string) => ({ type: 'default', dimension, outputName });
 
 export const DATASOURCE_CASES: Case[] = [
@@ -26,7 +29,7 @@ export const DATASOURCE_CASES: Case[] = [
       const filter = { type: 'range', column: 'quantity', matchValueType: 'LONG', lower: 20 + round };
       const aggregations = [rowCount, { type: 'longMax', name: 'most', fieldName: 'quantity' }];
       return {
-        query: timeseries({ type: 'query', query: perCustomer }, { filter, aggregations }),
+        query: timeseries({ type: 'query', query: perCustomer }, { filter, aggregations, intervals: [EPOCH] }),
         sql: `SELECT count(*) AS rows, max(quantity) AS most
           FROM (SELECT sum(quantity) AS quantity FROM sales GROUP BY customer) WHERE quantity >= ${filter.lower}`,
       };

@@ -1,4 +1,4 @@
-/** @import { Engine, Load, Settings } from './protocol.js' */
+/** @import { Engine, Load, Row, Settings } from './protocol.js' */
 import { MiniDruid } from 'mini-druid';
 
 /**
@@ -18,7 +18,7 @@ export async function open({ folder, threads }) {
         typeof query === 'string'
           ? await druid.sql(query)
           : await druid.query(/** @type {Parameters<MiniDruid['query']>[0]} */ (query));
-      return { millis: performance.now() - start, body };
+      return { millis: performance.now() - start, body: /** @type {Row[]} */ (body) };
     },
     close: () => druid.close(),
   };

@@ -193,3 +193,35 @@ test('a mistake that is found while a query is lowered names its field once', as
   };
   await expect(druid.query(query)).rejects.toThrow(/^metric: /);
 });
+
+describe('conversions', () => {
+  test("a join reads the left key as a dimension of the right's type, so the text 2.5 is no long", async () => {
+    const inline = (columnType, values) => ({
+      type: 'inline',
+      columnNames: ['k'],
+      columnTypes: [columnType],
+      rows: values.map((value) => [value]),
+    });
+    const dataSource = {
+      type: 'join',
+      left: inline('STRING', ['1', '2.5', '3.0']),
+      right: inline('LONG', [1, 2, 3]),
+      rightPrefix: 'r.',
+      condition: 'k == "r.k"',
+      joinType: 'INNER',
+    };
+    const query = { queryType: 'scan', dataSource, intervals: ['1970/1971'], columns: ['k', 'r.k'] };
+    expect((await druid.query(query)).flatMap(({ events }) => events)).toEqual([
+      { k: '1', 'r.k': 1 },
+      { k: '3.0', 'r.k': 3 },
+    ]);
+  });
+
+  test.each([
+    [1251.90625, 1251.9062],
+    [-3333333.25, -3333333.2],
+    [3333333.75, 3333333.8],
+  ])('the float %d, halfway between two decimals, prints with the even digit', async (value, printed) => {
+    expect(await countsOf([String(value)], 'FLOAT')).toEqual([[printed, ROW_COUNT]]);
+  });
+});
