@@ -4,6 +4,7 @@ import { invalidInput } from '../base/errors.js';
 import { byType, converted, text, type VariantInput, variant } from '../base/schema.js';
 import { and, column, type Expr } from '../expression/expr.js';
 import { type Filter, filterSchema } from '../expression/filter/index.js';
+import { withoutIndexes } from '../expression/filter/index-use.js';
 import { type Aggregator, unchanged } from './aggregator.js';
 import { ANY_AGGREGATORS } from './any.js';
 import { EXPRESSION_AGGREGATORS } from './expression.js';
@@ -41,7 +42,8 @@ export const AGGREGATORS = {
   filtered: variant(
     'Another aggregator, over only the rows that pass a filter.',
     { filter: filterSchema, aggregator: delegate, name: v.nullish(text) },
-    ({ filter, aggregator, name: givenName }): Aggregator => {
+    ({ filter: givenFilter, aggregator, name: givenName }): Aggregator => {
+      const filter = withoutIndexes(givenFilter);
       const name = givenName || aggregator.name;
       const restrict = (fold: Fold): Fold => ({ ...fold, filter: and(fold.filter ? [filter, fold.filter] : [filter]) });
       return {

@@ -3,6 +3,7 @@ import { groupItems, splitIntoRuns } from '../base/collections.js';
 import { firstIndex } from '../base/search.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { vectorOf } from '../segment/build-vector.js';
+import { withPresence } from '../segment/presence.js';
 import { type Table, tableOf, vectorNamed } from '../segment/table.js';
 import type { NumberVector } from '../segment/vector.js';
 import type { Slice } from '../store/timeline.js';
@@ -21,7 +22,9 @@ export function scanParts({ slices, inOrder }: PlanOf<'scan'>): Part[] {
 
 function viewOfSlices(slices: readonly Slice[], { snapshot, scope }: Execution): View {
   const table = snapshot.packOf(slices[0].segment).table(scope);
-  return { ...viewOf(table), spans: slices.map((slice) => spanOf(slice, table)), isTimeSorted: true };
+  const segments = slices.map(({ segment }) => segment);
+  const spans = slices.map((slice) => spanOf(slice, table));
+  return { ...viewOf(table), table: withPresence(table, segments, scope), spans, isTimeSorted: true };
 }
 
 /** A segment that lies wholly inside the interval needs no look at its times. */

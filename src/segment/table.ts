@@ -16,6 +16,8 @@ export interface Column {
   readonly isStored?: boolean;
   /** For a coded column that comes from a pack: the result for each row, which is kept for later queries. */
   derive?(derivation: Derivation): Column;
+  /** For a presence column: whether it is 0 in any segment that is scanned. */
+  hasGaps?(): boolean;
   /** Set while the column is only "these rows of that column", so that picking rows again copies nothing. */
   readonly picked?: { readonly from: Column; readonly rows: () => Int32Array };
 }

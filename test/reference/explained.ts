@@ -3,6 +3,7 @@
  * why mini-druid does not follow. A difference that no rule covers is a fault.
  */
 import { capacityFor, hashOfText, inHashOrder } from '../../src/expression/functions/hash-order.js';
+import { stringComparator } from '../../src/expression/string-order.js';
 import { type Answer, Numeral } from './answer.js';
 import type { Reply } from './client.js';
 import type { Mismatch } from './difference.js';
@@ -23,7 +24,7 @@ export interface Comparison {
 const LONE_SURROGATE = /\\ud[89a-f]/;
 
 /** How Druid's broker fails on a historical's reply, before or after it has begun its own. */
-const UNREADABLE_REPLY = /Invalid type marker|Needed to read|Invalid UTF-8|end-of-input in VALUE_STRING|cut short/;
+const UNREADABLE_REPLY = /Invalid type marker|Needed to read|Invalid UTF-8|Unexpected end-of-input|cut short/;
 
 type DetailRule = (mismatch: Mismatch, comparison: Comparison) => boolean;
 
@@ -65,6 +66,12 @@ export const DETAILS: Record<string, DetailRule> = {
     dependsOn(/^(hyperUnique|cardinality)/, mismatch, comparison) &&
     Math.round(numberOf(mismatch.actual)) - Math.round(numberOf(mismatch.expected)) === 1,
 
+  "Druid's fault: a week or a month that has a skipped midnight starts an hour late": (mismatch, { query }) =>
+    mismatch.path.endsWith('.timestamp') &&
+    query.granularity?.timeZone === 'America/Sao_Paulo' &&
+    textOf(mismatch.expected).includes('T01:00:00.000-02:00') &&
+    textOf(mismatch.actual) === textOf(mismatch.expected).replace('T01', 'T00'),
+
   "Druid's fault: a numeric first or last reads text as 0": (mismatch, comparison) => {
     const { type = '', fieldName } = aggregatorAt(mismatch, comparison) ?? {};
     const isText = comparison.table.columns.some(({ name, kind }) => name === fieldName && kind === 'string');
@@ -90,6 +97,16 @@ export const WHOLE_ANSWERS: Record<string, (comparison: Comparison) => boolean> 
     if (query.queryType !== 'search' || expected.status !== 200 || actual.status !== 200) return false;
     const [theirs, ours] = [expected, actual].map(({ text }) => JSON.parse(text).map(({ result }) => result.length));
     return theirs.map((count) => Math.min(count, query.limit)).join() === ours.join() && ours.includes(query.limit);
+  },
+
+  'undetermined: a search merges hits that its sort cannot tell apart only within a segment': (comparison) => {
+    const { query, expected, actual } = comparison;
+    if (query.queryType !== 'search' || expected.status !== 200 || actual.status !== 200) return false;
+    const [theirs, ours] = [expected, actual].map(({ text }) => JSON.parse(text));
+    const sameWhenMerged = ({ timestamp, result }, at) =>
+      timestamp === ours[at]?.timestamp && isMergedAs(result, ours[at].result, query.sort?.type);
+    const hasMoreHits = theirs.some(({ result }, at) => result.length > ours[at]?.result.length);
+    return theirs.length === ours.length && hasMoreHits && theirs.every(sameWhenMerged);
   },
 
   "Druid's fault: a time is put in a bucket that does not hold it": ({ query, table }) => misplacesATime(query, table),
@@ -162,6 +179,15 @@ function isOtherKeyOrder(keys: string[], query): boolean {
   const names = [...inHashOrder(aggregators, hashOfText), ...(query.postAggregations ?? []).map(({ name }) => name)];
   const capacity = capacityFor(Math.max(aggregators.length + 1, names.length));
   return query.queryType === 'timeseries' && inHashOrder(names, hashOfText, capacity).join() === keys.join();
+}
+
+/** Whether each of our hits has the total count of Druid's hits that the order takes as equal to it, and none is left. */
+function isMergedAs(theirs, ours, order = 'lexicographic'): boolean {
+  const compare = stringComparator(order);
+  const total = (hits) => hits.reduce((sum, { count }) => sum + count, 0);
+  const equalTo = (hit) =>
+    theirs.filter(({ dimension, value }) => dimension === hit.dimension && compare(value, hit.value) === 0);
+  return total(theirs) === total(ours) && ours.every((hit) => total(equalTo(hit)) === hit.count);
 }
 
 function isRepeatedInACell(name: string, value: unknown, { table }: Comparison): boolean {

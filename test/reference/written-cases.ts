@@ -23,12 +23,15 @@ export const WRITTEN_LOAD: Load = {
     { time: '1970-01-01T04:00Z', city: 'Oslo', tags: null },
     { time: '1970-01-04T12:00Z', city: 'ｚ', tags: [null], amount: '1,000' },
     { time: '1970-01-04T13:00Z', city: '😀', tags: 'c', id: '7', amount: 1e7 },
+    { time: '1970-01-06T00:00Z', tags: 'c', id: 8 },
   ],
 };
 
 const rows = { type: 'count', name: 'rows' };
 const amount = { type: 'doubleSum', name: 'amount', fieldName: 'amount' };
 const isCity = (value: string | null) => ({ type: 'selector', dimension: 'city', value });
+const cityFromP = { type: 'bound', dimension: 'city', lower: 'P' };
+const negation = (field: object) => ({ type: 'not', field });
 const query = (queryType: string, fields: object) => ({
   queryType,
   dataSource: TABLE,
@@ -47,6 +50,12 @@ export const WRITTEN_QUERIES = [
   timeseries({ intervals: [] }),
   timeseries({ dataSource: 'no_such_table' }),
   topN({ dimension: 'city', metric: 'rows', threshold: 2, granularity: 'day', filter: isCity('Oslo') }),
+  // A bound takes null as unknown only with an index: not in a segment without the column, or when it tests each row.
+  timeseries({ granularity: 'day', filter: negation(cityFromP) }),
+  timeseries({
+    filter: negation({ type: 'or', fields: [cityFromP, { type: 'selector', dimension: 'id', value: '7' }] }),
+  }),
+  timeseries({ aggregations: [{ type: 'filtered', filter: negation(cityFromP), aggregator: rows }] }),
   // Null is not the empty string, and `not` does not match it.
   timeseries({ filter: isCity(null) }),
   timeseries({ filter: isCity('') }),

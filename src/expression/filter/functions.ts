@@ -19,6 +19,7 @@ import {
 import { isTruthy, javaText } from '../functions/conversion.js';
 import { GROUPING_FUNCTIONS } from '../functions/grouping.js';
 import { asDimensionValue, EQUALITY_FUNCTIONS } from './equality.js';
+import { NEGATION } from './index-use.js';
 import { isTrue, UNKNOWN } from './outcomes.js';
 import { RANGE_FUNCTIONS } from './range.js';
 import { declaredAs, scalarOf, subjectOf } from './subject.js';
@@ -99,6 +100,7 @@ const KEY: FunctionDefinition = {
 export const FILTER_FUNCTIONS: readonly FunctionDefinition[] = [
   ...EQUALITY_FUNCTIONS,
   ...RANGE_FUNCTIONS,
+  NEGATION,
   ...GROUPING_FUNCTIONS,
   { name: 'filter_scalar', arity: [1, 1], expand: ([value], context) => scalarOf(subjectOf(value, context)).value },
   {

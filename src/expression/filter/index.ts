@@ -2,7 +2,8 @@
 import * as v from 'valibot';
 import { invalidInput } from '../../base/errors.js';
 import { byType, type VariantInput, variant } from '../../base/schema.js';
-import { and, type Expr, not, or } from '../expr.js';
+import { and, type Expr, or } from '../expr.js';
+import { negated } from './index-use.js';
 import { LEAF_FILTERS } from './leaves.js';
 import { isTrue } from './outcomes.js';
 
@@ -27,9 +28,9 @@ export const FILTERS = {
   ...LEAF_FILTERS,
   and: connective('All of the filters are true.', and),
   or: connective('One of the filters is true.', or),
-  not: variant('The filter is false. Unknown stays unknown.', { field }, (fields) => not(fields.field)),
+  not: variant('The filter is false. Unknown stays unknown.', { field }, (fields) => negated(fields.field)),
   istrue: variant('The filter is true. Unknown becomes false.', { field }, (fields) => isTrue(fields.field)),
-  isfalse: variant('The filter is false. Unknown becomes false.', { field }, (fields) => isTrue(not(fields.field))),
+  isfalse: variant('The filter is false. Unknown becomes false.', { field }, (fields) => isTrue(negated(fields.field))),
 };
 
 export const filterSchema: v.GenericSchema<Filter, Expr> = byType<typeof FILTERS>(

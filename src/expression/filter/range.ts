@@ -6,9 +6,10 @@ import { invalidInput } from '../../base/errors.js';
 import { doubleToLong, MAX_LONG, MIN_LONG, toLong } from '../../base/long.js';
 import { show } from '../../base/schema.js';
 import { type ColumnType, elementOf, isArray, isNumeric, type Value } from '../../base/types.js';
+import { presenceColumn } from '../../segment/presence.js';
 import { parseDecimal, roundDecimal } from '../decimal.js';
 import type { FunctionDefinition } from '../definition.js';
-import { and, call, cast, type Expr, isNull, literal, longLiteral, or, TRUE } from '../expr.js';
+import { and, call, cast, column, type Expr, isNull, literal, longLiteral, or, TRUE } from '../expr.js';
 import { type StringOrder, stringComparator } from '../string-order.js';
 import { type MatchValue, recast } from './match-value.js';
 import { isTrue, never, unknownIfNull } from './outcomes.js';
@@ -61,10 +62,12 @@ function numberEnd({ type, value }: Subject, end: End<string>): Expr {
 export interface Bounds {
   readonly ends: readonly End<string>[];
   readonly order: StringOrder;
+  /** Druid would test each row here, and use no index. */
+  readonly isByRow?: boolean;
 }
 
 /** The `bound` filter is older than three-valued logic: to it, a null string is the least string. */
-export const withinBounds = typedTest('filter_bound', (given, { ends, order }: Bounds) => {
+export const withinBounds = typedTest('filter_bound', (given, { ends, order, isByRow }: Bounds, { table }) => {
   const subject = scalarOf(given);
   const { type, value } = subject;
   const isByValue = isNumeric(type) && order === 'numeric';
@@ -73,7 +76,10 @@ export const withinBounds = typedTest('filter_bound', (given, { ends, order }: B
   if (!ends.some(isLower)) return or([isNull(value), test]);
   // Druid answers this one case from an index, which does count null as unknown.
   const isIndexed = order === 'lexicographic' && value.kind === 'column' && subject.constant === undefined;
-  return isIndexed ? test : isTrue(test);
+  if (isByRow || !isIndexed) return isTrue(test);
+  // A segment that lacks the column has no such index.
+  const presence = presenceColumn(table, value.name);
+  return presence === undefined ? test : and([column(presence), test]);
 });
 
 export const withinRange = typedTest('filter_range', (given, ends: readonly End<MatchValue>[]) => {

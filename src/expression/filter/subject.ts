@@ -19,13 +19,13 @@ export interface TypedTest<Options> {
 
 export function typedTest<Options>(
   name: string,
-  lower: (subject: Subject, options: Options) => Expr,
+  lower: (subject: Subject, options: Options, context: MacroContext) => Expr,
 ): TypedTest<Options> {
   return {
     definition: {
       name,
       arity: [1, 1],
-      expand: ([value], context, options: Options) => lower(subjectOf(value, context), options),
+      expand: ([value], context, options: Options) => lower(subjectOf(value, context), options, context),
     },
     of: (value, options) => call(name, [value], options),
   };
