@@ -53,7 +53,7 @@ export function intersect(a: Interval, b: Interval): Interval | undefined {
   return overlaps(a, b) ? { start: Math.max(a.start, b.start), end: Math.min(a.end, b.end) } : undefined;
 }
 
-/** The same instants as the fewest intervals, in order. As in Druid, an empty interval that touches no other stays. */
+/** The same instants as the fewest intervals, in order. An empty interval that touches no other stays. */
 export function condense(intervals: readonly Interval[]): Interval[] {
   const condensed: Interval[] = [];
   for (const { start, end } of intervals.toSorted((a, b) => a.start - b.start)) {

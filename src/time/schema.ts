@@ -24,7 +24,11 @@ export const instantSchema = v.pipe(
   }),
 );
 
-const intervalList = oneOrMany(intervalSchema);
+/** Druid forgets an empty interval, so it never gives a result its timestamp. */
+const intervalList = v.pipe(
+  oneOrMany(intervalSchema),
+  v.transform((intervals) => intervals.filter(({ start, end }) => start < end)),
+);
 
 /** One interval, a list, or `{ type: 'intervals', intervals }`. They stay in the order given. */
 export const intervalsSchema = shortOrFull(

@@ -48,6 +48,9 @@ export const WRITTEN_QUERIES = [
   timeseries({ granularity: 'day', filter: isCity('nowhere') }),
   timeseries({ intervals: ['2000/2001'] }),
   timeseries({ intervals: [] }),
+  timeseries({ intervals: ['2000/2000'] }),
+  timeseries({ intervals: ['1970-01-01T03/1970-01-01T03'] }),
+  groupBy({ intervals: ['2000/2000', '2003/2004'] }),
   timeseries({ dataSource: 'no_such_table' }),
   topN({ dimension: 'city', metric: 'rows', threshold: 2, granularity: 'day', filter: isCity('Oslo') }),
   // A bound takes null as unknown only with an index: not in a segment without the column, or when it tests each row.
