@@ -1,7 +1,9 @@
 /** Every aggregator, and how a list of them becomes the folds of an aggregate node. */
+
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { byType, converted, text, type VariantInput, variant } from '../base/schema.js';
+import { internalName } from '../base/types.js';
 import { and, column, type Expr } from '../expression/expr.js';
 import { type Filter, filterSchema } from '../expression/filter/index.js';
 import { withoutIndexes } from '../expression/filter/index-use.js';
@@ -112,7 +114,10 @@ export function planAggregators(aggregators: readonly Aggregator[], subtotalColu
   const planned: PlannedAggregators = { folds: [], states: [] };
   for (const aggregator of aggregators) {
     // Druid allows no white space at the start of a stored column's name, and queries name their keys by number.
-    const folds = aggregator.folds.map((fold, index) => ({ name: ` fold ${planned.folds.length + index}`, fold }));
+    const folds = aggregator.folds.map((fold, index) => ({
+      name: internalName(`fold ${planned.folds.length + index}`),
+      fold,
+    }));
     const results = folds.map(({ name }) => column(name));
     planned.folds.push(...folds);
     planned.states.push({ name: aggregator.name, expr: aggregator.state(results, subtotalColumns) });

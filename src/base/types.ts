@@ -52,3 +52,6 @@ export function parseColumnType(signature: string): ColumnType | undefined {
   const element = upper.startsWith('ARRAY<') ? parseColumnType(signature.slice('ARRAY<'.length, -1)) : undefined;
   return element && arrayOf(element);
 }
+
+/** A name for a column that a query adds beside the user's. A header can start with a space, but not with a NUL. */
+export const internalName = (label: string) => `\0${label}`;

@@ -6,7 +6,7 @@ import { aggregatorSchema, planAggregators } from '../aggregate/index.js';
 import type { Fields, PostAggregator } from '../aggregate/post-aggregator.js';
 import { postAggregatorSchema } from '../aggregate/post-aggregators.js';
 import { atField, invalidInput, suggest } from '../base/errors.js';
-import { TIME_COLUMN } from '../base/types.js';
+import { internalName, TIME_COLUMN } from '../base/types.js';
 import { filtered, type NamedExpr, type NamedFold, type Plan, type SortKey } from '../engine/plan.js';
 import type { Dimension } from '../expression/dimension-spec.js';
 import { call, column, type Expr, literal, longLiteral, NULL, not } from '../expression/expr.js';
@@ -99,8 +99,8 @@ export class Aggregation {
     let input = rows;
     // A subtotal adds up the groups, so a row counts once for each value even of a dimension that is left out.
     this.dimensions.forEach((dimension, index) => {
-      const value = { name: ` value ${index}`, expr: dimension.values };
-      const emptiness = ` emptiness ${index}`;
+      const value = { name: internalName(`value ${index}`), expr: dimension.values };
+      const emptiness = internalName(`emptiness ${index}`);
       input = { kind: 'unnest', input, column: value, grouping: true, emptiness };
       if (this.spec.skipsEmptyLists) input = filtered(input, not(column(emptiness)));
       if (!this.grouped.includes(dimension)) return;

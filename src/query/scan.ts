@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { getOrCreate, splitIntoRuns } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
 import { flag, integer, object, oneOf, text, variant } from '../base/schema.js';
-import { TIME_COLUMN } from '../base/types.js';
+import { internalName, TIME_COLUMN } from '../base/types.js';
 import { collect, stream } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
 import { extended, type Plan, type SortKey } from '../engine/plan.js';
@@ -36,8 +36,7 @@ const FIELDS = {
 type Spec = v.InferOutput<v.ObjectSchema<typeof FIELDS, undefined>>;
 
 const DEFAULT_BATCH_ROWS = 20_480;
-/** No stored column's name starts with a space. */
-const PIECE = ' piece';
+const PIECE = internalName('piece');
 
 export const scan = variant('Returns rows without aggregating them.', FIELDS, (spec): NativeQuery => {
   const query = new Scan(spec);

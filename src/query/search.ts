@@ -4,7 +4,7 @@ import { groupItems } from '../base/collections.js';
 import { compareScalars } from '../base/compare.js';
 import { invalidInput } from '../base/errors.js';
 import { integer, object, variant } from '../base/schema.js';
-import { isArray, isComplex, TIME_COLUMN } from '../base/types.js';
+import { internalName, isArray, isComplex, TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
 import { type Execution, withScope } from '../engine/execution.js';
 import { extended, filtered, type Plan } from '../engine/plan.js';
@@ -40,8 +40,7 @@ type Spec = v.InferOutput<v.ObjectSchema<typeof FIELDS, undefined>>;
 
 /** Druid's default limit, which is also the most that it gives whatever the limit. */
 const MOST_HITS = 1000;
-/** No stored column's name starts with a space. */
-const ENTRY = ' entry';
+const ENTRY = internalName('entry');
 
 export interface SearchHit {
   dimension: string;
@@ -147,7 +146,7 @@ class Search {
   }
 
   private leadingMatches(dimension: Dimension, rows: Plan, entryCount: number): Plan {
-    const value = { name: ' value', expr: dimension.values };
+    const value = { name: internalName('value'), expr: dimension.values };
     const matching = matchingRows(rows, this.spec);
     const values: Plan = { kind: 'unnest', input: matching, column: value, grouping: true, distinct: true };
     const asText = cast(dimension.extract(column(value.name)), 'STRING');

@@ -2,13 +2,14 @@
  * Druid stores no string column in a segment where it is all null, and a `bound` filter treats a missing column
  * otherwise than a null. The segments of a pack share their columns, so a scan adds hidden ones that tell the two apart.
  */
+
 import type { Scope } from '../base/memory.js';
+import { internalName } from '../base/types.js';
 import { isAllNull, type RowRange } from './statistics.js';
 import { type Column, once, type Table, withColumns } from './table.js';
 import type { Vector } from './vector.js';
 
-/** No stored column's name starts with a space. */
-const presenceName = (name: string) => ` has ${name}`;
+const presenceName = (name: string) => internalName(`has ${name}`);
 
 /** Nothing is read until a filter asks. */
 export function withPresence(table: Table, segments: readonly RowRange[], scope: Scope): Table {

@@ -225,3 +225,24 @@ describe('conversions', () => {
     expect(await countsOf([String(value)], 'FLOAT')).toEqual([[printed, ROW_COUNT]]);
   });
 });
+
+test("a column whose name starts with a space keeps its values beside the engine's own", async () => {
+  const row = { a: 'x', ' has a': 'mine', ' piece': 'p', ' entry': 'e' };
+  const data = JSON.stringify({ time: 0, ...row });
+  await druid.ingest({
+    type: 'index_parallel',
+    spec: {
+      dataSchema: {
+        dataSource: 'spaced',
+        timestampSpec: { column: 'time', format: 'millis' },
+        dimensionsSpec: { dimensions: Object.keys(row) },
+      },
+      ioConfig: { inputSource: { type: 'inline', data }, inputFormat: { type: 'json' } },
+    },
+  });
+  const over = { dataSource: 'spaced', intervals: ['1970/1971'] };
+  const [{ events }] = await druid.query({ queryType: 'scan', ...over, columns: Object.keys(row) });
+  expect(events).toEqual([row]);
+  const [{ result }] = await druid.query({ queryType: 'search', ...over, searchDimensions: [' entry'] });
+  expect(result).toEqual([{ dimension: ' entry', value: 'e', count: 1 }]);
+});

@@ -95,8 +95,10 @@ export const DETAILS: Record<string, DetailRule> = {
 export const WHOLE_ANSWERS: Record<string, (comparison: Comparison) => boolean> = {
   'undetermined: which hits a search keeps once it reaches its limit': ({ query, expected, actual }) => {
     if (query.queryType !== 'search' || expected.status !== 200 || actual.status !== 200) return false;
-    const [theirs, ours] = [expected, actual].map(({ text }) => JSON.parse(text).map(({ result }) => result.length));
-    return theirs.map((count) => Math.min(count, query.limit)).join() === ours.join() && ours.includes(query.limit);
+    const [theirs, ours] = [expected, actual].map(({ text }) => JSON.parse(text));
+    const outline = (entries) =>
+      entries.map(({ timestamp, result }) => [timestamp, Math.min(result.length, query.limit)]).join();
+    return outline(theirs) === outline(ours) && ours.some(({ result }) => result.length === query.limit);
   },
 
   'undetermined: a search merges hits that its sort cannot tell apart only within a segment': (comparison) => {
@@ -109,10 +111,11 @@ export const WHOLE_ANSWERS: Record<string, (comparison: Comparison) => boolean> 
     return theirs.length === ours.length && hasMoreHits && theirs.every(sameWhenMerged);
   },
 
-  "Druid's fault: a time is put in a bucket that does not hold it": ({ query, table }) => misplacesATime(query, table),
+  "Druid's fault: a time is put in a bucket that does not hold it": ({ query, table, actual }) =>
+    actual.status === 200 && misplacesATime(query, table),
 
-  "Druid's fault: buckets drift after a skipped midnight or a short month": ({ query, table }) =>
-    driftsWhenStepped(query, table),
+  "Druid's fault: buckets drift after a skipped midnight or a short month": ({ query, table, actual }) =>
+    actual.status === 200 && driftsWhenStepped(query, table),
 
   "Druid's fault: it cannot pass on half of a surrogate pair": ({ text, expected, actual }) =>
     expected.status === 500 &&
@@ -122,8 +125,10 @@ export const WHOLE_ANSWERS: Record<string, (comparison: Comparison) => boolean> 
   "Druid's fault: an offset crashes a groupBy with subtotals": ({ query, expected }) =>
     Boolean(query.subtotalsSpec) && expected.text.includes('Cannot push down offsets'),
 
-  "Druid's fault: `having` crashes on a first or last value that is null": ({ query, expected }) =>
-    expected.status === 500 && /"aggregation":"\w+(First|Last)/.test(JSON.stringify(query.having ?? null)),
+  "Druid's fault: `having` crashes on a first or last value that is null": ({ query, expected, actual }) =>
+    expected.status === 500 &&
+    actual.status === 200 &&
+    /"aggregation":"\w+(First|Last)/.test(JSON.stringify(query.having ?? null)),
 };
 
 /** Excuses every query on a table that Druid fails to load with this message. */

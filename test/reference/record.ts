@@ -52,6 +52,8 @@ async function record(
   }
   writeRecording(`${name}.txt`, { druidVersion, fixture, cases, gaps });
   console.log(`${name}: ${cases.length} cases, of which mini-druid fails ${gaps.length}`);
+  // They are stored as expected failures, which must not happen unseen.
+  if (gaps.length > 0) process.exitCode = 1;
 }
 
 function recordWritten(name: string, load: Load, queries: readonly object[]): Promise<void> {

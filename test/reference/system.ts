@@ -51,7 +51,7 @@ function asker(client: DruidClient, name: string): Ask {
   return async (queryText) => {
     if (isSqlRequest(queryText)) return askSql(client.url, queryText.replaceAll(TABLE, name));
     const { status, text } = await client.query(queryText.replaceAll(TABLE, name));
-    return withLateFailure({ status, text: text.replaceAll(name, TABLE) });
+    return { status, text: text.replaceAll(name, TABLE) };
   };
 }
 
@@ -63,7 +63,8 @@ export function realDruid(url = REFERENCE_URL): System & { client: DruidClient }
       const name = await loadFixture(client, fixture);
       await client.untilQueryable(name);
       await client.untilLookupsLoaded();
-      return asker(client, name);
+      const ask = asker(client, name);
+      return async (queryText) => (isSqlRequest(queryText) ? ask(queryText) : withLateFailure(await ask(queryText)));
     },
   };
 }
