@@ -8,11 +8,13 @@ import { dataPath, emptyFolder, inputFile } from '../files.js';
 import { besideDuckdb, failure, measure } from '../measure.js';
 import type { Options } from '../options.js';
 import { formatCount, type Measurement, type Series } from '../report.js';
-import { EDITS } from '../tables.js';
+import { EDITS, tableLoad } from '../tables.js';
 import { LARGE_ROWS } from './warm.js';
 
 /** As many as Druid's tutorial file has. */
 const TUTORIAL_ROWS = 39_244;
+/** The size of a unit test's fixture. */
+const FIXTURE_ROWS = 1000;
 
 /** What each process does. */
 interface Script {
@@ -29,6 +31,13 @@ async function* measureScripts(options: Options): AsyncGenerator<Measurement> {
   const input = options.wikiticker ? 'wikiticker' : `${formatCount(TUTORIAL_ROWS)} rows`;
   const storedRows = options.rows ?? LARGE_ROWS;
   const scripts: { name: string; prepare(): Promise<Script> }[] = [
+    {
+      name: `Load ${formatCount(FIXTURE_ROWS)} rows in memory, then a topN`,
+      async prepare() {
+        const file = await inputFile(EDITS, { rows: FIXTURE_ROWS, days: 1 }, 'json');
+        return { load: tableLoad(EDITS, file), question: TOP_CHANNELS };
+      },
+    },
     {
       name: `Load ${input} to disk, then a topN`,
       async prepare() {

@@ -1,0 +1,48 @@
+/** A server with the sample in it, and the sample's rows for working out what each answer must be. */
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { afterAll } from 'vitest';
+import { MiniDruid } from '../../src/index.js';
+
+const inData = (name) => readFileSync(new URL(`../../data/${name}`, import.meta.url));
+const lines = gunzipSync(inData('edits.json.gz')).toString().trim();
+
+export const TABLE = 'client_edits';
+export const EDITS = lines.split('\n').map((line) => JSON.parse(line));
+
+export function editsSpec() {
+  const task = JSON.parse(inData('edits-index.json').toString());
+  task.spec.dataSchema.dataSource = TABLE;
+  task.spec.ioConfig.inputSource = { type: 'inline', data: lines };
+  return task;
+}
+
+/** Serves until the file's tests end. `host` has the port too, which is how several clients want it. */
+export async function serveEdits(listenOptions = {}) {
+  const druid = await MiniDruid.open();
+  afterAll(() => druid.close());
+  await druid.ingest(editsSpec());
+  const { url } = await druid.listen({ port: 0, ...listenOptions });
+  return { druid, url, host: new URL(url).host };
+}
+
+export const sum = (rows, column) => rows.reduce((total, row) => total + row[column], 0);
+
+/** `[key, rows]` pairs, ordered by key. */
+export function groups(rows, keyOf) {
+  const byKey = new Map();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (!byKey.has(key)) byKey.set(key, []);
+    byKey.get(key).push(row);
+  }
+  return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+/** The `count` values of a column whose rows added most, as `{ [column], added }`. */
+export function mostAdded(rows, column, count) {
+  return groups(rows, (row) => row[column])
+    .map(([key, group]) => ({ [column]: key, added: sum(group, 'added') }))
+    .sort((a, b) => b.added - a.added)
+    .slice(0, count);
+}
