@@ -21,6 +21,11 @@ export const WARNINGS = {
   'indented-json': 'Druid reads one JSON object per line, and cannot parse objects that span lines.',
   'quoted-line-break': 'Druid ends a CSV row at every line break, even one inside quotes.',
   'quoted-tsv': 'Druid knows quotes only in CSV, and takes them for part of the value with any other delimiter.',
+  'cell-counts': 'Druid has no `minCells` or `maxCells`: it fills a short row with nulls, and cuts a long one.',
+  'avro-logical-types':
+    'Druid has no `logicalTypes`: it reads an Avro date as a count of days, and a decimal as bytes.',
+  'segment-order':
+    'With `forceSegmentSortByTime` false, Druid scans rows in the order of the dimensions, and refuses queries by granularity or in time order.',
   'absent-field': 'Druid stores null for a field that the input lacks, and this one is close to a field that it has.',
   'blank-line': 'Druid counts a blank line as an unparseable row, which fails a task that limits them.',
   'flatten-field-type': 'Druid can flatten Parquet and Avro only with root and path fields.',

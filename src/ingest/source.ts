@@ -2,11 +2,14 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { FileFinder } from './source/files.js';
 import { download } from './source/http.js';
 import type { Input, TaskOrigin } from './source/input.js';
+import { isRemote, keyOf } from './source/locations.js';
 import { listObjects } from './source/objects.js';
-import type { EncodedSource, HttpSource } from './spec/spec.js';
+import { describedBy } from './source/system-fields.js';
+import type { EncodedSource, HadoopSource, HttpSource, LocalSource } from './spec/spec.js';
 
 export type { Input, TaskOrigin };
 
@@ -32,11 +35,33 @@ async function listInputs(source: Exclude<EncodedSource, HttpSource>, origin: Ta
   }
   const finder = await FileFinder.open(origin);
   if (source.type === 'objects') return listObjects(source, finder, origin);
-  if (source.type === 'hadoop') {
-    const paths = await Promise.all(source.paths.map((path) => finder.expandHadoopPath(path)));
-    return Promise.all(paths.flat().map((path) => finder.inputAt(path)));
+  return source.type === 'hadoop' ? listHadoopFiles(source, finder) : listLocalFiles(source, finder);
+}
+
+async function listLocalFiles({ files, search, systemFields }: LocalSource, finder: FileFinder): Promise<Input[]> {
+  const found = search ? await finder.search(search) : [];
+  const spellings = new Map([
+    ...found.map((path) => [path, finder.spellBelow(search?.baseDir ?? '', path)] as const),
+    ...files.map((file) => [finder.resolve(file), file] as const),
+  ]);
+  const inputAt = async ([path, spelling]: [string, string]) =>
+    describedBy(await finder.inputAt(path), systemFields, { uri: fileUri(path), path: spelling });
+  return Promise.all([...spellings].map(inputAt));
+}
+
+async function listHadoopFiles({ paths, systemFields }: HadoopSource, finder: FileFinder): Promise<Input[]> {
+  const inputs: Input[] = [];
+  for (const location of paths) {
+    for (const path of await finder.expandHadoopPath(location)) {
+      const uri = isRemote(location) ? finder.spellBelow(location, path) : undefined;
+      const provenance = uri ? { uri, path: `/${keyOf(uri)}` } : { uri: fileUri(path), path };
+      inputs.push(describedBy(await finder.inputAt(path), systemFields, provenance));
+    }
   }
-  const found = source.search ? await finder.search(source.search) : [];
-  const paths = new Set([...found, ...source.files.map((file) => finder.resolve(file))]);
-  return Promise.all([...paths].map((path) => finder.inputAt(path)));
+  return inputs;
+}
+
+/** As Java writes it: with one slash, and with letters of any script as they are. */
+function fileUri(path: string): string {
+  return `file:${pathToFileURL(path).pathname.replace(/(%[89A-F].)+/g, decodeURIComponent)}`;
 }

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../server/support.js';
-import { folderWith, hadoopTask, load, nativeTask, open, storedRows } from './support.js';
+import { fileSource, folderWith, hadoopTask, load, nativeTask, open, storedRows } from './support.js';
 
 const row = (k) => JSON.stringify({ t: 1, k });
 
@@ -117,5 +118,45 @@ describe('a folder that stands in for a store', () => {
 
   test('has to exist', async () => {
     await expect(open({ inputMap: { 's3://logs': 'no-such-folder' } })).rejects.toThrow('there is no folder');
+  });
+});
+
+describe('systemFields', () => {
+  const systemFields = ['__file_uri', '__file_path', '__file_bucket'];
+  const valuesOf = async (source, options = {}) =>
+    (await load(nativeTask({ ...source, systemFields }, { dimensions: systemFields }), options)).values;
+
+  test('say which file or URL a row came from', async () => {
+    const folder = folderWith({ 'a é.json': row('a'), 'sub/b.json': row('b') });
+    const baseDir = relative('.', folder);
+    expect(await valuesOf({ type: 'local', baseDir, filter: '*.json' })).toEqual([
+      [`file:${folder}/a%20é.json`, `${baseDir}/a é.json`, null],
+      [`file:${folder}/sub/b.json`, `${baseDir}/sub/b.json`, null],
+    ]);
+    const { url, host } = await fileServer();
+    expect(await valuesOf({ type: 'http', uris: [`http://me:pw@${host}/a%20b?x=1`] })).toEqual([
+      [`${url}/a%20b?x=1`, '/a b', null],
+    ]);
+  });
+
+  test('name the store, and not the folder that stands in for it', async () => {
+    const folder = folderWith({ 'day=1/a.json': row('a') });
+    const inputMap = { 's3://logs/app': folder, 'hdfs://nn/app': folder };
+    expect(await valuesOf({ type: 's3', prefixes: ['s3://logs/app'] }, { inputMap })).toEqual([
+      ['s3://logs/app/day=1/a.json', 'app/day=1/a.json', 'logs'],
+    ]);
+    expect(await valuesOf({ type: 'hdfs', paths: 'hdfs://nn/app/day=*' }, { inputMap })).toEqual([
+      ['hdfs://nn/app/day=1/a.json', '/app/day=1/a.json', null],
+    ]);
+  });
+
+  test('reach transforms and SQL, and are not discovered', async () => {
+    const source = { ...fileSource('a.json', row('a')), systemFields };
+    const transforms = [{ type: 'expression', name: 'file', expression: 'right(__file_path, 6)' }];
+    const dimensions = { dimensions: ['file'], includeAllDimensions: true };
+    const { druid, values } = await load(nativeTask(source, { dimensions, schema: { transformSpec: { transforms } } }));
+    expect(values).toEqual([['a.json', 'a']]);
+    const table = `TABLE(EXTERN('${JSON.stringify(source)}', '{"type":"json"}')) EXTEND (__file_path VARCHAR)`;
+    expect(await druid.sql(`SELECT * FROM ${table}`)).toEqual([{ __file_path: source.files[0] }]);
   });
 });

@@ -121,7 +121,8 @@ describe('a spec', () => {
       { dimensions: [{ type: 'lng', name: 'n' }] },
       'dimensions[0]: there is no dimension type "lng"; did you mean "long"?',
     ],
-    [{ format: { type: 'csv' } }, 'inputFormat: list the columns'],
+    [{ format: { type: 'csv' } }, /list the columns.*findColumnsFromHeader.*hasHeaderRow/],
+    [{ dimensions: ['k', { type: 'long', name: '__time' }] }, 'not the first dimension'],
     [{ schema: { dataSource: '../d' } }, 'dataSource: "../d"'],
     [{ tuning: { partitionsSpec: { type: 'hashed' } } }, 'forceGuaranteedRollup: hashed partitions need it true'],
     [{ tuning: { partitionsSpec: { numShards: 2, targetRowsPerSegment: 9 } } }, 'keep one'],
@@ -135,6 +136,23 @@ describe('a spec', () => {
       await expect(load(nativeTask(row('a'), options))).rejects.toMatchObject({ category: 'UNSUPPORTED' });
     },
   );
+
+  test('that sorts by a dimension first is stored in order of time, with a warning', async () => {
+    const dimensions = { dimensions: ['k', { type: 'long', name: '__time' }], forceSegmentSortByTime: false };
+    expect(await load(nativeTask('{"t":2,"k":"a"}\n{"t":1,"k":"b"}', { dimensions }))).toMatchObject({
+      values: [['b'], ['a']],
+      warnings: ['segment-order'],
+    });
+  });
+
+  test('with minCells and maxCells rejects the rows that do not fit, quoted or not', async () => {
+    const format = { type: 'csv', columns: ['t', 'k'], minCells: 2, maxCells: 2 };
+    const text = '1,a\n2\n3,\n4,b,,\n5,c,,x\n"6"\n7,"d"e,f';
+    const { rows, report, warnings } = await load(nativeTask(text, { format, tuning: { maxParseExceptions: 4 } }));
+    expect(rows.map(([time]) => time)).toEqual([1, 3, 4]);
+    expect(report.badRows.map(({ line }) => line)).toEqual([2, 5, 6, 7]);
+    expect(warnings).toEqual(['cell-counts']);
+  });
 
   test('that Druid would misread is read as it was meant, with warnings', async () => {
     const parseSpec = { format: 'csv', hasHeaderRow: true, timestampSpec: { column: 't', format: 'yyyy-mm-dd' } };

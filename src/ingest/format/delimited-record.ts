@@ -67,6 +67,16 @@ async function parseQuoted(text: string, delimiter: string): Promise<{ cells: Ce
   }
 }
 
+/** Empty cells past the last one do no harm. */
+export function isRagged(cells: Cells, { minCells = 0, maxCells = cells.length }: DelimitedFormat): boolean {
+  return cells.length < minCells || cells.slice(maxCells).some((cell) => cell?.trim());
+}
+
+export function describeRagged({ length }: Cells, { minCells = 0, maxCells }: DelimitedFormat): string {
+  const [comparison, expected] = length < minCells ? ['fewer', minCells] : ['more', maxCells];
+  return `the row has ${comparison} cells than the ${expected} columns: ${length}`;
+}
+
 /** The value of a cell: its text, a list if it holds the list delimiter, and a number only when that is asked for. */
 export function cellValue(text: string, { listDelimiter, tryParseNumbers }: DelimitedFormat): Json {
   const scalarOf = tryParseNumbers ? numberOrText : (item: string) => item;

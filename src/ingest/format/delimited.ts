@@ -5,9 +5,17 @@ import { PlainNumber } from '../read/plain-number.js';
 import type { Field, RowCollector } from '../read/row-collector.js';
 import { type LineReader, paddedView, UnreadableInput } from '../read/text.js';
 import type { DelimitedFormat } from '../spec/spec.js';
-import { type Cells, cellValue, type DelimitedRecord, readRecord } from './delimited-record.js';
+import {
+  type Cells,
+  cellValue,
+  type DelimitedRecord,
+  describeRagged,
+  isRagged,
+  readRecord,
+} from './delimited-record.js';
 
 const SURPRISE = -1;
+const MOST_CELLS = 2 ** 29;
 const SPARE_CELL: Field = { isTime: false, builder: undefined, numbersInText: 'none', lastLine: 0 };
 
 export class DelimitedReader implements LineReader {
@@ -67,6 +75,8 @@ export class DelimitedReader implements LineReader {
       rows.reject(() => record.problem);
     } else if (this.isBlank(record.cells)) {
       rows.skipBlankLine();
+    } else if (this.columns && isRagged(record.cells, this.format)) {
+      rows.reject(() => describeRagged(record.cells, this.format));
     } else if (this.columns) {
       this.fields.forEach((field, index) => {
         const cell = record.cells[index] ?? null;
@@ -111,7 +121,7 @@ export class DelimitedReader implements LineReader {
 
   private readPlainRow(bytes: Buffer, view: DataView, start: number, delimiter: number): number {
     const { fields } = this;
-    const { hasQuotes } = this.format;
+    const { hasQuotes, minCells = 0, maxCells = MOST_CELLS } = this.format;
     let at = start;
     for (let index = 0; ; index++, at++) {
       const field = index < fields.length ? fields[index] : SPARE_CELL;
@@ -120,9 +130,10 @@ export class DelimitedReader implements LineReader {
       this.rows.text.begin(bytes.length - at);
       const isQuoted = hasQuotes && bytes[at] === QUOTE;
       at = isQuoted ? this.copyQuotedCell(bytes, view, at) : this.copyCell(bytes, view, at, delimiter);
-      if (at === SURPRISE) return SURPRISE;
+      if (at === SURPRISE || (index >= maxCells && at > cellStart)) return SURPRISE;
       if (at > cellStart) this.setCell(field);
       if (bytes[at] === delimiter) continue;
+      if (index + 1 < minCells) return SURPRISE;
       if (bytes[at] === CARRIAGE_RETURN) at++;
       return bytes[at] === LINE_FEED && hasContent(bytes, start, at, delimiter) ? at + 1 : SURPRISE;
     }

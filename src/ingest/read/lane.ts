@@ -4,6 +4,7 @@ import { defineMaker } from '../../base/portable.js';
 import type { LaneTask } from '../../engine/pool.js';
 import type { FieldSelection } from '../fields.js';
 import { decodeRows } from '../format/decode.js';
+import { withSystemFields } from '../source/system-fields.js';
 import type { Input } from '../source.js';
 import type { Format } from '../spec/spec.js';
 import { chunksOf, type LineRange } from './bytes.js';
@@ -37,7 +38,11 @@ export const laneReader = defineMaker(
       const rows = new RowCollector(reading.selection);
       try {
         const isWhole = await readLane(reading, index, rows, checkpoint);
-        return isWhole ? { outcome: 'read', rows: rows.finish() } : { outcome: 'cut' };
+        if (!isWhole) return { outcome: 'cut' };
+        return {
+          outcome: 'read',
+          rows: withSystemFields(rows.finish(), reading.lanes[index].input, reading.selection),
+        };
       } catch (error) {
         if (!(error instanceof UnreadableInput)) throw error;
         return { outcome: 'unreadable', problem: { line: rows.line + error.linesAhead, reason: error.message } };

@@ -11,6 +11,7 @@ import { chunksOf } from '../read/bytes.js';
 import { joinLanes } from '../read/join.js';
 import { type CollectedRows, RowCollector } from '../read/row-collector.js';
 import { UnreadableInput } from '../read/text.js';
+import { withSystemFields } from '../source/system-fields.js';
 import { type Input, type TaskOrigin, withInputs } from '../source.js';
 import type { SamplerConfig } from '../spec/sampler.js';
 import type { EncodedSource, Format, IngestSpec } from '../spec/spec.js';
@@ -140,7 +141,7 @@ async function fill(
     }
     if (!rows.isFull) throw error;
   }
-  return rows.finish();
+  return withSystemFields(rows.finish(), input, selection);
 }
 
 async function recordsByLine(input: Input, format: Format, count: number, execution: Execution) {

@@ -37,6 +37,17 @@ export class FileFinder {
     return resolve(this.origin.workingDir, location.replace(/^file:(\/\/)?/, ''));
   }
 
+  /** A file that was found at or below `location`, which may be a glob, in the terms of that location. */
+  spellBelow(location: string, path: string): string {
+    const steps = location.replace(/\/+$/, '').split('/');
+    const below = relative(this.resolve(location), path).split(sep);
+    for (const step of below) {
+      if (step === '..') steps.pop();
+      else if (step !== '') steps.push(step);
+    }
+    return steps.join('/');
+  }
+
   async inputAt(name: string): Promise<Input> {
     const { path, stats } = await this.look(name);
     if (!stats.isFile()) throw invalidInput('', `${name} is not a file; to read a folder, give a baseDir and a filter`);

@@ -1,10 +1,12 @@
 /** Downloads the files of an `http` source, and keeps a spec that came over HTTP to the hosts that it may fetch from. */
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
 import { pipeline } from 'node:stream/promises';
 import { DruidError, invalidInput, messageOf } from '../../base/errors.js';
 import type { HttpSource, Password } from '../spec/spec.js';
 import { type Input, kindOfFile, type TaskOrigin } from './input.js';
+import { describedBy } from './system-fields.js';
 
 const MOST_REDIRECTS = 10;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -22,7 +24,10 @@ export async function download(source: HttpSource, folder: string, origin: TaskO
       // A store may label a .gz file with this encoding, and `fetch` has then inflated it.
       const isInflated = kindOfFile(url.pathname) === 'gzip' && response.headers.get('content-encoding') === 'gzip';
       const kind = isInflated ? 'plain' : kindOfFile(url.pathname);
-      inputs.push({ kind, name: nameOf(url), path, size: file.bytesWritten });
+      const provenance = { uri: nameOf(url) + url.search, path: unescapeUrl(url.pathname) };
+      inputs.push(
+        describedBy({ kind, name: nameOf(url), path, size: file.bytesWritten }, source.systemFields, provenance),
+      );
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof DruidError) throw error;
@@ -52,7 +57,7 @@ function headersFor(url: URL, { login, headers: given }: HttpSource, origin: Tas
     if (/[^\t\x20-\x7e]/.test(value)) throw invalidInput('requestHeaders', `the value of ${name} is not plain ASCII`);
     headers.set(name, value);
   }
-  const inUrl = url.username && decodeURIComponent(`${url.username}:${url.password}`);
+  const inUrl = url.username && unescapeUrl(`${url.username}:${url.password}`);
   const credentials = login ? `${login.user}:${passwordOf(login.password, origin)}` : inUrl;
   if (credentials) headers.set('authorization', `Basic ${Buffer.from(credentials).toString('base64')}`);
   return headers;

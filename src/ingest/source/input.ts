@@ -16,10 +16,12 @@ export interface TaskOrigin {
 export type FileKind = 'plain' | 'gzip' | Compression;
 
 /** One file, or the data of an inline source. */
-export type Input = { readonly name: string; readonly size: number } & (
-  | { readonly kind: FileKind; readonly path: string }
-  | { readonly kind: 'inline'; readonly data: string }
-);
+export type Input = {
+  readonly name: string;
+  readonly size: number;
+  /** What every row of it has besides its own fields. */
+  readonly systemFields?: ReadonlyMap<string, string | undefined>;
+} & ({ readonly kind: FileKind; readonly path: string } | { readonly kind: 'inline'; readonly data: string });
 
 const KIND_BY_EXTENSION: Readonly<Record<string, FileKind>> = {
   '.gz': 'gzip',

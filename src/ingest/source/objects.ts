@@ -3,19 +3,21 @@ import { basename, dirname, relative, sep } from 'node:path';
 import { compileRegex } from '../../expression/regex.js';
 import type { ObjectSource } from '../spec/spec.js';
 import type { FileFinder } from './files.js';
-import type { Input, TaskOrigin } from './input.js';
+import type { TaskOrigin } from './input.js';
 import { keyOf, mapLocation } from './locations.js';
+import { describedBy } from './system-fields.js';
 
 const GLOB_TOKEN = /\*\*|[*?]|\{[^{}]*\}|\[[^\]]+\]|\\?./gs;
 
-export async function listObjects({ uris, prefixes, glob }: ObjectSource, finder: FileFinder, origin: TaskOrigin) {
+export async function listObjects(source: ObjectSource, finder: FileFinder, origin: TaskOrigin) {
+  const { uris, prefixes, glob, systemFields } = source;
   const listed = await Promise.all(prefixes.map((prefix) => objectsUnder(prefix, finder, origin)));
   const pattern = glob === undefined ? undefined : compileRegex(globAsRegex(glob), 'whole');
   const chosen = [...uris, ...listed.flat()].filter((uri) => pattern?.test(keyOf(uri)) ?? true);
-  const inputAt = async (uri: string): Promise<Input> => ({
-    ...(await finder.inputAt(mapLocation(uri, origin).path)),
-    name: uri,
-  });
+  const inputAt = async (uri: string) => {
+    const input = { ...(await finder.inputAt(mapLocation(uri, origin).path)), name: uri };
+    return describedBy(input, systemFields, { uri, path: keyOf(uri), bucket: uri.split('/')[2] });
+  };
   const inputs = await Promise.all(chosen.map(inputAt));
   // Druid passes over the empty objects that a listing finds, such as Spark's `_SUCCESS`.
   return inputs.filter(({ size }) => size > 0 || prefixes.length === 0);

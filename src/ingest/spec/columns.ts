@@ -14,7 +14,7 @@ import {
   text,
   warnWhileParsing,
 } from '../../base/schema.js';
-import { elementOf, isNumeric, type NumericType } from '../../base/types.js';
+import { elementOf, isNumeric, type NumericType, TIME_COLUMN } from '../../base/types.js';
 import { filterSchema } from '../../expression/filter/index.js';
 import { expressionSchema } from '../../expression/schema.js';
 import { minutesMeantAsMonths } from '../../time/joda.js';
@@ -85,14 +85,23 @@ const dimensionSchema = shortOrFull(
   ),
 );
 
-export const dimensionsSpecSchema = object({
-  dimensions: v.nullish(v.array(dimensionSchema), []),
-  dimensionExclusions: v.nullish(v.array(text), []),
-  includeAllDimensions: v.nullish(flag, false),
-  useSchemaDiscovery: v.nullish(flag, false),
-  spatialDimensions: unsupportedField('A spatial dimension'),
-  forceSegmentSortByTime: v.nullish(flag),
-});
+export const SORTED_BY_TIME = 'The rows are stored in order of time here; remove forceSegmentSortByTime.';
+
+export const dimensionsSpecSchema = v.pipe(
+  object({
+    dimensions: v.nullish(v.array(dimensionSchema), []),
+    dimensionExclusions: v.nullish(v.array(text), []),
+    includeAllDimensions: v.nullish(flag, false),
+    useSchemaDiscovery: v.nullish(flag, false),
+    spatialDimensions: unsupportedField('A spatial dimension'),
+    forceSegmentSortByTime: v.nullish(flag),
+  }),
+  v.transform((spec) => {
+    const startsWithTime = spec.dimensions.at(0)?.name === TIME_COLUMN;
+    if (spec.forceSegmentSortByTime === false && !startsWithTime) warnWhileParsing('segment-order', SORTED_BY_TIME);
+    return spec;
+  }),
+);
 
 export type DimensionsSpec = v.InferOutput<typeof dimensionsSpecSchema>;
 

@@ -1,7 +1,7 @@
 /** A spec's `dataSchema`, with the `parser` in which a Hadoop task keeps part of it. */
 import * as v from 'valibot';
 import { metricSchema } from '../../aggregate/index.js';
-import { invalidInput, notSupported } from '../../base/errors.js';
+import { invalidInput } from '../../base/errors.js';
 import { byType, converted, flag, object, show, text, warnWhileParsing } from '../../base/schema.js';
 import { TIME_COLUMN } from '../../base/types.js';
 import { granularitySchema, intervalSchema } from '../../time/schema.js';
@@ -62,11 +62,7 @@ type CommonFields = v.InferOutput<v.ObjectSchema<typeof COMMON_FIELDS, undefined
 export function toSchema(fields: CommonFields, timestamp: TimestampSpec, dimensionsSpec: DimensionsSpec): Schema {
   const { dataSource, metricsSpec: metrics, granularitySpec, transformSpec } = fields;
   const { dimensions: listed, dimensionExclusions, includeAllDimensions, useSchemaDiscovery } = dimensionsSpec;
-  const dimensions = withoutTime(listed);
-  const startsWithTime = dimensions.length < listed.length;
-  if (dimensionsSpec.forceSegmentSortByTime === false && !startsWithTime) {
-    throw notSupported('A segment that is not sorted by time');
-  }
+  const dimensions = withoutTime(listed, dimensionsSpec.forceSegmentSortByTime ?? true);
   const columnNames = [TIME_COLUMN, ...[...dimensions, ...metrics].map(({ name }) => name)];
   checkDistinct(columnNames, 'time, dimensions and metrics');
   const excluded = dimensions.find(({ name }) => dimensionExclusions.includes(name));
@@ -79,10 +75,16 @@ export function toSchema(fields: CommonFields, timestamp: TimestampSpec, dimensi
   return { dataSource, timestamp, dimensions, discovery, metrics, ...granularitySpec, ...transformSpec };
 }
 
-/** The list may start with the time, which is where rows are sorted by it anyway. */
-function withoutTime(dimensions: readonly Dimension[]): readonly Dimension[] {
-  const [first, ...rest] = dimensions;
-  return first?.name === TIME_COLUMN && first.type === 'LONG' ? rest : dimensions;
+/** The list may have the time, to say where it comes in the order of rows. Here it always comes first. */
+function withoutTime(dimensions: readonly Dimension[], sortsByTime: boolean): readonly Dimension[] {
+  const place = dimensions.findIndex(({ name, type }) => name === TIME_COLUMN && type === 'LONG');
+  if (place > 0 && sortsByTime) {
+    throw invalidInput(
+      '',
+      `${TIME_COLUMN} is not the first dimension; move it, or set forceSegmentSortByTime to false`,
+    );
+  }
+  return dimensions.filter((_, index) => index !== place);
 }
 
 export const nativeDataSchema = v.pipe(

@@ -61,6 +61,9 @@ export const CSV_FIELDS = {
   findColumnsFromHeader: v.nullish(flag),
   skipHeaderRows: v.nullish(integer(0), 0),
   tryParseNumbers: v.nullish(flag, false),
+  /** Not Druid's, which fills a short row with nulls and cuts a long one in silence. */
+  minCells: v.optional(integer(1)),
+  maxCells: v.optional(integer(1)),
 };
 
 export const TSV_FIELDS = {
@@ -74,10 +77,13 @@ export const TSV_FIELDS = {
 export function delimitedFormat(
   fields: FieldsOf<typeof CSV_FIELDS> & { delimiter?: string; quotedCells?: boolean },
 ): Format {
-  const { columns, listDelimiter, skipHeaderRows, tryParseNumbers, delimiter = ',' } = fields;
+  const { columns, listDelimiter, skipHeaderRows, tryParseNumbers, minCells, maxCells, delimiter = ',' } = fields;
   const hasHeader = fields.findColumnsFromHeader ?? fields.hasHeaderRow;
   if (!hasHeader && columns.length === 0) {
-    throw invalidInput('', 'list the columns, or set findColumnsFromHeader to true if the first row names them');
+    throw invalidInput(
+      '',
+      'list the columns or, if the first row names them, set findColumnsFromHeader (hasHeaderRow in a parseSpec) to true',
+    );
   }
   if (listDelimiter === delimiter) {
     throw invalidInput('listDelimiter', `${show(delimiter)} separates the columns already; choose another`);
@@ -85,6 +91,8 @@ export function delimitedFormat(
   const repeated = columns.find((name, index) => name !== '' && columns.indexOf(name) < index);
   if (repeated !== undefined) throw invalidInput('columns', `${show(repeated)} is listed more than once`);
   if (fields.quotedCells) warnWhileParsing('quoted-tsv', 'The input has quoted cells; save it with commas.');
+  if (minCells || maxCells)
+    warnWhileParsing('cell-counts', 'The format has minCells or maxCells; correct the rows instead.');
   return {
     type: 'delimited',
     delimiter,
@@ -93,6 +101,8 @@ export function delimitedFormat(
     columns: hasHeader ? undefined : columns,
     skipHeaderRows,
     tryParseNumbers,
+    minCells,
+    maxCells,
   };
 }
 

@@ -5,7 +5,7 @@ import { byType, converted, object, text, type VariantInput } from '../../base/s
 import { filterSchema } from '../../expression/filter/index.js';
 import { intervalSchema } from '../../time/schema.js';
 import { hadoopPathsSource, REMOTE_SOURCES, systemFields } from './remote-sources.js';
-import type { EncodedSource, Format, Source, StoredSource } from './spec.js';
+import type { Discovery, EncodedSource, Format, Source, StoredSource } from './spec.js';
 import { unsupportedField } from './unsupported.js';
 
 const localSource = v.pipe(
@@ -15,11 +15,11 @@ const localSource = v.pipe(
     files: v.nullish(v.array(text), []),
     systemFields,
   }),
-  converted(({ baseDir, filter, files }): Source => {
-    if (baseDir && filter) return { type: 'local', files, search: { baseDir, filter } };
+  converted(({ baseDir, filter, files, systemFields }): Source => {
+    if (baseDir && filter) return { type: 'local', files, search: { baseDir, filter }, systemFields };
     if (baseDir) throw invalidInput('', 'a baseDir needs a filter, such as "*.json"');
     if (files.length === 0) throw invalidInput('', 'give a list of files, or a baseDir and a filter');
-    return { type: 'local', files };
+    return { type: 'local', files, systemFields };
   }),
 );
 
@@ -58,6 +58,12 @@ export const inputSourceSchema: v.GenericSchema<InputSourceSpec, Source> = byTyp
 /** The sources that hold rows themselves, in the order in which they are read. */
 export function leavesOf(source: Source): (EncodedSource | StoredSource)[] {
   return source.type === 'combining' ? source.delegates.flatMap(leavesOf) : [source];
+}
+
+/** Discovery never finds a system field. */
+export function discoveryIn(source: Source, discovery: Discovery | undefined): Discovery | undefined {
+  const names = leavesOf(source).flatMap((leaf) => ('systemFields' in leaf ? leaf.systemFields : []));
+  return discovery && { ...discovery, exclusions: [...discovery.exclusions, ...names] };
 }
 
 /** Stored rows need no `inputFormat`. Their columns are discovered as those of this one are. */

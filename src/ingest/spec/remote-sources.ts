@@ -1,11 +1,10 @@
 /** The input sources that are not on this machine: URLs, and the object stores that a local folder stands in for. */
 import * as v from 'valibot';
 import { invalidInput } from '../../base/errors.js';
-import { byType, converted, mapOf, object, oneOrMany, shortOrFull, text } from '../../base/schema.js';
-import type { EncodedSource, Password } from './spec.js';
-import { unsupportedField } from './unsupported.js';
+import { byType, converted, mapOf, object, oneOf, oneOrMany, shortOrFull, text } from '../../base/schema.js';
+import { type EncodedSource, type Password, SYSTEM_FIELDS } from './spec.js';
 
-export const systemFields = unsupportedField('The field "systemFields" of an inputSource');
+export const systemFields = v.nullish(v.array(oneOf(SYSTEM_FIELDS)), []);
 
 const passwordSchema = shortOrFull(
   text,
@@ -43,13 +42,13 @@ const httpSource = v.pipe(
   }),
   v.transform(
     ({
-      uris,
       httpAuthenticationUsername: user,
       httpAuthenticationPassword: password,
       requestHeaders,
+      ...source
     }): EncodedSource => ({
       type: 'http',
-      uris,
+      ...source,
       login: user ? { user, password: password ?? '' } : undefined,
       headers: [...requestHeaders],
     }),
@@ -66,12 +65,12 @@ function objectStoreSource(scheme: string) {
       objectGlob: v.nullish(text),
       systemFields,
     }),
-    converted(({ uris, prefixes, objects, objectGlob }): EncodedSource => {
+    converted(({ uris, prefixes, objects, objectGlob, systemFields }): EncodedSource => {
       if ([uris, prefixes, objects].filter((list) => list.length > 0).length !== 1) {
         throw invalidInput('', 'give exactly one of uris, prefixes and objects');
       }
       const named = objects.map(({ bucket, path }) => `${scheme}://${bucket}/${path.replace(/^\//, '')}`);
-      return { type: 'objects', uris: [...uris, ...named], prefixes, glob: objectGlob ?? undefined };
+      return { type: 'objects', uris: [...uris, ...named], prefixes, glob: objectGlob ?? undefined, systemFields };
     }),
   );
 }
@@ -81,11 +80,11 @@ const HADOOP_PATH = /(?:\{[^{}]*\}|[^,])+/g;
 
 export const hadoopPathsSource = v.pipe(
   object({ paths: oneOrMany(text), systemFields }),
-  converted(({ paths: lists }): EncodedSource => {
+  converted(({ paths: lists, systemFields }): EncodedSource => {
     const written = lists.flatMap((list) => list.match(HADOOP_PATH) ?? []);
     const paths = written.map((path) => path.trim()).filter((path) => path !== '');
     if (paths.length === 0) throw invalidInput('paths', 'name at least one file, folder or glob');
-    return { type: 'hadoop', paths };
+    return { type: 'hadoop', paths, systemFields };
   }),
 );
 

@@ -4,7 +4,7 @@ import { notSupported } from '../../base/errors.js';
 import { byType, integer, object } from '../../base/schema.js';
 import { nativeDataSchema } from './data-schema.js';
 import { inputFormatSchema } from './format.js';
-import { inputSourceSchema, leavesOf } from './input.js';
+import { discoveryIn, inputSourceSchema, leavesOf } from './input.js';
 import type { EncodedSource, IngestSpec, Source } from './spec.js';
 
 const MOST_ROWS = 5000;
@@ -37,10 +37,12 @@ const requestSchema = v.pipe(
   }),
   v.transform(({ spec: { ioConfig, dataSchema }, samplerConfig: config }) => {
     const { inputSource: sources, inputFormat: format } = ioConfig;
+    const source: Source = { type: 'combining', delegates: sources };
     const spec: IngestSpec = {
       ...dataSchema,
       type: 'index',
-      source: { type: 'combining', delegates: sources },
+      source,
+      discovery: discoveryIn(source, dataSchema.discovery),
       format,
       // As in Druid, a sample shows the rows outside the intervals too.
       intervals: [],

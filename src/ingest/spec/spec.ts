@@ -9,17 +9,31 @@ import type { Interval } from '../../time/interval.js';
 
 /** Input that an `inputFormat` decodes. */
 export type EncodedSource =
-  | { readonly type: 'inline'; readonly data: string }
-  | { readonly type: 'local'; readonly files: readonly string[]; readonly search?: FileSearch }
+  { readonly type: 'inline'; readonly data: string } | LocalSource | HadoopSource | HttpSource | ObjectSource;
+
+export const SYSTEM_FIELDS = ['__file_uri', '__file_path', '__file_bucket'] as const;
+export type SystemField = (typeof SYSTEM_FIELDS)[number];
+
+interface FileSource {
+  readonly systemFields: readonly SystemField[];
+}
+
+export interface LocalSource extends FileSource {
+  readonly type: 'local';
+  readonly files: readonly string[];
+  readonly search?: FileSearch;
+}
+
+export interface HadoopSource extends FileSource {
+  readonly type: 'hadoop';
   /** Each is a file, a folder or a glob. */
-  | { readonly type: 'hadoop'; readonly paths: readonly string[] }
-  | HttpSource
-  | ObjectSource;
+  readonly paths: readonly string[];
+}
 
 /** The password itself, or the environment variable that holds it. */
 export type Password = string | { readonly variable: string };
 
-export interface HttpSource {
+export interface HttpSource extends FileSource {
   readonly type: 'http';
   readonly uris: readonly string[];
   readonly login?: { readonly user: string; readonly password: Password };
@@ -27,7 +41,7 @@ export interface HttpSource {
 }
 
 /** The objects in a store that are listed in `uris` or start with one of `prefixes`, and whose keys match `glob`. */
-export interface ObjectSource {
+export interface ObjectSource extends FileSource {
   readonly type: 'objects';
   readonly uris: readonly string[];
   readonly prefixes: readonly string[];
@@ -60,6 +74,9 @@ export interface DelimitedFormat {
   readonly columns?: readonly string[];
   readonly skipHeaderRows: number;
   readonly tryParseNumbers: boolean;
+  /** A row with fewer cells is unparseable, and so is one with a value past `maxCells`. */
+  readonly minCells?: number;
+  readonly maxCells?: number;
 }
 
 export type FlattenedField = { readonly name: string } & (
@@ -115,6 +132,8 @@ export interface AvroFormat extends NestedFormat {
   readonly type: 'avro';
   readonly binaryAsString: boolean;
   readonly extractUnionsByType: boolean;
+  /** Reads dates and timestamps as milliseconds, and decimals as numbers, as in Parquet. */
+  readonly logicalTypes?: boolean;
   /** As JSON text. Without one, each file is read by its own schema. */
   readonly readerSchema?: string;
 }

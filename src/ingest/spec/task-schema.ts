@@ -5,7 +5,7 @@ import { byType, converted, flag, object, text, warnWhileParsing } from '../../b
 import { compactTaskSchema } from './compact.js';
 import { hadoopDataSchema, idSchema, nativeDataSchema } from './data-schema.js';
 import { inputFormatSchema } from './format.js';
-import { hadoopInputSpecSchema, inputSourceSchema, leavesOf, STORED_FORMAT } from './input.js';
+import { discoveryIn, hadoopInputSpecSchema, inputSourceSchema, leavesOf, STORED_FORMAT } from './input.js';
 import { killTaskSchema } from './kill.js';
 import type { IngestSpec } from './spec.js';
 import { hadoopTuningSchema, nativeTuningSchema } from './tuning.js';
@@ -41,7 +41,8 @@ function nativeSpec(type: 'index' | 'index_parallel') {
       if (tuning.partitioning.type === 'range' && !isSplittable) {
         warnWhileParsing('range-partitions', 'The task has range partitions; read files in an index_parallel task.');
       }
-      return { type, usesSubTasks: isSplittable && subTasks > 1, ...dataSchema, ...ioConfig, ...tuning };
+      const discovery = discoveryIn(ioConfig.source, dataSchema.discovery);
+      return { type, usesSubTasks: isSplittable && subTasks > 1, ...dataSchema, discovery, ...ioConfig, ...tuning };
     }),
   );
 }

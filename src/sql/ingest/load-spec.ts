@@ -1,9 +1,10 @@
 /** The load that stores a statement's rows: the spec that a task would need for the same segments. */
 import { metricSchema } from '../../aggregate/index.js';
-import { invalidInput, notSupported, suggest } from '../../base/errors.js';
+import { invalidInput, suggest } from '../../base/errors.js';
 import { parseRequest, show } from '../../base/schema.js';
 import { type ColumnType, elementOf, isArray, isNumeric, isSketch, TIME_COLUMN } from '../../base/types.js';
-import { checkDistinct } from '../../ingest/spec/columns.js';
+import type { Warn } from '../../base/warnings.js';
+import { checkDistinct, SORTED_BY_TIME } from '../../ingest/spec/columns.js';
 import { idSchema } from '../../ingest/spec/data-schema.js';
 import { STORED_FORMAT } from '../../ingest/spec/input.js';
 import type { Dimension, IngestSpec, Partitioning } from '../../ingest/spec/spec.js';
@@ -38,7 +39,7 @@ export function loadSpecOf(
     !settings.groupByEnableMultiValueUnnesting && !settings.finalizeAggregations && isGrouped(query, columns);
   const isMetric = ({ combining, type }: ResultColumn) => (rollup && combining) || isSketch(nativeTypeOf(type));
   const clusterKeys = clusteredBy.map((key) => nameOfKey(key, columns));
-  const stored = inSortOrder(columns, clusterKeys, settings).filter(({ name }) => name !== TIME_COLUMN);
+  const stored = inSortOrder(columns, clusterKeys, settings, session.warn).filter(({ name }) => name !== TIME_COLUMN);
   const dimensions = stored.filter((column) => !isMetric(column)).map((column) => dimensionOf(column, settings));
   checkArraysStayApart(dimensions, dataSource, settings, statement);
   const isPartial = overwrite !== undefined && overwrite !== 'ALL';
@@ -111,7 +112,12 @@ function nameOfKey(key: Node, columns: readonly ResultColumn[]): string | undefi
 }
 
 /** Rows are sorted by time and then by each dimension, so the columns to sort by come first. */
-function inSortOrder(columns: readonly ResultColumn[], keys: readonly (string | undefined)[], settings: TaskSettings) {
+function inSortOrder(
+  columns: readonly ResultColumn[],
+  keys: readonly (string | undefined)[],
+  settings: TaskSettings,
+  warn: Warn,
+) {
   const { segmentSortOrder, forceSegmentSortByTime } = settings;
   const names = columns.map(({ name }) => name);
   const unknown = segmentSortOrder.find((name) => name !== TIME_COLUMN && !names.includes(name));
@@ -120,8 +126,9 @@ function inSortOrder(columns: readonly ResultColumn[], keys: readonly (string | 
   }
   const order = [...segmentSortOrder, ...keys];
   if (order.length > 0 && order[0] !== TIME_COLUMN) {
-    if (!forceSegmentSortByTime) throw notSupported('A segment that is not sorted by time');
-    if (segmentSortOrder.length > 0) throw invalidInput('segmentSortOrder', 'it must begin with __time');
+    if (!forceSegmentSortByTime) warn('segment-order', SORTED_BY_TIME);
+    else if (segmentSortOrder.length > 0)
+      throw invalidInput('segmentSortOrder', 'it must begin with __time, unless forceSegmentSortByTime is false');
   }
   return [...new Set([...order, ...names])].flatMap((wanted) => columns.filter(({ name }) => name === wanted));
 }
