@@ -1,10 +1,11 @@
 /** Takes the secrets and the rows out of a spec before it is kept or shown. */
 import { isJsonObject, type Json, type JsonObject } from '../base/json.js';
 
-const REDACTED = '<redacted>';
-const NOT_KEPT = '<not kept>';
-const SECRET_WORDS = 'password|passwd|secret|token|credential|signature|(?:access|account|api|private)[._-]?key';
-const SECRET_FIELD = new RegExp(`${SECRET_WORDS}|^key$|^requestHeaders$|jaas`, 'i');
+export const REDACTED = '<redacted>';
+export const NOT_KEPT = '<not kept>';
+const SECRET_WORDS =
+  'password|passwd|secret|token|credential|signature|authorization|(?:access|account|api|private)[._-]?key';
+const SECRET_FIELD = new RegExp(`${SECRET_WORDS}|^key$|^requestHeaders$|jaas|user\\.info`, 'i');
 const SECRET_PARAMETER = new RegExp(`${SECRET_WORDS}|^sig$`, 'i');
 const URI = /^[a-z][a-z\d+.:-]*:\/\//i;
 
@@ -18,6 +19,11 @@ export function redactSecrets(value: unknown): unknown {
     return [name, SECRET_FIELD.test(name) ? REDACTED : redactSecrets(field)];
   });
   return Object.fromEntries(fields);
+}
+
+/** For text whose structure is unknown. */
+export function mentionsSecret(text: string): boolean {
+  return SECRET_FIELD.test(text) || /"key"|requestHeaders|:\/\/[^/]*[@?]|[?&]sig=/i.test(text);
 }
 
 function redactUri(uri: string): string {

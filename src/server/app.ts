@@ -6,10 +6,12 @@ import { DruidError, invalidInput, notSupported } from '../base/errors.js';
 import { overLimit } from '../base/limits.js';
 import type { ServerContext } from './context.js';
 import { errorBody, reportFailure } from './error-body.js';
-import { sendJson } from './exchange.js';
+import { noteError, sendJson } from './exchange.js';
 import type { Guard } from './guard.js';
+import { addRecording } from './recording.js';
 import { addBrokerRoutes } from './routes/broker.js';
 import { addCoordinatorRoutes } from './routes/coordinator.js';
+import { addKitRoutes } from './routes/kit.js';
 import { addLookupRoutes } from './routes/lookups.js';
 import { addMetadataRoutes } from './routes/metadata.js';
 import { addQueryRoutes } from './routes/queries.js';
@@ -42,6 +44,7 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   // Routes read their bodies themselves, with the exact JSON reader.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  addRecording(app, context);
   app.addHook('onRequest', async (request) => {
     guard.checkSource(request.headers);
     // As in Druid, a load balancer's probe needs no password.
@@ -62,6 +65,7 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   addRuleRoutes(app, context);
   addLookupRoutes(app, context);
   addStatusRoutes(app);
+  addKitRoutes(app, context);
   await app.ready();
   return app;
 }
@@ -75,6 +79,7 @@ async function refuseUnknownRoute({ method, url }: FastifyRequest): Promise<neve
 
 function sendError(context: ServerContext, error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
   const failure = reportFailure(asClientError(context, error) ?? error, context.log);
+  noteError(reply, failure);
   if (failure.category === 'UNAUTHORIZED')
     reply.header('WWW-Authenticate', 'Basic realm="mini-druid", charset="UTF-8"');
   const isManagementRoute = /^\/druid\/(indexer|coordinator)\//.test(request.url);

@@ -11,13 +11,44 @@ import { indentJson, parseJsonBytes } from './json-text.js';
 
 export const JSON_TYPE = 'application/json';
 
+/** What is known about a request in progress, for the journal. */
+interface Exchange {
+  warnings: Warnings;
+  error?: string;
+}
+
+const exchanges = new WeakMap<FastifyRequest, Exchange>();
+const parsedBodies = new WeakMap<FastifyRequest, Json>();
+
+export function openExchange(request: FastifyRequest, warnings: Warnings): void {
+  exchanges.set(request, { warnings });
+}
+
+export function exchangeOf(request: FastifyRequest): Exchange {
+  return exchanges.get(request) as Exchange;
+}
+
+/** A request that the router refuses has no exchange. */
+export function noteError({ request }: FastifyReply, { message }: Error): void {
+  const exchange = exchanges.get(request);
+  if (exchange) exchange.error = message;
+}
+
+/** Parses the body once, for the route and the journal. */
+export function jsonOf(request: FastifyRequest): Json {
+  const json = parsedBodies.get(request) ?? parseJsonBytes(request.body as Uint8Array);
+  parsedBodies.set(request, json);
+  return json;
+}
+
 /** Reads JSON whatever the body's label, since curl's `-d` calls everything a form. */
-export function readJsonBody({ body, headers }: FastifyRequest, warn: Warn): Json {
+export function readJsonBody(request: FastifyRequest, warn: Warn): Json {
+  const { body, headers } = request;
   if (!(body instanceof Uint8Array) || body.length === 0) {
     const cure = 'send JSON, and with curl check the name after -d @';
     throw new DruidError('INVALID_INPUT', `The request has no body; ${cure}`, 'jsonParse');
   }
-  const json = parseJsonBytes(body);
+  const json = jsonOf(request);
   const type = headers['content-type'] ?? JSON_TYPE;
   if (!type.toLowerCase().startsWith(JSON_TYPE)) {
     warn('content-type', `The body is labelled ${show(type)}; send the header "Content-Type: ${JSON_TYPE}"`);
@@ -57,6 +88,8 @@ export function sendJsonText(reply: FastifyReply, text: string): FastifyReply {
   return reply.type(JSON_TYPE).send(hasParameter(reply.request, 'pretty') ? indentJson(text) : text);
 }
 
-export function withWarnings(reply: FastifyReply, { raised }: Warnings): FastifyReply {
+export function withWarnings(reply: FastifyReply, warnings: Warnings): FastifyReply {
+  const { raised } = warnings;
+  exchangeOf(reply.request).warnings = warnings;
   return raised.length > 0 ? reply.header(WARNINGS_HEADER, warningsHeader(raised)) : reply;
 }

@@ -4,7 +4,7 @@ import type { FastifyReply } from 'fastify';
 import type { Warnings } from '../database/database.js';
 import type { ServerContext } from './context.js';
 import { reportFailure } from './error-body.js';
-import { JSON_TYPE, withWarnings } from './exchange.js';
+import { JSON_TYPE, noteError, withWarnings } from './exchange.js';
 import { ERROR_TRAILER, headerText } from './headers.js';
 
 /** A reply of up to this many characters goes out in one piece. */
@@ -67,7 +67,8 @@ async function* withTrailers(
   } catch (error) {
     // A client that has left is no fault, and there is nobody to tell.
     if (reply.raw.destroyed) return;
-    const { message } = reportFailure(error, log);
-    reply.raw.addTrailers({ 'X-Druid-Response-Complete': 'false', [ERROR_TRAILER]: headerText(message) });
+    const failure = reportFailure(error, log);
+    noteError(reply, failure);
+    reply.raw.addTrailers({ 'X-Druid-Response-Complete': 'false', [ERROR_TRAILER]: headerText(failure.message) });
   }
 }

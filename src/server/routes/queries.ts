@@ -2,14 +2,14 @@
 import type { FastifyInstance } from 'fastify';
 import { asJsonText } from '../../query/render.js';
 import type { ServerContext } from '../context.js';
-import { hasParameter, readJsonBody } from '../exchange.js';
+import { exchangeOf, hasParameter, readJsonBody } from '../exchange.js';
 import { headerText } from '../headers.js';
 import { arrayText } from '../json-text.js';
 import { sendResult, untilClientLeaves } from '../send-result.js';
 
 export function addQueryRoutes(app: FastifyInstance, { database, log }: ServerContext): void {
   app.post('/druid/v2', async (request, reply) => {
-    const warnings = database.collectWarnings();
+    const { warnings } = exchangeOf(request);
     const input = readJsonBody(request, warnings.warn);
     const query = database.query(input, asJsonText, { warnings, signal: untilClientLeaves(reply) });
     reply.header('X-Druid-Query-Id', headerText(query.id));

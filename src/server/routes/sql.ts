@@ -5,7 +5,7 @@ import type { Json } from '../../base/json.js';
 import type { Warn } from '../../base/warnings.js';
 import { once } from '../../segment/table.js';
 import type { ServerContext } from '../context.js';
-import { readJsonBody, sendJson } from '../exchange.js';
+import { exchangeOf, readJsonBody, sendJson } from '../exchange.js';
 import { headerText } from '../headers.js';
 import { decodeUtf8 } from '../json-text.js';
 import { sendResult, untilClientLeaves } from '../send-result.js';
@@ -18,7 +18,7 @@ export function addSqlRoutes(app: FastifyInstance, { database, log }: ServerCont
   app.post(BASE, async (request, reply) => {
     const signal = untilClientLeaves(reply);
     const { requestOfBody, sqlText } = await loadSql();
-    const warnings = database.collectWarnings();
+    const { warnings } = exchangeOf(request);
     const sqlRequest = requestOfBody(readSqlBody(request, warnings.warn), warnings.warn);
     // A syntax error has an id too. Once the text is parsed, SET may have changed it.
     sendId(reply, String(sqlRequest.context.sqlQueryId));
@@ -39,13 +39,18 @@ function sendId(reply: FastifyReply, id: string): void {
   reply.header('X-Druid-Query-Id', headerText(id)).header('X-Druid-SQL-Query-Id', headerText(id));
 }
 
-/** A body that is labelled as text or as a form is the statement itself, unless it is plainly JSON. */
 export function readSqlBody(request: FastifyRequest, warn: Warn): Json {
+  const query = sqlTextOf(request);
+  return query === undefined ? readJsonBody(request, warn) : { query };
+}
+
+/** A body that is labelled as text or as a form is the statement itself, unless it is plainly JSON. */
+export function sqlTextOf(request: FastifyRequest): string | undefined {
   const type = request.headers['content-type']?.split(';')[0].trim().toLowerCase();
-  if (type !== 'text/plain' && type !== FORM_TYPE) return readJsonBody(request, warn);
+  if (type !== 'text/plain' && type !== FORM_TYPE) return undefined;
   const text = request.body instanceof Uint8Array ? decodeUtf8(request.body) : '';
-  if (/^\s*\{/.test(text)) return readJsonBody(request, warn);
-  return { query: type === FORM_TYPE ? decodeForm(text) : text };
+  if (/^\s*\{/.test(text)) return undefined;
+  return type === FORM_TYPE ? decodeForm(text) : text;
 }
 
 function decodeForm(text: string): string {

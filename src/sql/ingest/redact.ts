@@ -3,7 +3,7 @@ import { tokenize } from '../syntax/tokens.js';
 import { TABLE_FUNCTIONS } from './table-functions.js';
 
 /** The task keeps the inputs beside the text, where they are redacted as any spec is. */
-export function withoutInputArguments(text: string): string {
+export function withoutInputArguments(text: string, mask = '<see inputs>'): string {
   const tokens = tokenize(text);
   let kept = '';
   let copiedTo = 0;
@@ -13,7 +13,7 @@ export function withoutInputArguments(text: string): string {
     if (key === '(' && (depthInCall > 0 || opensCall())) depthInCall++;
     if (key === ')' && depthInCall > 0) depthInCall--;
     if (kind !== 'string' || depthInCall === 0) return;
-    kept += `${text.slice(copiedTo, at)}'<see inputs>'`;
+    kept += `${text.slice(copiedTo, at)}'${mask}'`;
     copiedTo = end;
   });
   return kept + text.slice(copiedTo);
