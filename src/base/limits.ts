@@ -8,6 +8,8 @@ export const LIMITS = {
   maxResultRows: { value: 10_000_000, summary: 'The rows of a result that is not streamed.' },
   maxIntermediateRows: { value: 200_000_000, summary: 'The rows that a join or a multi-value grouping makes at once.' },
   queryTimeoutMillis: { value: 300_000, summary: 'The time for a query whose context has no `timeout`.' },
+  maxSnapshots: { value: 1000, summary: "The test kit's snapshots that an instance keeps at once." },
+  maxForks: { value: 100, summary: 'The open forks of an instance, with those of its forks.' },
 } as const;
 
 export type LimitName = keyof typeof LIMITS;

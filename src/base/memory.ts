@@ -67,6 +67,15 @@ export class Memory {
     this.evictUntil(0);
   }
 
+  /** Frees what will never be asked for again, unless a scope is using it. */
+  evict(isObsolete: (key: string) => boolean): void {
+    for (const [key, entry] of this.cache) {
+      if (entry.pins > 0 || !isObsolete(key)) continue;
+      this.cache.delete(key);
+      entry.owner.close();
+    }
+  }
+
   take(bytes: number): Block {
     const room = this.limitBytes - alignedLength(bytes);
     if (this.usedBytes > room) this.evictUntil(room);

@@ -48,5 +48,5 @@ async function ingestInto(database: Database, query: string, signal?: AbortSigna
   const { parseStatement, requestOfBody } = await import('../database/sql.js');
   const { ingestSql } = await import('../database/sql-tasks.js');
   const warnings = database.collectWarnings();
-  return ingestSql(database, parseStatement(requestOfBody({ query }, warnings.warn)), warnings, signal);
+  return ingestSql(database, parseStatement(requestOfBody({ query }, warnings.warn)), { warnings }, signal);
 }

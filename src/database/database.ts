@@ -1,29 +1,24 @@
 /** One instance: its store, its memory budget and the work in progress. The library, the server and the CLI call it. */
-import { DruidError, invalidInput } from '../base/errors.js';
+import type { DruidError } from '../base/errors.js';
 import { overLimit } from '../base/limits.js';
-import { Memory } from '../base/memory.js';
 import { createWarn, type PortabilityWarning, type Warn } from '../base/warnings.js';
 import type { Environment } from '../engine/execution.js';
 import type { Inference, InferRequest } from '../ingest/infer/infer.js';
-import type { IngestProgress, IngestReport } from '../ingest/report.js';
+import type { IngestProgress } from '../ingest/report.js';
 import type { TaskContext } from '../ingest/task.js';
 import type { Renderer } from '../query/render.js';
 import { type PreparedQuery, prepareQuery } from '../query/run-query.js';
-import { FolderLock } from '../store/lock.js';
-import { DiskStorage, MemoryStorage, type Storage } from '../store/storage.js';
-import { type CatalogChange, type Snapshot, Store } from '../store/store.js';
+import type { CatalogChange, Snapshot, Transaction } from '../store/store.js';
+import type { Caller, TaskRun, Warnings } from './caller.js';
 import { KeptResults } from './kept-results.js';
+import { closedError, Lifetime } from './lifetime.js';
 import { queryableLookups } from './lookups.js';
 import { type OpenOptions, type Settings, settingsOf } from './options.js';
+import { openParts, type Parts } from './parts.js';
 import { RunningQueries } from './queries.js';
-import { TaskHistory } from './task-history.js';
 import { type SubmittedTask, type TaskName, TaskRunner } from './tasks.js';
 
-/** The portability warnings of one request. */
-export interface Warnings {
-  readonly warn: Warn;
-  readonly raised: readonly PortabilityWarning[];
-}
+export type { Warnings };
 
 export interface QueryRun<T> {
   readonly id: string;
@@ -33,8 +28,7 @@ export interface QueryRun<T> {
   readonly pieces: AsyncGenerator<T, void>;
 }
 
-export interface TaskOptions {
-  readonly warnings?: Warnings;
+export interface TaskOptions extends Partial<Caller> {
   /** What relative paths start from. */
   readonly workingDir: string;
   /** The only folders that the task may read. Without them it may read any. */
@@ -50,58 +44,45 @@ interface CheckedTask {
   readonly name: TaskName;
   /** What the history keeps, once its secrets are taken out. */
   readonly payload: unknown;
-  run(context: TaskContext): Promise<IngestReport>;
+  readonly run: TaskRun;
 }
 
 type TaskCheck = (environment: Environment, origin: TaskContext['origin']) => Promise<CheckedTask>;
 
 export class Database {
-  /** The present, for retention rules, versions, and the times at which segments become unused. */
+  /** The present, for everything that shows it or depends on it. Timeouts go by real time. */
   clock: () => number = () => Date.now();
+  /** What queries see of the stored data, which is all of it unless the test kit holds some back. */
+  asServed: (published: Snapshot) => Snapshot = (published) => published;
   readonly tasks: TaskRunner;
   readonly queries: RunningQueries;
   readonly results = new KeptResults();
+  readonly lifetime = new Lifetime();
   /** Where the instance is served, if it is. */
   url: string | undefined;
-  private readonly memory: Memory;
-  /** Whatever may still write to the store. */
-  private readonly writers = new Set<Promise<unknown>>();
-  private closing: Promise<void> | undefined;
+  /** Stops the tasks that are still being checked or inferred. */
+  private preparation = new AbortController();
 
-  private constructor(
+  constructor(
     readonly settings: Settings,
-    private readonly store: Store,
-    history: TaskHistory,
-    private readonly lock?: FolderLock,
+    readonly parts: Parts,
   ) {
-    this.memory = new Memory(settings.memoryLimitBytes);
-    this.queries = new RunningQueries(settings.limits, store);
-    this.tasks = new TaskRunner(store, history);
+    this.queries = new RunningQueries(settings.limits, parts.store);
+    this.tasks = new TaskRunner(parts.store, parts.history, () => this.clock());
+    this.lifetime.onClose(() => this.queries.stopAll(closedError()));
   }
 
   static async open(options: OpenOptions): Promise<Database> {
     const settings = settingsOf(options);
-    const { dataDir } = settings;
-    if (dataDir === undefined) return Database.on(new MemoryStorage(), settings);
-    let lock: FolderLock | undefined;
-    try {
-      lock = await FolderLock.acquire(dataDir);
-      return await Database.on(new DiskStorage(dataDir), settings, lock);
-    } catch (error) {
-      lock?.release();
-      const { syscall, message } = error as NodeJS.ErrnoException;
-      if (syscall === undefined) throw error;
-      throw invalidInput('dataDir', `cannot keep data in ${dataDir} (${message}); name a folder that you can write to`);
-    }
-  }
-
-  private static async on(storage: Storage, settings: Settings, lock?: FolderLock): Promise<Database> {
-    const store = await Store.open(storage);
-    return new Database(settings, store, await TaskHistory.open(storage, store.snapshot.catalog), lock);
+    return new Database(settings, await openParts(settings));
   }
 
   get snapshot(): Snapshot {
-    return this.store.snapshot;
+    return this.parts.store.snapshot;
+  }
+
+  get served(): Snapshot {
+    return this.asServed(this.snapshot);
   }
 
   collectWarnings(): Warnings {
@@ -114,20 +95,17 @@ export class Database {
   }
 
   /** Throws at once for a bad query. The work starts when the first piece is asked for. */
-  query<T>(
-    input: unknown,
-    render: Renderer<T>,
-    options: { warnings?: Warnings; signal?: AbortSignal } = {},
-  ): QueryRun<T> {
+  query<T>(input: unknown, render: Renderer<T>, options: Partial<Caller> & { signal?: AbortSignal } = {}): QueryRun<T> {
     const { warn } = options.warnings ?? this.collectWarnings();
-    return this.run(prepareQuery(input, warn), render, warn, options.signal);
+    const query = prepareQuery(input, warn);
+    return this.run(options.interceptor?.query(query) ?? query, render, warn, options.signal);
   }
 
   /** Runs a native or a SQL query, until it ends, times out or `caller` cancels it. */
   run<T>(query: PreparedQuery, render: Renderer<T>, warn: Warn, caller?: AbortSignal): QueryRun<T> {
     const environmentWith = (signal: AbortSignal) => {
       this.checkOpen();
-      return this.environment(warn, signal);
+      return { ...this.environment(warn, signal), snapshot: this.served };
     };
     const pieces = this.queries.run(query, render, environmentWith, caller);
     return { id: query.id, isStreamed: query.isStreamed, pieces };
@@ -147,16 +125,34 @@ export class Database {
   async submit(options: TaskOptions, check: TaskCheck): Promise<SubmittedTask> {
     this.checkOpen();
     const submitted = this.enqueue(options, check);
-    this.awaitBeforeClosing(submitted.then(({ outcome }) => outcome));
+    void this.lifetime.addWriter(submitted.then(({ outcome }) => outcome));
     return submitted;
   }
 
   /** The change is on disk, and visible to queries, when this resolves. */
   async commit(change: CatalogChange): Promise<void> {
     this.checkOpen();
-    const committed = this.store.commit(change);
-    this.awaitBeforeClosing(committed);
-    await committed;
+    await this.lifetime.addWriter(this.parts.store.commit(change));
+  }
+
+  /** Runs `work` between two tasks, as one that the history does not list. */
+  async inTurn<T>(work: () => Promise<T>): Promise<T> {
+    this.checkOpen();
+    return this.lifetime.addWriter(this.tasks.inTurn(work));
+  }
+
+  /** The context of a load that has its rows inline, for work that runs `inTurn`. */
+  inlineContext(transaction: Transaction, warn: Warn): TaskContext {
+    const origin = { workingDir: process.cwd(), inputRoots: [], inputMap: this.settings.inputMap };
+    const environment = this.environment(warn, new AbortController().signal);
+    return { origin, transaction, environment, failOnLoss: false, clock: () => this.clock() };
+  }
+
+  /** Cancels every task that has not ended, even one that has no place in the queue yet. */
+  abandonTasks(reason: DruidError): void {
+    this.preparation.abort(reason);
+    this.preparation = new AbortController();
+    this.tasks.cancelAll(reason);
   }
 
   /** Shows what a spec would make of the first rows of its input. It has the time of a query, and stores nothing. */
@@ -166,7 +162,8 @@ export class Database {
     const { warn } = options.warnings ?? this.collectWarnings();
     const { limits, inputMap } = this.settings;
     const signal = AbortSignal.timeout(limits.queryTimeoutMillis);
-    return sample(request, { ...options, inputMap }, this.environment(warn, signal)).catch((error) => {
+    const work = () => sample(request, { ...options, inputMap }, this.environment(warn, signal));
+    return this.parts.store.holding(work).catch((error) => {
       throw error === signal.reason ? overLimit(limits, 'queryTimeoutMillis', 'The sample takes too long') : error;
     });
   }
@@ -174,39 +171,36 @@ export class Database {
   /** Reads an input, and writes the spec that would load it. The task raises the warnings, so this raises none. */
   async infer(request: InferRequest, workingDir: string): Promise<Inference> {
     this.checkOpen();
+    const environment = this.environment(() => {}, this.preparation.signal);
     const { infer } = await import('../ingest/infer/infer.js');
-    const environment = this.environment(() => {}, new AbortController().signal);
-    return infer(request, { workingDir, inputMap: this.settings.inputMap }, environment);
+    const inference = await infer(request, { workingDir, inputMap: this.settings.inputMap }, environment);
+    environment.signal.throwIfAborted();
+    return inference;
   }
 
   /** Records in the data folder where it is served, so that the CLI can go through the server. */
   advertise(url: string | undefined): void {
     this.url = url;
-    if (!this.closing) this.lock?.advertise(url);
+    if (this.lifetime.isOpen) this.parts.lock?.advertise(url);
   }
 
   /** Cancels queries, lets the accepted tasks finish, and then gives up the memory and the folder. */
   close(): Promise<void> {
-    this.closing ??= this.shutDown();
-    return this.closing;
+    return this.lifetime.close(this.parts.release);
   }
 
   checkOpen(): void {
-    if (this.closing) throw closedError();
-  }
-
-  private async shutDown(): Promise<void> {
-    await this.queries.stopAll(closedError());
-    await Promise.all(this.writers);
-    this.memory.evictAll();
-    this.lock?.release();
+    this.lifetime.checkOpen();
   }
 
   private async enqueue(options: TaskOptions, check: TaskCheck): Promise<SubmittedTask> {
     const { warnings = this.collectWarnings(), workingDir, inputRoots, inputHosts, failOnLoss } = options;
     const origin = { workingDir, inputRoots, inputHosts, inputMap: this.settings.inputMap };
-    const { name, payload, run } = await check(this.environment(warnings.warn, new AbortController().signal), origin);
-    return this.tasks.submit(name, payload, warnings.raised, ({ transaction, signal, recordProgress }) => {
+    const { signal: abandoned } = this.preparation;
+    const task = await this.parts.store.holding(() => check(this.environment(warnings.warn, abandoned), origin));
+    abandoned.throwIfAborted();
+    const run = options.interceptor?.task(task.run) ?? task.run;
+    return this.tasks.submit(task.name, task.payload, warnings.raised, ({ transaction, signal, recordProgress }) => {
       const onProgress = (progress: IngestProgress) => {
         recordProgress(progress);
         options.onProgress?.(progress);
@@ -217,17 +211,10 @@ export class Database {
   }
 
   private environment(warn: Warn, signal: AbortSignal): Environment {
-    const { snapshot, memory } = this;
+    const { snapshot } = this;
+    const { memory } = this.parts;
     const { threads, limits } = this.settings;
-    return { snapshot, lookups: queryableLookups(snapshot.catalog.lookups), memory, threads, limits, warn, signal };
+    const lookups = queryableLookups(snapshot.catalog.lookups);
+    return { snapshot, lookups, memory, threads, limits, warn, signal, now: this.clock() };
   }
-
-  private awaitBeforeClosing(writer: Promise<unknown>): void {
-    const settled: Promise<unknown> = Promise.allSettled([writer]).then(() => this.writers.delete(settled));
-    this.writers.add(settled);
-  }
-}
-
-function closedError(): DruidError {
-  return new DruidError('CANCELED', 'This mini-druid instance is closed; open a new one', 'closed');
 }

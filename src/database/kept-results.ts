@@ -13,7 +13,7 @@ export interface KeptResult {
 
 export class KeptResults {
   /** Oldest first. */
-  private readonly byTaskId = new Map<string, KeptResult>();
+  private byTaskId = new Map<string, KeptResult>();
 
   add(taskId: string, rows: readonly string[]): void {
     const result = { rows, characters: sumOf(rows, (row) => row.length) };
@@ -24,6 +24,14 @@ export class KeptResults {
       total -= characters;
     }
     this.byTaskId.set(taskId, result);
+  }
+
+  list(): ReadonlyMap<string, KeptResult> {
+    return new Map(this.byTaskId);
+  }
+
+  replaceAll(results: ReadonlyMap<string, KeptResult>): void {
+    this.byTaskId = new Map(results);
   }
 
   find(taskId: string): KeptResult | undefined {

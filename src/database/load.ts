@@ -16,6 +16,7 @@ import type { Target } from '../ingest/infer/spec.js';
 import { IngestError, type IngestProgress, type IngestReport } from '../ingest/report.js';
 import { schemaOf } from '../sql/table-schema.js';
 import { condense } from '../time/interval.js';
+import type { Caller } from './caller.js';
 import { Database } from './database.js';
 import type { Profile } from './profile.js';
 
@@ -34,6 +35,7 @@ export interface LoadRequest {
   readonly input: LoadInput;
   readonly options: LoadOptions;
   readonly spell?: SpellOption;
+  readonly caller?: Caller;
 }
 
 const lastLoads = new WeakMap<Database, Promise<unknown>>();
@@ -59,7 +61,12 @@ export async function inferLoad(database: Database, request: LoadRequest): Promi
 async function loadNow(database: Database, request: LoadRequest): Promise<LoadReport> {
   const { settings, ...inference } = await inferLoad(database, request);
   const runIn = async (destination: Database) => {
-    const options = { workingDir: process.cwd(), failOnLoss: true, onProgress: request.options.onProgress };
+    const options = {
+      ...request.caller,
+      workingDir: process.cwd(),
+      failOnLoss: true,
+      onProgress: request.options.onProgress,
+    };
     const { outcome } = await destination.submitTask(inference.spec, options);
     const report = await outcome.catch((error) => {
       throw inTermsOfOptions(error, request, settings);

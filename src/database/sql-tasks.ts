@@ -2,7 +2,8 @@
 import { DruidError } from '../base/errors.js';
 import { checkStatement, runStatement } from '../sql/ingest/task.js';
 import type { ParsedRequest } from '../sql/run-sql.js';
-import type { Database, TaskOptions, Warnings } from './database.js';
+import type { Caller } from './caller.js';
+import type { Database, TaskOptions } from './database.js';
 import { catalogOf } from './sql-catalog.js';
 import type { SubmittedTask } from './tasks.js';
 
@@ -28,9 +29,9 @@ export function submitStatement(
 }
 
 /** Runs an INSERT or a REPLACE for the library or the CLI, which may read any file, and waits for its data. */
-export async function ingestSql(database: Database, request: ParsedRequest, warnings: Warnings, signal?: AbortSignal) {
+export async function ingestSql(database: Database, request: ParsedRequest, caller: Caller, signal?: AbortSignal) {
   if (signal?.aborted) throw new DruidError('CANCELED', 'The statement was cancelled', 'canceled');
-  const options = { warnings, workingDir: process.cwd(), failOnLoss: true };
+  const options = { ...caller, workingDir: process.cwd(), failOnLoss: true };
   const { id, outcome } = await submitStatement(database, request, options);
   const cancel = () => database.tasks.cancel(id);
   if (signal?.aborted) cancel();

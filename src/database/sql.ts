@@ -4,15 +4,15 @@ import { asObjects, type Renderer } from '../query/render.js';
 import { requestOfBody, requestOfCall, type SqlRequest } from '../sql/request.js';
 import { RESULT_FORMATS, resultText } from '../sql/result-format.js';
 import { type ParsedRequest, parseStatement, prepareSql } from '../sql/run-sql.js';
-import type { Database, QueryRun, Warnings } from './database.js';
+import type { Caller } from './caller.js';
+import type { Database, QueryRun } from './database.js';
 import { summaryOf } from './describe-load.js';
 import { catalogOf } from './sql-catalog.js';
 import type { SqlOptions, SqlRow } from './sql-types.js';
 
 export { parseStatement, requestOfBody };
 
-interface RunOptions {
-  readonly warnings: Warnings;
+interface RunOptions extends Caller {
   readonly signal?: AbortSignal;
   /** The statement comes from the library or the CLI, so EXTERN may read any file. */
   readonly isLocal?: boolean;
@@ -31,22 +31,28 @@ export async function* sqlRows(
   query: string,
   parameters: unknown,
   { context, signal }: SqlOptions,
+  caller: Caller = { warnings: database.collectWarnings() },
 ) {
-  const warnings = database.collectWarnings();
-  const request = parseStatement(requestOfCall(query, parameters, context, warnings.warn));
+  const request = parseStatement(requestOfCall(query, parameters, context, caller.warnings.warn));
   if (request.statement.ingestion) {
-    const { id, report } = await (await import('./sql-tasks.js')).ingestSql(database, request, warnings, signal);
+    const { id, report } = await (await import('./sql-tasks.js')).ingestSql(database, request, caller, signal);
     yield [summaryOf(id, report)];
     return;
   }
-  const { pieces } = runSql(database, request, asObjects, { warnings, signal, isLocal: true });
+  const { pieces } = runSql(database, request, asObjects, { ...caller, signal, isLocal: true });
   yield* pieces as AsyncGenerator<SqlRow[], void>;
 }
 
-export async function allSqlRows(database: Database, query: string, parameters: unknown, options: SqlOptions) {
+export async function allSqlRows(
+  database: Database,
+  query: string,
+  parameters: unknown,
+  options: SqlOptions,
+  caller?: Caller,
+) {
   const { limits } = database.settings;
   const rows: SqlRow[] = [];
-  for await (const piece of sqlRows(database, query, parameters, options)) {
+  for await (const piece of sqlRows(database, query, parameters, options, caller)) {
     if (rows.push(...piece) <= limits.maxResultRows) continue;
     throw overLimit(limits, 'maxResultRows', 'The result has too many rows; add a LIMIT, or use sqlStream');
   }
@@ -57,5 +63,6 @@ function runSql<T>(database: Database, request: ParsedRequest, render: Renderer<
   const { warn } = options.warnings;
   const { inputMap } = database.settings;
   const inputAccess = options.isLocal ? { origin: { workingDir: process.cwd(), inputMap } } : undefined;
-  return database.run(prepareSql(request, catalogOf(database, inputAccess), warn), render, warn, options.signal);
+  const query = prepareSql(request, catalogOf(database, inputAccess), warn);
+  return database.run(options.interceptor?.query(query) ?? query, render, warn, options.signal);
 }

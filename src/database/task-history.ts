@@ -7,7 +7,7 @@ import { DruidError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import type { PortabilityWarning } from '../base/warnings.js';
 import type { IngestProgress, IngestReport } from '../ingest/report.js';
-import type { Catalog, TaskReceipt } from '../store/catalog.js';
+import type { Catalog, KeptTasks, TaskReceipt } from '../store/catalog.js';
 import { DRAFT_SUFFIX, readDocument, replaceDocument } from '../store/document.js';
 import type { Storage } from '../store/storage.js';
 import { withoutInlineData } from './redact.js';
@@ -39,27 +39,40 @@ export interface TaskRecord {
 
 export class TaskHistory {
   /** By number, oldest first. A task of an earlier run is absent until its file is read. */
-  private readonly records: Map<number, TaskRecord | undefined>;
+  private records: Map<number, TaskRecord | undefined>;
   /** The tasks whose files do not say how they ended. */
   private readonly unsettled = new Set<number>();
   private lastNumber: number;
 
   private constructor(
-    private readonly storage: Storage,
+    /** A history in memory has none. */
+    private readonly storage: Storage | undefined,
     private readonly earlierReceipts: readonly TaskReceipt[],
     numbers: readonly number[],
+    lastForgotten = 0,
   ) {
     this.records = new Map(numbers.map((number) => [number, undefined]));
-    this.lastNumber = Math.max(numbers.at(-1) ?? 0, earlierReceipts.at(-1)?.taskNumber ?? 0);
+    this.lastNumber = Math.max(numbers.at(-1) ?? 0, earlierReceipts.at(-1)?.taskNumber ?? 0, lastForgotten);
   }
 
-  static async open(storage: Storage, { receipts }: Catalog): Promise<TaskHistory> {
+  /** `ended` are oldest first. */
+  static inMemory(ended: readonly TaskRecord[]): TaskHistory {
+    const history = new TaskHistory(undefined, [], [], ended.at(-1)?.number);
+    for (const record of ended) history.records.set(record.number, record);
+    return history;
+  }
+
+  static async open(storage: Storage, { receipts, keptTasks }: Catalog): Promise<TaskHistory> {
     const files = await storage.list();
     const drafts = files.filter((file) => file.endsWith(DRAFT_SUFFIX) && file.startsWith('mini-druid.task-'));
     await Promise.all(drafts.map((file) => storage.remove(file)));
     const numbers = files.flatMap((file) => TASK_FILE.exec(file)?.slice(1) ?? []).map(Number);
     numbers.sort((a, b) => a - b);
-    return new TaskHistory(storage, receipts, numbers);
+    // The process may have stopped between a restore's commit and the removal of these.
+    const undone = new Set(numbers.filter(undoneBy(keptTasks)));
+    await Promise.all([...undone].map((number) => storage.remove(fileOf(number))));
+    const remaining = numbers.filter((number) => !undone.has(number));
+    return new TaskHistory(storage, receipts, remaining, keptTasks?.through);
   }
 
   /** Newest first. */
@@ -76,15 +89,29 @@ export class TaskHistory {
   }
 
   async save(record: TaskRecord): Promise<void> {
-    // Rows must not outlive a kill task in the spec that loaded them.
-    await replaceDocument(this.storage, fileOf(record.number), {
-      ...record,
-      payload: withoutInlineData(record.payload),
-    });
-    await this.storage.syncNames();
+    await this.write([record]);
     if (record.endedAt === undefined) return;
     this.unsettled.delete(record.number);
     await this.forgetOldest();
+  }
+
+  /**
+   * Makes `ended`, which are oldest first, the history up to the task `through`. The tasks that came since stay.
+   * `commit` stores that decision with the data, so a crash leaves both restored or neither.
+   */
+  async restore(ended: readonly TaskRecord[], through: number, commit: (kept: KeptTasks) => Promise<void>) {
+    const kept = { through, numbers: ended.map(({ number }) => number) };
+    await this.write(ended.filter(({ number }) => !this.records.has(number)));
+    await commit(kept);
+    const undone = [...this.records.keys()].filter(undoneBy(kept));
+    const later = [...this.records].filter(([number]) => number > through);
+    this.records = new Map([...ended.map((record) => [record.number, record] as const), ...later]);
+    const { storage } = this;
+    if (storage) await Promise.allSettled(undone.map((number) => storage.remove(fileOf(number))));
+  }
+
+  get newestNumber(): number {
+    return this.lastNumber;
   }
 
   /** Adds a task's receipt, and drops those that the history no longer needs. */
@@ -95,14 +122,24 @@ export class TaskHistory {
     return { ...catalog, receipts: [...needed, receipt] };
   }
 
+  private async write(records: readonly TaskRecord[]): Promise<void> {
+    if (!this.storage || records.length === 0) return;
+    for (const record of records) {
+      // Rows must not outlive a kill task in the spec that loaded them.
+      const document = { ...record, payload: withoutInlineData(record.payload) };
+      await replaceDocument(this.storage, fileOf(record.number), document);
+    }
+    await this.storage.syncNames();
+  }
+
   private recordOf(number: number): TaskRecord | undefined {
-    if (this.records.has(number) && !this.records.get(number)) this.read(number);
+    if (this.storage && this.records.has(number) && !this.records.get(number)) this.read(this.storage, number);
     return this.records.get(number);
   }
 
-  private read(number: number): void {
+  private read(storage: Storage, number: number): void {
     try {
-      const record = readDocument<TaskRecord>(this.storage, fileOf(number));
+      const record = readDocument<TaskRecord>(storage, fileOf(number));
       this.records.set(number, record.endedAt === undefined ? this.interrupted(record) : record);
     } catch (error) {
       // A damaged note about an old task must not stop new ones.
@@ -123,9 +160,14 @@ export class TaskHistory {
       const isUnfinished = record !== undefined && record.endedAt === undefined;
       if (this.records.size <= MOST_TASKS_KEPT || isUnfinished) return;
       this.records.delete(number);
-      await this.storage.remove(fileOf(number));
+      await this.storage?.remove(fileOf(number));
     }
   }
+}
+
+function undoneBy(kept: KeptTasks | undefined): (number: number) => boolean {
+  const numbers = new Set(kept?.numbers);
+  return (number) => number <= (kept?.through ?? 0) && !numbers.has(number);
 }
 
 function fileOf(number: number): string {

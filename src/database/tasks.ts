@@ -40,6 +40,7 @@ export class TaskRunner {
   constructor(
     private readonly store: Store,
     private readonly history: TaskHistory,
+    private readonly clock: () => number,
   ) {}
 
   /** The task takes its place in the queue at once, and is in the stored history when this resolves. */
@@ -52,7 +53,7 @@ export class TaskRunner {
     if (givenId !== undefined && this.find(givenId)) {
       throw invalidInput('id', `Task ${show(givenId)} already exists; give another id, or none`);
     }
-    const createdAt = Date.now();
+    const createdAt = this.clock();
     const id = givenId ?? `${type}_${dataSource}_${randomLetters()}_${new Date(createdAt).toISOString()}`;
     const shown = withoutInlineData(redactSecrets(spec) as JsonObject, LONGEST_INLINE_DATA_KEPT);
     const payload = { ...shown, type, id, groupId: id, dataSource };
@@ -69,6 +70,13 @@ export class TaskRunner {
     this.queueDrained = Promise.allSettled([this.queueDrained, outcome]).then(() => {});
     await accepted;
     return { id, outcome };
+  }
+
+  /** Runs `work` after the tasks that are queued now, and before any that come later. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.queueDrained.then(work);
+    this.queueDrained = Promise.allSettled([done]).then(() => {});
+    return done;
   }
 
   find(id: string): TaskRecord | undefined {
@@ -89,9 +97,13 @@ export class TaskRunner {
     this.unfinished.get(id)?.abort(new DruidError('CANCELED', 'Shutdown request from user', 'canceled'));
   }
 
+  cancelAll(reason: DruidError): void {
+    for (const controller of this.unfinished.values()) controller.abort(reason);
+  }
+
   private async run(record: TaskRecord, accepted: Promise<void>, work: TaskWork, signal: AbortSignal) {
     record.state = 'running';
-    record.startedAt = Date.now();
+    record.startedAt = this.clock();
     const recordProgress = (progress: IngestProgress) => {
       record.progress = progress;
     };
@@ -110,7 +122,8 @@ export class TaskRunner {
       if (error instanceof IngestError) record.report = error.report;
       throw error;
     } finally {
-      record.endedAt = Date.now();
+      // The clock may have been set back meanwhile.
+      record.endedAt = Math.max(record.startedAt, this.clock());
       this.unfinished.delete(record.id);
       // If this fails, the receipt or its absence still tells the outcome.
       await Promise.allSettled([this.history.save(record)]);
@@ -121,7 +134,7 @@ export class TaskRunner {
     const commitWithReceipt = (change: CatalogChange) =>
       commit((catalog) => {
         signal.throwIfAborted();
-        return this.history.withReceipt(change(catalog), { taskNumber: record.number, committedAt: Date.now() });
+        return this.history.withReceipt(change(catalog), { taskNumber: record.number, committedAt: this.clock() });
       });
     return { write, commit: commitWithReceipt };
   }

@@ -4,6 +4,7 @@ import type { Memory, Scope } from '../base/memory.js';
 import type { Warn } from '../base/warnings.js';
 import type { Lookups } from '../expression/definition.js';
 import type { Snapshot } from '../store/store.js';
+import type { Slice } from '../store/timeline.js';
 
 export interface Environment {
   readonly snapshot: Snapshot;
@@ -13,6 +14,10 @@ export interface Environment {
   readonly threads: number;
   readonly limits: Limits;
   readonly warn: Warn;
+  /** When the work began, by the instance's clock. */
+  readonly now: number;
+  /** Set by the test kit, which has a scan skip such slices, or fail at one. */
+  readonly isMissing?: (slice: Slice) => boolean;
   /** Stops the work, which then throws the signal's reason. */
   readonly signal: AbortSignal;
 }

@@ -20,10 +20,10 @@ export function scanParts({ slices, inOrder }: PlanOf<'scan'>): Part[] {
   return groups.map((group) => async (execution) => viewOfSlices(group, execution));
 }
 
-function viewOfSlices(slices: readonly Slice[], { snapshot, scope }: Execution): View {
+function viewOfSlices(slices: readonly Slice[], { snapshot, scope, isMissing }: Execution): View {
   const table = snapshot.packOf(slices[0].segment).table(scope);
   const segments = slices.map(({ segment }) => segment);
-  const spans = slices.map((slice) => spanOf(slice, table));
+  const spans = slices.filter((slice) => !isMissing?.(slice)).map((slice) => spanOf(slice, table));
   return { ...viewOf(table), table: withPresence(table, segments, scope), spans, isTimeSorted: true };
 }
 

@@ -83,7 +83,7 @@ class TimeBoundary {
   private async range(execution: Execution): Promise<Range | undefined> {
     const { dataSource, intervals, filter, context } = this.spec;
     const source = await dataSource.open(intervals ?? [ETERNITY], execution, { queryType: 'timeBoundary', context });
-    const keepsEveryRow = dataSource.tables !== undefined && !filter;
+    const keepsEveryRow = dataSource.tables !== undefined && !filter && !execution.isMissing;
     const ranges: Range[] = [];
     const toRead: Piece[] = [];
     for (const piece of source.pieces) {

@@ -77,7 +77,8 @@ export interface EncodedPack {
   readonly chunks: readonly Uint8Array[];
 }
 
-export const PACK_FILE_NAME = /^[0-9a-f-]{36}\.pack$/;
+export const PACK_FILE_NAMES = /[0-9a-f-]{36}\.pack/g;
+export const PACK_FILE_NAME = new RegExp(`^${PACK_FILE_NAMES.source}$`);
 
 /** `pause` is awaited between columns. */
 export async function encodePack(

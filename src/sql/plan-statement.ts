@@ -84,10 +84,10 @@ export function planResult(
   return optimize({ kind: 'project', input, columns: outputs }, ids);
 }
 
-function sessionOf(settings: Settings, context: JsonObject, { warn, lookups }: Execution): Session {
+function sessionOf(settings: Settings, context: JsonObject, { warn, lookups, now }: Execution): Session {
   return {
     zone: settings.sqlTimeZone,
-    now: settings.sqlCurrentTimestamp ?? Date.now(),
+    now: settings.sqlCurrentTimestamp ?? now,
     useApproximateCountDistinct: settings.useApproximateCountDistinct,
     context,
     warn,

@@ -2,6 +2,7 @@
 import { commonType } from '../base/cast.js';
 import { type ColumnType, isSketch } from '../base/types.js';
 import type { Snapshot } from '../store/store.js';
+import type { Timeline } from '../store/timeline.js';
 
 export interface TableColumn {
   readonly name: string;
@@ -13,12 +14,12 @@ export const LOOKUP_COLUMNS: readonly TableColumn[] = [
   { name: 'v', type: 'STRING' },
 ];
 
-const schemasBySnapshot = new WeakMap<Snapshot, Map<string, readonly TableColumn[]>>();
+const schemasByTimeline = new WeakMap<Timeline, Map<string, readonly TableColumn[]>>();
 
 /** Undefined if there is no such datasource. */
 export function schemaOf(dataSource: string, snapshot: Snapshot): readonly TableColumn[] | undefined {
-  const schemas = schemasBySnapshot.get(snapshot) ?? new Map<string, readonly TableColumn[]>();
-  schemasBySnapshot.set(snapshot, schemas);
+  const schemas = schemasByTimeline.get(snapshot.timeline) ?? new Map<string, readonly TableColumn[]>();
+  schemasByTimeline.set(snapshot.timeline, schemas);
   const schema = schemas.get(dataSource) ?? mergeSchemas(dataSource, snapshot);
   if (schema) schemas.set(dataSource, schema);
   return schema;

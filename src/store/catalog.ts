@@ -41,6 +41,13 @@ export interface TaskReceipt {
   readonly committedAt: number;
 }
 
+/** What a restore left of the task history. It commits with the data, and the tasks' files follow. */
+export interface KeptTasks {
+  /** The tasks with a greater number came after the restore. */
+  readonly through: number;
+  readonly numbers: readonly number[];
+}
+
 export interface Catalog {
   /** Those that hold the segments. The store keeps this list. */
   readonly packs: readonly PackRef[];
@@ -49,6 +56,7 @@ export interface Catalog {
   /** Newest first, so a datasource's first is in force. */
   readonly ruleChanges: readonly RuleChange[];
   readonly receipts: readonly TaskReceipt[];
+  readonly keptTasks?: KeptTasks;
 }
 
 export const EMPTY_CATALOG: Catalog = { packs: [], segments: [], lookups: [], ruleChanges: [], receipts: [] };

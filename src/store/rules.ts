@@ -52,8 +52,12 @@ export function withRules(catalog: Catalog, change: RuleChange): Catalog {
   const ruleChanges = [change, ...catalog.ruleChanges.filter((other) => !forgotten.includes(other))];
   const changed = { ...catalog, ruleChanges };
   const affected = dataSource === DEFAULT_RULES_NAME ? catalog.segments.map((entry) => entry.dataSource) : [dataSource];
-  const dropped = [...new Set(affected)].flatMap((name) => droppedByRules(changed, name, time));
-  return markUnused(changed, dropped, time);
+  return applyRules(changed, affected, time);
+}
+
+export function applyRules(catalog: Catalog, dataSources: readonly string[], now: number): Catalog {
+  const dropped = [...new Set(dataSources)].flatMap((name) => droppedByRules(catalog, name, now));
+  return dropped.length === 0 ? catalog : markUnused(catalog, dropped, now);
 }
 
 export function droppedByRules(catalog: Catalog, dataSource: string, now: number): SegmentEntry[] {

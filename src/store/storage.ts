@@ -75,8 +75,11 @@ export class DiskStorage implements Storage {
 export class MemoryStorage implements Storage {
   private readonly files = new Map<string, Buffer>();
 
+  /** `base` has the files that can be read without having been written here. */
+  constructor(private readonly base?: FileReader) {}
+
   describe(file: string): string {
-    return file;
+    return this.base && !this.files.has(file) ? this.base.describe(file) : file;
   }
 
   async list(): Promise<string[]> {
@@ -84,6 +87,7 @@ export class MemoryStorage implements Storage {
   }
 
   read(file: string, position: number, target: Uint8Array): number {
+    if (this.base && !this.files.has(file)) return this.base.read(file, position, target);
     return this.contentsOf(file).copy(target, 0, position, position + target.length);
   }
 

@@ -1,30 +1,40 @@
 /**
  * Atomic commit. New packs are written and synced first, where nothing refers to them. Renaming a new catalog over the
  * old one then makes the whole change visible at once, so a crash leaves the old state or the new. A pack's file goes
- * when neither the catalog nor a running query refers to it.
+ * when neither the catalog, a running query nor a kept version refers to it.
  */
 import { getOrCreate } from '../base/collections.js';
 import { DruidError, messageOf } from '../base/errors.js';
 import { damagedFile, type EncodedPack, PACK_FILE_NAME, Pack, type PackRef } from '../segment/pack.js';
-import { type Catalog, EMPTY_CATALOG, hasRows, type Segment } from './catalog.js';
+import { type Catalog, EMPTY_CATALOG, hasRows, type Segment, type SegmentEntry } from './catalog.js';
 import { readDocument, replaceDocument } from './document.js';
-import type { Storage } from './storage.js';
+import { MemoryStorage, type Storage } from './storage.js';
 import { Timeline } from './timeline.js';
 
 const CATALOG_FILE = 'mini-druid.catalog';
 
 export type CatalogChange = (catalog: Catalog) => Catalog;
 
+/** Segments that are published, and that queries cannot see yet. Only the test kit holds any back. */
+export interface Lag {
+  readonly published: Snapshot;
+  readonly loading: ReadonlySet<SegmentEntry>;
+}
+
 /** The store as one commit left it. A query reads one snapshot from start to end. */
 export class Snapshot {
-  readonly timeline: Timeline;
-
   constructor(
     readonly catalog: Catalog,
     private readonly storage: Storage,
     private readonly openPacks: Map<string, Pack>,
-  ) {
-    this.timeline = new Timeline(catalog.segments);
+    readonly timeline = new Timeline(catalog.segments),
+    readonly lag?: Lag,
+  ) {}
+
+  /** Another catalog over the same files. */
+  with(catalog: Catalog, lag?: Lag): Snapshot {
+    const timeline = catalog.segments === this.catalog.segments ? this.timeline : undefined;
+    return new Snapshot(catalog, this.storage, this.openPacks, timeline, lag);
   }
 
   packOf(segment: Segment): Pack {
@@ -42,8 +52,10 @@ export interface Transaction {
   commit(change: CatalogChange): Promise<void>;
 }
 
+/** Hears of the packs that are gone for good. */
+type OnRemoved = (packs: ReadonlySet<string>) => void;
+
 export class Store {
-  private readonly openPacks = new Map<string, Pack>();
   private readonly holds = new Set<{ readonly catalog: Catalog }>();
   /** Packs that the catalog on disk does not refer to, and that may still be on disk. */
   private readonly deadPacks = new Set<string>();
@@ -52,23 +64,32 @@ export class Store {
 
   private constructor(
     private readonly storage: Storage,
-    catalog: Catalog,
+    /** In memory, nothing would ever read the catalog's file, so none is written. */
+    private readonly isDurable: boolean,
+    private readonly onRemoved: OnRemoved,
+    { catalog, timeline }: { catalog: Catalog; timeline?: Timeline },
+    private readonly openPacks = new Map<string, Pack>(),
   ) {
-    this.current = new Snapshot(catalog, storage, this.openPacks);
+    this.current = new Snapshot(catalog, storage, openPacks, timeline);
+  }
+
+  static inMemory(onRemoved: OnRemoved): Store {
+    return new Store(new MemoryStorage(), false, onRemoved, { catalog: EMPTY_CATALOG });
   }
 
   /** The caller must hold the folder's lock. */
-  static async open(storage: Storage): Promise<Store> {
+  static async open(storage: Storage, onRemoved: OnRemoved = () => {}): Promise<Store> {
     const files = await storage.list();
     const packFiles = files.filter((file) => PACK_FILE_NAME.test(file));
     if (!files.includes(CATALOG_FILE)) {
       // A catalog is written before any pack, so these packs are not the leftovers of a crash.
       if (packFiles.length > 0) throw damagedFile(storage.describe(CATALOG_FILE));
-      const store = new Store(storage, EMPTY_CATALOG);
+      const store = new Store(storage, true, onRemoved, { catalog: EMPTY_CATALOG });
       await store.commit((catalog) => catalog);
       return store;
     }
-    const store = new Store(storage, readDocument<Catalog>(storage, CATALOG_FILE));
+    const catalog = { ...EMPTY_CATALOG, ...readDocument<Catalog>(storage, CATALOG_FILE) };
+    const store = new Store(storage, true, onRemoved, { catalog });
     await store.discardUncommitted(packFiles);
     return store;
   }
@@ -77,21 +98,56 @@ export class Store {
     return this.current;
   }
 
-  /** Keeps the files of the current snapshot until the function that it returns is called. */
-  hold(): () => Promise<void> {
-    const hold = { catalog: this.current.catalog };
+  /** Keeps the files of a snapshot, which is current or already held, until the function that it returns is called. */
+  hold({ catalog } = this.current): () => Promise<void> {
+    const hold = { catalog };
     this.holds.add(hold);
-    return () => {
+    return async () => {
       this.holds.delete(hold);
-      return this.removeDeadPacks();
+      if (catalog !== this.current.catalog) await this.removeDeadPacks();
     };
+  }
+
+  async holding<T>(work: () => Promise<T>): Promise<T> {
+    const release = this.hold();
+    try {
+      return await work();
+    } finally {
+      await release();
+    }
   }
 
   /** Applies `change` to the latest catalog. The result is on disk and visible when this resolves. */
   commit(change: CatalogChange, newPacks: readonly PackRef[] = []): Promise<void> {
-    const committed = this.lastCommit.then(() => this.commitInTurn(change, newPacks));
-    this.lastCommit = committed.catch(() => {});
-    return committed;
+    return this.inTurn(async () => {
+      const earlier = this.current.catalog;
+      const changed = change(earlier);
+      const inUse = new Set(changed.segments.filter(hasRows).map(({ pack }) => pack));
+      const packs = [...earlier.packs, ...newPacks].filter(({ file }) => inUse.has(file));
+      if (newPacks.length > 0) await this.storage.syncNames();
+      await this.install(this.current.with({ ...changed, packs }));
+    });
+  }
+
+  /** Commits a snapshot whose files are held. In memory, it does not so much as look at the segments. */
+  restore(snapshot: Snapshot): Promise<void> {
+    return this.inTurn(() => this.install(snapshot));
+  }
+
+  /** A store that starts as a held snapshot of this one, reads its files, and keeps what it writes in memory. */
+  fork(snapshot: Snapshot): { store: Store; release(): Promise<void> } {
+    const storage = new MemoryStorage(this.storage);
+    const store = new Store(storage, false, this.onRemoved, snapshot, new Map(this.openPacks));
+    const releaseBase = this.hold(snapshot);
+    // The files that it borrows are never its to remove.
+    store.hold();
+    const release = async () => {
+      const own = await storage.list();
+      await Promise.all(own.map((file) => storage.remove(file)));
+      this.onRemoved(new Set(own));
+      await releaseBase();
+    };
+    return { store, release };
   }
 
   /** Packs that `work` writes and does not commit are removed when it ends. */
@@ -108,14 +164,18 @@ export class Store {
     }
   }
 
-  private async commitInTurn(change: CatalogChange, newPacks: readonly PackRef[]): Promise<void> {
+  private inTurn(commit: () => Promise<void>): Promise<void> {
+    const committed = this.lastCommit.then(commit);
+    this.lastCommit = committed.catch(() => {});
+    return committed;
+  }
+
+  private async install(snapshot: Snapshot): Promise<void> {
     const earlier = this.current.catalog;
-    const changed = change(earlier);
-    const inUse = new Set(changed.segments.filter(hasRows).map(({ pack }) => pack));
-    const catalog = { ...changed, packs: [...earlier.packs, ...newPacks].filter(({ file }) => inUse.has(file)) };
-    if (newPacks.length > 0) await this.storage.syncNames();
-    await replaceDocument(this.storage, CATALOG_FILE, catalog);
-    this.current = new Snapshot(catalog, this.storage, this.openPacks);
+    if (this.isDurable) await replaceDocument(this.storage, CATALOG_FILE, snapshot.catalog);
+    this.current = snapshot;
+    // A restore brings back packs that only a hold had kept.
+    for (const { file } of snapshot.catalog.packs) this.deadPacks.delete(file);
     await this.storage.syncNames().catch((error) => {
       const problem = `The change is visible, but a power cut could undo it: ${messageOf(error)}`;
       throw new DruidError('RUNTIME_FAILURE', problem, 'notSynced');
@@ -131,13 +191,17 @@ export class Store {
 
   /** A file that cannot be removed now is tried again the next time, and when the folder is next opened. */
   private async removeDeadPacks(): Promise<void> {
-    if (this.deadPacks.size === 0) return;
-    const held = new Set([...this.holds].flatMap(({ catalog }) => catalog.packs.map(({ file }) => file)));
+    const unheld = new Set(this.deadPacks);
+    for (const { catalog } of this.holds) {
+      if (unheld.size > 0) for (const { file } of catalog.packs) unheld.delete(file);
+    }
+    if (unheld.size === 0) return;
     const remove = async (file: string) => {
       await this.storage.remove(file);
       this.openPacks.delete(file);
       this.deadPacks.delete(file);
     };
-    await Promise.allSettled([...this.deadPacks].filter((file) => !held.has(file)).map(remove));
+    await Promise.allSettled([...unheld].map(remove));
+    this.onRemoved(unheld);
   }
 }
