@@ -6,6 +6,11 @@ export class WholeDouble {
   constructor(readonly value: number) {}
 }
 
+/** Part of a value that is JSON text already, which `stringifyJson` writes as it is. */
+export class JsonText {
+  constructor(readonly text: string) {}
+}
+
 /** A `number` is a long when it is a safe integer, and a double otherwise. */
 export type Json = null | boolean | number | bigint | WholeDouble | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -50,6 +55,7 @@ export function stringifyJson(value: unknown): string {
   if (typeof value === 'number') return doubleToJsonText(value);
   if (value === null || value === undefined) return 'null';
   if (value instanceof WholeDouble) return formatDouble(value.value);
+  if (value instanceof JsonText) return value.text;
   if (Array.isArray(value)) return `[${value.map(stringifyJson).join(',')}]`;
   const entries = value instanceof Map ? [...value] : Object.entries(value);
   const fields = entries.filter(([, field]) => field !== undefined);

@@ -10,6 +10,9 @@ export const LIMITS = {
   queryTimeoutMillis: { value: 300_000, summary: 'The time for a query whose context has no `timeout`.' },
   maxSnapshots: { value: 1000, summary: "The test kit's snapshots that an instance keeps at once." },
   maxForks: { value: 100, summary: 'The open forks of an instance, with those of its forks.' },
+  maxJdbcConnections: { value: 25, summary: 'The open JDBC connections of a server, as in Druid.' },
+  maxJdbcStatements: { value: 4, summary: 'The open statements of one JDBC connection, as in Druid.' },
+  jdbcIdleMillis: { value: 300_000, summary: 'The time after which an unused JDBC connection closes, as in Druid.' },
 } as const;
 
 export type LimitName = keyof typeof LIMITS;

@@ -59,7 +59,7 @@ export async function allSqlRows(
   return rows;
 }
 
-function runSql<T>(database: Database, request: ParsedRequest, render: Renderer<T>, options: RunOptions) {
+export function runSql<T>(database: Database, request: ParsedRequest, render: Renderer<T>, options: RunOptions) {
   const { warn } = options.warnings;
   const { inputMap } = database.settings;
   const inputAccess = options.isLocal ? { origin: { workingDir: process.cwd(), inputMap } } : undefined;

@@ -9,6 +9,7 @@ import { errorBody, reportFailure } from './error-body.js';
 import { noteError, sendJson } from './exchange.js';
 import type { Guard } from './guard.js';
 import { addRecording } from './recording.js';
+import { AVATICA_PATH, addAvaticaRoutes } from './routes/avatica.js';
 import { addBrokerRoutes } from './routes/broker.js';
 import { addCoordinatorRoutes } from './routes/coordinator.js';
 import { addKitRoutes } from './routes/kit.js';
@@ -47,8 +48,8 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   addRecording(app, context);
   app.addHook('onRequest', async (request) => {
     guard.checkSource(request.headers);
-    // As in Druid, a load balancer's probe needs no password.
-    if (request.routeOptions.url !== HEALTH_PATH) guard.checkCredentials(request.headers);
+    // As in Druid, a load balancer's probe needs no password, and JDBC gives its own when it connects.
+    if (![HEALTH_PATH, AVATICA_PATH].includes(request.routeOptions.url ?? '')) guard.checkCredentials(request.headers);
   });
   app.setErrorHandler<FastifyError>((error, request, reply) => sendError(context, error, request, reply));
   app.setNotFoundHandler(refuseUnknownRoute);
@@ -56,6 +57,7 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   addQueryRoutes(app, context);
   addSqlRoutes(app, context);
   addSqlTaskRoutes(app, context);
+  addAvaticaRoutes(app, context, guard);
   addBrokerRoutes(app, context);
   addTaskRoutes(app, context);
   addSamplerRoutes(app, context);

@@ -58,6 +58,7 @@ export async function startServer(database: Database, options: ListenOptions): P
   const close = async () => {
     if (!main.listening) return;
     await Promise.all(listeners.map(stopListening));
+    await app.close();
     database.advertise(undefined);
   };
   return { url, ports, busyPorts: servicePorts.filter((each) => !ports.includes(each)), close };

@@ -15,12 +15,14 @@ import { constant } from './functions/constants.js';
 import type { Session } from './functions/definition.js';
 import { readDateTime } from './syntax/date-time.js';
 import type { Literal } from './syntax/tree.js';
-import type { Typed } from './types.js';
+import type { SqlType, Typed } from './types.js';
 
 export interface SqlParameter {
   /** A JDBC type such as VARCHAR. Without it, the value's own type counts. */
   readonly type?: string;
   readonly value: Json;
+  /** Marks one that has no value yet, and hears of the type that its place calls for. */
+  readonly onType?: (type: SqlType) => void;
 }
 
 export function bindLiteral(literal: Literal, session: Session): Typed {
@@ -125,7 +127,16 @@ function typeOfParameter(value: Json): string {
   return typeof value === 'boolean' ? 'BOOLEAN' : 'VARCHAR';
 }
 
-export function bindParameter({ value, type = typeOfParameter(value) }: SqlParameter, session: Session): Typed {
+function placeholder(onType: (type: SqlType) => void): Typed {
+  const typedAs = (type: SqlType) => {
+    onType(type);
+    return constant(type, null);
+  };
+  return { ...constant('NULL', null), typedAs };
+}
+
+export function bindParameter({ value, type = typeOfParameter(value), onType }: SqlParameter, session: Session): Typed {
+  if (onType) return placeholder(onType);
   if (value === null) return constant('NULL', null);
   const read = getField(PARAMETER_READERS, type);
   if (!read) throw invalidInput('', `Unknown parameter type ${type}; ${suggest(type, Object.keys(PARAMETER_READERS))}`);

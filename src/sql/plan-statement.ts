@@ -19,12 +19,14 @@ import type { SqlParameter } from './literals.js';
 import { finalizedSketches } from './outer-sketches.js';
 import type { Statement } from './syntax/tree.js';
 import type { SqlCatalog } from './system-tables.js';
-import { nativeTypeOf, typeNameOf } from './types.js';
+import { nativeTypeOf, type SqlType, typeNameOf } from './types.js';
 
 export type { SqlParameter };
 
 export interface PlannedColumn {
   readonly name: string;
+  readonly type: SqlType;
+  /** The name of `type` in a header. */
   readonly sqlType: string;
   readonly nativeType: ColumnType;
   /** Its name in the plan. */
@@ -107,5 +109,5 @@ function rowOf(cells: Record<string, string>, { scope }: Execution): { plan: Pla
 }
 
 export function plannedColumnOf({ name, id, type }: RelationColumn): PlannedColumn {
-  return { name, sqlType: typeNameOf(type), nativeType: nativeTypeOf(type), vectorName: id };
+  return { name, type, sqlType: typeNameOf(type), nativeType: nativeTypeOf(type), vectorName: id };
 }

@@ -7,6 +7,7 @@ import { isJsonObject, type Json, type JsonObject } from '../base/json.js';
 import { flag, json, mapOf, object, oneOf, parseRequest, show, text } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
 import type { SqlParameter } from './literals.js';
+import type { PlannedColumn } from './plan-statement.js';
 import { RESULT_FORMAT_NAMES, type ResultFormatName } from './result-format.js';
 
 export interface SqlRequest {
@@ -20,6 +21,8 @@ export interface SqlRequest {
   readonly sqlTypesHeader?: boolean;
   /** Rows become JavaScript objects, so arrays and JSON need not be turned into text. */
   readonly isForLibrary?: boolean;
+  /** JDBC learns of the columns apart from the rows, or without them, and takes times as numbers. */
+  readonly jdbc?: { readonly wantsRows: boolean; onColumns(columns: readonly PlannedColumn[]): void };
 }
 
 const isOff = v.nullish(flag, false);

@@ -7,7 +7,9 @@ import { jsonOf } from '../query/render.js';
 import { allRows, columnShape, constantShape, listShape, objectShape, type Rows, type Shape } from '../query/shape.js';
 import { type Table, vectorNamed } from '../segment/table.js';
 import { type Vector, valueAt } from '../segment/vector.js';
+import { DAY } from '../time/calendar.js';
 import { formatIso } from '../time/iso.js';
+import { utcToLocal } from '../time/zone.js';
 import type { PlannedColumn } from './plan-statement.js';
 import type { SqlRequest } from './request.js';
 
@@ -19,6 +21,8 @@ export interface Presentation {
   readonly stringifiesArrays: boolean;
   /** The same for nested JSON, sketches and multi-value strings. */
   readonly stringifiesOthers: boolean;
+  /** A TIMESTAMP is milliseconds, and a DATE days, since 1970 on the clocks of `zone`. */
+  readonly hasJdbcTimes?: boolean;
 }
 
 export function headerRows({ header, typesHeader, sqlTypesHeader }: SqlRequest, presentation: Presentation): Rows[] {
@@ -72,7 +76,12 @@ function cellShape(vector: Vector, { name, sqlType, nativeType }: PlannedColumn,
     },
   });
 
-  if (sqlType === 'TIMESTAMP' || sqlType === 'DATE') return shown(timestampFormat(presentation.zone));
+  if (sqlType === 'TIMESTAMP' || sqlType === 'DATE') {
+    const { zone, hasJdbcTimes } = presentation;
+    if (!hasJdbcTimes) return shown(timestampFormat(zone));
+    const unit = sqlType === 'DATE' ? DAY : 1;
+    return shown((millis) => Math.floor(utcToLocal(zone, Number(millis)) / unit));
+  }
   if (sqlType === 'BOOLEAN') return shown((value) => (value as Long) > 0);
   if (sqlType === 'INTEGER') return shown(toInteger);
   if (vector.kind === 'lists' && type === 'STRING' && presentation.stringifiesOthers) {

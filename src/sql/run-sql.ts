@@ -40,7 +40,7 @@ export function parseStatement(request: SqlRequest): ParsedRequest {
 }
 
 export function prepareSql(request: ParsedRequest, catalog: SqlCatalog, warn: Warn): PreparedQuery {
-  const { query, statement, parameters, context, isForLibrary = false } = request;
+  const { query, statement, parameters, context, isForLibrary = false, jdbc } = request;
   if (statement.ingestion) {
     const operation = statement.ingestion.overwrite ? 'REPLACE' : 'INSERT';
     const problem = `${operation} operations are not supported by requested SQL engine [native]`;
@@ -52,9 +52,11 @@ export function prepareSql(request: ParsedRequest, catalog: SqlCatalog, warn: Wa
   async function* batches(execution: Execution): AsyncGenerator<Rows> {
     const { plan, columns, zone } = await planStatement(query, { statement, parameters, context }, catalog, execution);
     if (isForLibrary) checkNamesDiffer(columns);
+    jdbc?.onColumns(columns);
+    if (jdbc?.wantsRows === false) return;
     const { hasObjectRows } = RESULT_FORMATS[request.resultFormat];
     const stringifiesOthers = stringifiesArrays || !isForLibrary;
-    const presentation = { columns, zone, hasObjectRows, stringifiesArrays, stringifiesOthers };
+    const presentation = { columns, zone, hasObjectRows, stringifiesArrays, stringifiesOthers, hasJdbcTimes: !!jdbc };
     yield* headerRows(request, presentation);
     for await (const table of stream(plan, ROWS_PER_BATCH, execution)) yield tableRows(table, presentation);
   }

@@ -30,6 +30,8 @@ export type SqlType = ScalarSqlType | SqlArrayType | ComplexType;
 export interface Typed {
   readonly expr: Expr;
   readonly type: SqlType;
+  /** Only a `?` of a prepared statement has this. It is a NULL until its place gives it a type. */
+  readonly typedAs?: (type: SqlType) => Typed;
 }
 
 /** From the narrowest to the widest. */

@@ -48,6 +48,12 @@ export function checkArity({ name, arity: [least, most], doc }: SqlFunction | Sq
   throw invalidInput('', `Invalid number of arguments to function '${name}'${doc ? `; write ${doc.usage}` : ''}`);
 }
 
+/** A `?` that has no value yet takes the type of its operator's other operand. */
+function withParametersTyped(operands: readonly Typed[]): readonly Typed[] {
+  const other = operands.find(({ type }) => type !== 'NULL');
+  return other ? operands.map((operand) => operand.typedAs?.(other.type) ?? operand) : operands;
+}
+
 export class ExpressionBinder {
   constructor(
     readonly statement: StatementContext,
@@ -85,8 +91,10 @@ export class ExpressionBinder {
         throw invalidInput('', `No value bound for parameter ${node.index + 1}; pass a value for each "?"`);
       case 'call':
         return this.call(node, isFilter);
-      case 'cast':
-        return castTo(this.value(node.value), sqlTypeNamed(node.type), session);
+      case 'cast': {
+        const [value, type] = [this.value(node.value), sqlTypeNamed(node.type)];
+        return value.typedAs?.(type) ?? castTo(value, type, session);
+      }
       case 'case': {
         const branches = node.branches.flatMap(({ when, result }) => [this.value(when), this.value(result)]);
         return this.apply('CASE', [...branches, this.value(node.otherwise ?? { kind: 'null', at: node.at })], node);
@@ -131,9 +139,10 @@ export class ExpressionBinder {
 
   private readonly bindValue = (node: Node) => this.value(node);
 
-  private invoke(node: Call, args: readonly Typed[], isFilter: boolean): Typed {
+  private invoke(node: Call, given: readonly Typed[], isFilter: boolean): Typed {
     const definition = this.functionNamed(node.name);
-    checkArity(definition, args.length);
+    checkArity(definition, given.length);
+    const args = definition.doc || node.name === 'CASE' ? given : withParametersTyped(given);
     return atField(node.name, () => definition.bind({ args, node, session: this.statement.session, isFilter }));
   }
 

@@ -37,7 +37,8 @@ export function sortKeysOf({ descending, nulls }: OrderItem, value: Typed, { war
 
 /** A constant such as a limit or the size of a frame. `role` names it in a message. */
 export function bindInteger(node: Node, role: string, least: number, statement: StatementContext): number {
-  const { expr } = new ExpressionBinder(statement, { name: role, scope: new Scope([]) }).value(node);
+  const { expr, typedAs } = new ExpressionBinder(statement, { name: role, scope: new Scope([]) }).value(node);
+  if (typedAs?.('INTEGER')) return least;
   return statement.at(node, () => {
     const value = statement.session.constantOf(expr) ?? null;
     const integer = value === null ? Number.NaN : Number(value);

@@ -62,10 +62,16 @@ export const orNull = (operand: Operand): Operand => ({
 
 export const literalOf = (operand: Operand): Operand => ({ ...operand, mustBeLiteral: true });
 
+const PARAMETER_TYPES: readonly SqlType[] = ['VARCHAR', 'BIGINT', 'TIMESTAMP'];
+
 /** `position` counts from 1. */
 export function conform(value: Typed, operand: Operand, position: number, session: Session): Typed {
   if (operand.mustBeLiteral && !isLiteral(value)) {
     throw invalidInput('', `argument ${position} differs from row to row; it must be a literal`);
+  }
+  if (value.typedAs && operand !== ANY) {
+    const wanted = PARAMETER_TYPES.find(operand.fits);
+    if (wanted) return value.typedAs(wanted);
   }
   if (operand.fits(value.type)) return operand.prepare?.(value) ?? value;
   const type = operand.implicitType?.(value.type);

@@ -2,6 +2,7 @@
 import { isComplex, TIME_COLUMN } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
 import { SQL_ROUTINES } from '../functions/index.js';
+import { JDBC_TYPES } from '../jdbc-types.js';
 import { LOOKUP_COLUMNS, schemaOf } from '../table-schema.js';
 import { sqlTypeOf, typeNameOf } from '../types.js';
 import { defineTable, NO_TEXT, type SystemColumn, type SystemTable } from './definition.js';
@@ -14,24 +15,6 @@ interface ListedTable {
   readonly name: string;
   readonly columns: () => readonly SystemColumn[];
 }
-
-interface TypeFacts {
-  /** The constant in `java.sql.Types`. */
-  readonly jdbcType: number;
-  readonly precision?: number;
-  readonly scale?: number;
-}
-
-const UNSPECIFIED_SCALE = -(2 ** 31);
-const TYPE_FACTS: Readonly<Record<string, TypeFacts>> = {
-  BIGINT: { jdbcType: -5, precision: 19, scale: 0 },
-  FLOAT: { jdbcType: 6, precision: 15, scale: UNSPECIFIED_SCALE },
-  DOUBLE: { jdbcType: 8, precision: 15, scale: UNSPECIFIED_SCALE },
-  VARCHAR: { jdbcType: 12 },
-  TIMESTAMP: { jdbcType: 93 },
-  OTHER: { jdbcType: 1111 },
-  ARRAY: { jdbcType: 2003 },
-};
 
 const CATALOG_NAME = ['STRING NOT NULL', () => 'druid'] as const;
 /** Druid declares these NOT NULL, and leaves them null. */
@@ -56,7 +39,7 @@ function listColumns(table: ListedTable) {
     const isTime = name === TIME_COLUMN;
     const typeName = isTime ? 'TIMESTAMP' : typeNameOf(sqlTypeOf(type));
     const dataType = isComplex(type) ? type : typeName;
-    return { table, name, position: index + 1, isNullable: !isTime && !isNotNull, dataType, ...TYPE_FACTS[typeName] };
+    return { table, name, position: index + 1, isNullable: !isTime && !isNotNull, dataType, ...JDBC_TYPES[typeName] };
   });
 }
 
