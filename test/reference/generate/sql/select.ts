@@ -7,6 +7,8 @@ import { mergeLists, SCALAR_TYPES, type Scope, type Writer } from './writer.js';
 export interface Source {
   from: Part;
   scope: Scope;
+  /** The WITH clause that it needs, at the start of the statement. */
+  commonTables?: Part;
 }
 
 export interface Item {

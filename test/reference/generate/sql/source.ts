@@ -1,7 +1,7 @@
-/** What a SELECT reads: the table, or rows made from it by a join, a subquery, a union or UNNEST. */
+/** What a SELECT reads: the table, or rows made from it by a join, a subquery, a union, UNNEST or VALUES. */
 import { TABLE } from '../request.js';
-import { type Part, sql } from './fragment.js';
-import { grouped, projection, type Source, scopeOf } from './select.js';
+import { joined, optional, type Part, sql } from './fragment.js';
+import { grouped, type Item, projection, type Source, scopeOf } from './select.js';
 import { mergeLists, type Scope, type Writer } from './writer.js';
 
 const COLUMNS: Record<string, string[]> = {
@@ -23,12 +23,63 @@ export function table(writer: Writer): Source {
   return { from: TABLE, scope: { ...columnsOf(''), ...(writer.table.hasTies ? {} : { clock: ['__time'] }) } };
 }
 
-export function subquery(writer: Writer): Source {
-  const { select, items } = writer.pick([grouped, grouped, projection])(writer, table(writer));
-  const alias = writer.newName('s');
+const innerQuery = (writer: Writer, source: Source) => writer.pick([grouped, grouped, projection])(writer, source);
+
+function scopeOfAlias(alias: string, items: Item[]): Scope {
   const scope = scopeOf(items, ({ name }) => `${alias}.${name}`);
-  return { from: sql`(${select}) ${alias}`, scope: { text: [`CAST(${alias}.${items[0].name} AS VARCHAR)`], ...scope } };
+  return { text: [`CAST(${alias}.${items[0].name} AS VARCHAR)`], ...scope };
 }
+
+export function subquery(writer: Writer): Source {
+  const { select, items } = innerQuery(writer, table(writer));
+  const alias = writer.newName('s');
+  return { from: sql`(${select}) ${alias}`, scope: scopeOfAlias(alias, items) };
+}
+
+/** A common table, which may rename its columns, or read an earlier one. */
+export function commonTable(writer: Writer): Source {
+  let source = table(writer);
+  const definitions = writer.list(1, writer.pick([1, 1, 2]), () => {
+    const isRenamed = writer.chance(0.3);
+    const inner = isRenamed ? projection(writer, source) : innerQuery(writer, source);
+    const columns = inner.items.map((item) => (isRenamed ? { ...item, name: writer.newName('c') } : item));
+    const name = writer.newName('s');
+    source = { from: name, scope: scopeOfAlias(name, columns) };
+    return sql`${name}${isRenamed ? ` (${columns.map((item) => item.name).join(', ')})` : ''} AS (${inner.select})`;
+  });
+  return { ...source, commonTables: sql`WITH ${joined(definitions)} ` };
+}
+
+/** A common table that is read twice. */
+export function commonTableTwice(writer: Writer): Source {
+  const { select, items } = projection(writer, table(writer), ['text', 'long']);
+  const [text, long] = items.map(({ name }) => name);
+  const condition = writer.expand(`{t.${text} = r.${text}|t.${long} = r.${long}}`, {}, 0);
+  return {
+    commonTables: sql`WITH w AS (${select}) `,
+    from: sql`w t ${writer.pick(['INNER', 'LEFT'])} JOIN w r ON ${condition}`,
+    scope: mergeLists(scopeOfAlias('t', items), scopeOfAlias('r', items)),
+  };
+}
+
+const VALUES_COLUMNS = { text: 'label', long: 'amount', double: 'share', time: 'moment' };
+
+function valuesNamed(writer: Writer, alias: string): Source {
+  const columns = Object.entries(VALUES_COLUMNS);
+  // The first row has no null, so that each column has a type.
+  const rowOf = (nulls: number) =>
+    sql`(${joined(columns.map(([type]) => (writer.chance(nulls) ? 'NULL' : writer.expand(`$${type}Literal`, {}, 0))))})`;
+  const others = writer.list(0, 4, () => optional(', ', rowOf(0.15)));
+  return {
+    from: sql`(VALUES ${rowOf(0)}${joined(others, '')}) AS ${alias} (${Object.values(VALUES_COLUMNS).join(', ')})`,
+    scope: Object.fromEntries(columns.map(([type, name]) => [type, [`${alias}.${name}`]])),
+  };
+}
+
+export const values = (writer: Writer) => valuesNamed(writer, 'v');
+
+export const valuesJoin = (writer: Writer) =>
+  joinTo(writer, valuesNamed(writer, 'r'), ['{t.color|t.word|t.numeral} = r.label', '{t.small|t.total} = r.amount']);
 
 function joinTo(writer: Writer, right: Source, conditions: string[]): Source {
   const kind = writer.pick(['INNER', 'INNER', 'LEFT', 'LEFT', 'LEFT', 'RIGHT', 'FULL']);
@@ -61,6 +112,28 @@ export function semiJoin(writer: Writer): Source {
     `$long $comparator (SELECT {MIN|MAX|COUNT}(small) FROM ${TABLE} WHERE $condition)`,
   ]);
   return { ...source, from: sql`(SELECT * FROM ${TABLE} WHERE ${writer.expand(condition, source.scope, 0)})` };
+}
+
+/** The table, filtered or extended by a subquery that reads the outer row. */
+export function correlated(writer: Writer): Source {
+  const [outer, inner] = [columnsOf('o.'), columnsOf('i.')];
+  const link = writer.pick(['i.color = o.color', 'i.word = o.color', 'i.small = o.small', 'i.small = o.total']);
+  const more = writer.chance() ? optional(' AND ', writer.expression('condition', inner, 1)) : '';
+  const rows = sql`FROM ${TABLE} i WHERE ${link}${more}`;
+  const [ofOuter, ofInner] = [outer, inner].map((scope) => (production: string) => writer.expand(production, scope, 0));
+  const scalar = sql`(SELECT ${ofInner('{COUNT(*)|MIN($long)|MAX($long)|SUM(i.small)}')} ${rows})`;
+  const { scope } = table(writer);
+  if (writer.chance(0.3)) {
+    const from = sql`(SELECT o.*, ${scalar} AS found FROM ${TABLE} o)`;
+    return { from, scope: mergeLists(scope, { long: scope.long.map(() => 'found') }) };
+  }
+  const type = writer.pick(['$text', '$long']);
+  const condition = writer.pick([
+    sql`${ofOuter('{|NOT }EXISTS')} (SELECT 1 ${rows})`,
+    sql`${ofOuter(`${type} {|NOT }IN`)} (SELECT ${ofInner(type)} ${rows})`,
+    sql`${ofOuter('$long $comparator')} ${scalar}`,
+  ]);
+  return { from: sql`(SELECT * FROM ${TABLE} o WHERE ${condition})`, scope };
 }
 
 export function union(writer: Writer): Source {

@@ -6,7 +6,20 @@ import { makeTable, type Table } from '../table.js';
 import { type Fragment, parametersOf, smallerFragments, sql, textOf } from './fragment.js';
 import { ARRAYS, CORE, type Grammar, JSON_FUNCTIONS, LOOKUPS, MATH, MULTI_VALUE, STRINGS, TIME } from './grammar.js';
 import { distinct, grouped, groupingSets, projection, type Source, scan, totals, windowed } from './select.js';
-import { join, lookupJoin, semiJoin, subquery, table, union, unnest } from './source.js';
+import {
+  commonTable,
+  commonTableTwice,
+  correlated,
+  join,
+  lookupJoin,
+  semiJoin,
+  subquery,
+  table,
+  union,
+  unnest,
+  values,
+  valuesJoin,
+} from './source.js';
 import { mergeLists, Writer } from './writer.js';
 
 export interface Statement {
@@ -45,6 +58,9 @@ const GROUPS: Record<string, Group> = {
   lookups: { grammar: LOOKUPS, sources: [lookupJoin] },
   joins: { sources: [join] },
   subqueries: { sources: [subquery, subquery, semiJoin] },
+  correlations: { sources: [correlated] },
+  'common-tables': { sources: [commonTable, commonTableTwice] },
+  values: { sources: [values, valuesJoin] },
   unions: { sources: [union], selects: [unionAll] },
   unnest: { sources: [unnest] },
   'grouping-sets': { selects: [groupingSets] },
@@ -88,7 +104,8 @@ export function makeStatement(seed: string, data: Table, names: string[]): State
   const groups = SQL_GROUP_NAMES.filter((name) => name === 'core' || names.includes(name)).map((name) => GROUPS[name]);
   const writer = new Writer(seed, data, mergeLists(...groups.map((group) => group.grammar ?? {})), names);
   const source = writer.pick(groups.flatMap((group) => group.sources ?? []))(writer);
-  const select = writer.pick(groups.flatMap((group) => group.selects ?? []))(writer, source);
+  const body = writer.pick(groups.flatMap((group) => group.selects ?? []))(writer, source);
+  const select = sql`${source.commonTables ?? ''}${body}`;
   return { select, options: Object.assign({}, WITH_TYPES, ...groups.map((group) => group.options?.(writer))) };
 }
 
