@@ -1,7 +1,7 @@
 /** Gives an expression its types, for the columns of one table. */
 import { getOrCreate } from '../base/collections.js';
 import { atField, DruidError, invalidInput } from '../base/errors.js';
-import { type ColumnType, isArray, isNumeric, type Value } from '../base/types.js';
+import { arrayOf, type ColumnType, isArray, isNumeric, type Value } from '../base/types.js';
 import type { Table } from '../segment/table.js';
 import type { NumberVector } from '../segment/vector.js';
 import {
@@ -89,14 +89,15 @@ class Binder {
     const whole = this.bind(expr, context);
     const body = result === 'any' ? this.convert(this.oneValueOf(whole, context), 'CONDITION') : whole;
     if (context.lists.size === 0) return body;
-    const listed = isArray(body.type) ? 'ARRAY<STRING>' : 'STRING';
+    const givesArrays = isArray(body.type);
     const each = {
       kind: 'each',
       result,
-      body: result === 'any' ? body : this.convert(this.oneValueOf(body, context), listed),
+      body: result === 'any' || givesArrays ? body : this.convert(this.oneValueOf(body, context), 'STRING'),
       lists: [...context.lists.values()].map(({ list }) => list),
       parameters: [...context.lists.values()].map(({ variable }) => variable.id),
     } as const;
+    if (givesArrays) return this.fold({ ...each, type: arrayOf(body.type) });
     return this.fold(result === 'any' ? { ...each, ...CONDITION } : { ...each, type: 'STRING', isMultiValue: true });
   }
 

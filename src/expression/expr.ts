@@ -14,8 +14,8 @@ export type Expr =
   | { readonly kind: 'variable'; readonly name: string }
   /**
    * Where `body` uses multi-value strings as if they were single, it is computed for each of their values (for each
-   * combination, when there are several). `list` gives the results as a multi-value string, and `any` gives whether
-   * one is true. Without multi-value strings this is just `body`.
+   * combination, when there are several). `list` gives the results as a multi-value string, or as an array if they
+   * are arrays, and `any` gives whether one is true. Without multi-value strings this is just `body`.
    */
   | { readonly kind: 'each'; readonly result: 'list' | 'any'; readonly body: Expr };
 

@@ -1,7 +1,7 @@
 /** The one evaluator: turns a bound expression into JavaScript text for the row numbered `row`. */
 import { getOrCreate } from '../base/collections.js';
 import { portable } from '../base/portable.js';
-import { type ColumnType, isNumeric, JSON_TYPE, type Value } from '../base/types.js';
+import { type ColumnType, isArray, isNumeric, JSON_TYPE, type Value } from '../base/types.js';
 import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
 import type { ListVector } from '../segment/vector.js';
 import { type Bound, type BoundOf, childrenOf } from './bound.js';
@@ -171,7 +171,8 @@ export class Generator {
       return this.anyOfColumn(this.inputs.vectorOf(first) as ListVector, parameters[0], body);
     }
     const args = [this.lambda(parameters, body), ...lists.map((list) => boxed(this.operand(list)))];
-    return unboxed(`${captureHelper(result, this.kernel)}(${args.join(', ')})`, this.kernel.temporary());
+    const helper = isArray(body.type) ? 'arrays' : result;
+    return unboxed(`${captureHelper(helper, this.kernel)}(${args.join(', ')})`, this.kernel.temporary());
   }
 
   /** A filter on a multi-value column runs over the codes, and makes no strings. */
@@ -199,6 +200,7 @@ export class Generator {
     if (stored) return answerFromDictionary(bound, stored, this.kernel, this.inputs.source.scope);
     const tested = this.codesTestedForNull(bound);
     if (tested) return testCode(`(${tested.code()} === ${NULL_CODE})`, NEVER, true);
+    if (bound.site.name === 'is_empty_list' && bound.args[0].kind === 'column') return this.isEmptyList(bound.args[0]);
 
     const { code } = bound;
     const args = bound.args.map((arg) => this.operand(arg));
@@ -218,6 +220,14 @@ export class Generator {
     const values = args.map((arg) => (code.acceptsNull ? boxed(arg) : arg.value));
     const result = unboxed(`${callee}(${values.join(', ')})`, kernel.temporary());
     return code.acceptsNull ? result : { ...result, isNull: anyOf([...nullTestsOf(args), result.isNull], false) };
+  }
+
+  /** Only the offsets tell an empty list from a null, as both read as null. */
+  private isEmptyList(column: BoundOf<'column'>): Code {
+    const vector = this.inputs.vectorOf(column);
+    if (vector.kind !== 'lists') return testCode('false', NEVER, true);
+    const offsets = this.kernel.array(vector.offsets);
+    return testCode(`(${offsets('row')} === ${offsets('row + 1')})`, NEVER, true);
   }
 
   private codesTestedForNull({ site, args }: BoundOf<'call'>) {

@@ -60,7 +60,9 @@ const HELPERS = {
   toLong,
   listOrNull,
   list: (compute: (...values: Value[]) => Value, ...lists: List[]) =>
-    listOrNull(combinations(lists).flatMap((values) => compute(...values))),
+    listOrNull(combinations(lists).map((values) => compute(...values))),
+  arrays: (compute: (...values: Value[]) => Value, ...lists: List[]) =>
+    combinations(lists).map((values) => compute(...values)),
   any: (test: (...values: Value[]) => number | null, ...lists: List[]) => {
     const results = combinations(lists).map((values) => test(...values));
     if (results.some((result) => result !== null && result > 0)) return 1;

@@ -22,6 +22,7 @@ import {
   nativeTypeOf,
   type SqlType,
   sqlArrayOf,
+  sqlCharOf,
   sqlElementOf,
   sqlTypeOf,
   type Typed,
@@ -31,16 +32,16 @@ export { commonSqlType } from './common-type.js';
 
 const NAMED_TYPES: readonly SqlType[] = [
   ...INTEGER_TYPES,
-  ...(['BOOLEAN', 'DECIMAL', 'REAL', 'FLOAT', 'DOUBLE', 'CHAR', 'VARCHAR', 'TIMESTAMP', 'DATE'] as const),
+  ...(['BOOLEAN', 'DECIMAL', 'REAL', 'FLOAT', 'DOUBLE', 'VARCHAR', 'TIMESTAMP', 'DATE'] as const),
 ];
 
-export function sqlTypeNamed({ name, arrayDepth, nativeType }: TypeName): SqlType {
+export function sqlTypeNamed({ name, length = 1, arrayDepth, nativeType }: TypeName): SqlType {
   if (nativeType !== undefined) {
     const type = parseColumnType(nativeType);
     if (type) return sqlTypeOf(type);
     throw invalidInput('', `${show(nativeType)} is no native type; write one such as 'COMPLEX<json>'`);
   }
-  let type = NAMED_TYPES.find((known) => known === name);
+  let type = name === 'CHAR' ? sqlCharOf(length) : NAMED_TYPES.find((known) => known === name);
   if (!type) throw invalidInput('', `Unknown type ${name}; ${suggest(name, NAMED_TYPES)}`);
   for (let depth = 0; depth < arrayDepth; depth++) type = sqlArrayOf(type);
   return type;

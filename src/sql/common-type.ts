@@ -41,8 +41,7 @@ function isPlain(type: SqlType): boolean {
 function widerType(a: SqlType, b: SqlType): SqlType | undefined {
   if (a === 'NULL') return b;
   if (b === 'NULL') return a;
-  // Two CHARs may differ in length.
-  if (a === b) return a === 'CHAR' ? 'VARCHAR' : a;
+  if (a === b) return a;
   if (isSqlArray(a) && isSqlArray(b)) {
     const element = widerType(sqlElementOf(a), sqlElementOf(b));
     return element && sqlArrayOf(element);

@@ -15,7 +15,7 @@ import { constant } from './functions/constants.js';
 import type { Session } from './functions/definition.js';
 import { readDateTime } from './syntax/date-time.js';
 import type { Literal } from './syntax/tree.js';
-import type { SqlType, Typed } from './types.js';
+import { type SqlType, sqlCharOf, type Typed } from './types.js';
 
 export interface SqlParameter {
   /** A JDBC type such as VARCHAR. Without it, the value's own type counts. */
@@ -34,7 +34,7 @@ export function bindLiteral(literal: Literal, session: Session): Typed {
     case 'number':
       return numberSpelled(literal.text);
     case 'string':
-      return constant('CHAR', literal.value);
+      return textConstant(literal.value);
     case 'datetime':
       // The parser has refused any text that names no time.
       return constant(literal.type, localToUtc(session.zone, readDateTime(literal.type, literal.text) as number));
@@ -43,6 +43,8 @@ export function bindLiteral(literal: Literal, session: Session): Typed {
       return constant(literal.unit === 'months' ? 'INTERVAL_MONTHS' : 'INTERVAL_MILLIS', literal.amount);
   }
 }
+
+const textConstant = (text: string) => constant(sqlCharOf(text.length), text);
 
 function warnOfMisreadUnit(unit: string | undefined, { warn }: Session): void {
   if (unit !== 'WEEK' && unit !== 'QUARTER') return;
@@ -67,7 +69,10 @@ type ParameterReader = (value: Json, session: Session) => Typed | undefined;
 const textOf = (value: Json) => coercer(JSON_TYPE, 'STRING')(value) as string | null;
 const isNumber = (value: Json) => isJsonLong(value) || typeof value === 'number' || value instanceof WholeDouble;
 
-const readText: ParameterReader = (value) => (textOf(value) === null ? undefined : constant('CHAR', textOf(value)));
+const readText: ParameterReader = (value) => {
+  const text = textOf(value);
+  return text === null ? undefined : textConstant(text);
+};
 
 const readExact: ParameterReader = (value) => {
   const text = textOf(value)?.trim() ?? '';

@@ -2,7 +2,7 @@
 import { converter } from '../base/cast.js';
 import { invalidInput } from '../base/errors.js';
 import { stringifyJson } from '../base/json.js';
-import { isArray, isNumeric, type Long, type Value } from '../base/types.js';
+import { elementOf, isArray, isNumeric, type Long, type Value } from '../base/types.js';
 import { jsonOf } from '../query/render.js';
 import { allRows, columnShape, constantShape, listShape, objectShape, type Rows, type Shape } from '../query/shape.js';
 import { type Table, vectorNamed } from '../segment/table.js';
@@ -59,8 +59,9 @@ function rowShape({ columns, hasObjectRows }: Presentation, shapeOf: (column: Pl
 }
 
 function cellShape(vector: Vector, { name, sqlType, nativeType }: PlannedColumn, presentation: Presentation): Shape {
-  // Complex values, and arrays that SQL calls VARCHAR, keep the type that they have.
-  const keepsType = sqlType === 'OTHER' || (nativeType === 'STRING' && isArray(vector.type));
+  const isListOfStrings = nativeType === 'STRING' && isArray(vector.type);
+  // Complex values keep the type that they have, as does an array for each value of a multi-value string.
+  const keepsType = sqlType === 'OTHER' || isListOfStrings || isArray(elementOf(vector.type));
   const type = keepsType ? vector.type : nativeType;
   const convert = converter(vector.type, type);
   const shown = (show: (value: Value) => unknown): Shape => ({
@@ -90,7 +91,10 @@ function cellShape(vector: Vector, { name, sqlType, nativeType }: PlannedColumn,
   const isText = sqlType === 'ARRAY' ? presentation.stringifiesArrays : keepsType && presentation.stringifiesOthers;
   if (!isText && type === vector.type) return columnShape(vector);
   const toJson = jsonOf(type);
-  return shown(isText ? (value) => stringifyJson(toJson(value)) : toJson);
+  const show = isText ? (value: Value) => stringifyJson(toJson(value)) : toJson;
+  if (!isListOfStrings) return shown(show);
+  const toText = converter(type, 'STRING');
+  return shown((value) => ((value as Value[]).length === 1 ? toText(value) : show(value)));
 }
 
 /** Rows that are next to each other mostly share a time, which is then formatted once. */

@@ -12,7 +12,6 @@ const NATIVE_TYPES = {
   REAL: 'DOUBLE',
   FLOAT: 'FLOAT',
   DOUBLE: 'DOUBLE',
-  CHAR: 'STRING',
   VARCHAR: 'STRING',
   TIMESTAMP: 'LONG',
   DATE: 'LONG',
@@ -24,7 +23,9 @@ const NATIVE_TYPES = {
 
 export type ScalarSqlType = keyof typeof NATIVE_TYPES;
 export type SqlArrayType = `${string} ARRAY`;
-export type SqlType = ScalarSqlType | SqlArrayType | ComplexType;
+/** The length decides only whether two strings meet as a CHAR or as a VARCHAR. */
+export type SqlCharType = `CHAR(${number})`;
+export type SqlType = ScalarSqlType | SqlCharType | SqlArrayType | ComplexType;
 
 /** A bound SQL expression. */
 export interface Typed {
@@ -40,10 +41,17 @@ export const INTEGER_TYPES: readonly SqlType[] = ['TINYINT', 'SMALLINT', 'INTEGE
 export const isSqlInteger = (type: SqlType) => INTEGER_TYPES.includes(type);
 export const isSqlApproximate = (type: SqlType) => type === 'REAL' || type === 'FLOAT' || type === 'DOUBLE';
 export const isSqlNumber = (type: SqlType) => isSqlInteger(type) || isSqlApproximate(type) || type === 'DECIMAL';
-export const isSqlText = (type: SqlType) => type === 'CHAR' || type === 'VARCHAR';
+export const isSqlText = (type: SqlType) => type === 'VARCHAR' || isSqlChar(type);
 export const isSqlTime = (type: SqlType) => type === 'TIMESTAMP' || type === 'DATE';
 export const isSqlInterval = (type: SqlType) => type === 'INTERVAL_MONTHS' || type === 'INTERVAL_MILLIS';
 export const isSqlComplex = (type: SqlType) => !isSqlArray(type) && type.startsWith('COMPLEX<');
+
+export function isSqlChar(type: SqlType): type is SqlCharType {
+  return type.startsWith('CHAR(') && !type.endsWith(' ARRAY');
+}
+
+export const sqlCharOf = (length: number): SqlCharType => `CHAR(${length})`;
+export const lengthOfChar = (type: SqlCharType) => Number(type.slice('CHAR('.length, -1));
 
 export function isSqlArray(type: SqlType): type is SqlArrayType {
   return type.endsWith(' ARRAY');
@@ -60,6 +68,7 @@ export function sqlElementOf(type: SqlType): SqlType {
 
 export function nativeTypeOf(type: SqlType): ColumnType {
   if (isSqlArray(type)) return arrayOf(nativeTypeOf(sqlElementOf(type)));
+  if (isSqlChar(type)) return 'STRING';
   return Object.hasOwn(NATIVE_TYPES, type) ? NATIVE_TYPES[type as ScalarSqlType] : (type as ComplexType);
 }
 
@@ -77,5 +86,6 @@ export function sqlTypeOf(type: ColumnType): SqlType {
 /** The name that a result's header gives the type. */
 export function typeNameOf(type: SqlType): string {
   if (isSqlArray(type)) return 'ARRAY';
+  if (isSqlChar(type)) return 'CHAR';
   return isSqlComplex(type) ? 'OTHER' : type;
 }

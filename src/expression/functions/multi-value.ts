@@ -1,7 +1,8 @@
 /** Functions of multi-value strings, to which null, no values and a single null are all the same. */
 import { invalidInput } from '../../base/errors.js';
-import { CONDITION, type FunctionDefinition } from '../definition.js';
-import { call, choose, type Expr, eachValue, NULL } from '../expr.js';
+import { arrayOf, elementOf, isArray } from '../../base/types.js';
+import { type Argument, CONDITION, type FunctionDefinition } from '../definition.js';
+import { and, anyValue, call, choose, type Expr, eachValue, NULL, not, TRUE } from '../expr.js';
 import type { List } from './array.js';
 import { membership } from './array-search.js';
 import { coerce } from './conversion.js';
@@ -26,6 +27,24 @@ export function keepValues(source: Expr, test: (value: Expr) => Expr): Expr {
   const lambda: Expr = { kind: 'lambda', parameters: ['value'], body: test({ kind: 'variable', name: 'value' }) };
   const forMany = call('as_multi_value', [call('filter', [lambda, values])]);
   return call('if_multi_value', [values, forMany, choose(test(values), values, NULL)]);
+}
+
+export const isKeptValues = (expr: Expr) => expr.kind === 'call' && expr.name === 'if_multi_value';
+
+/** Whether a column, or a result of `keepValues`, has a value in this row. A null counts, and an empty list does not. */
+export function hasValues(source: Expr): Expr {
+  if (source.kind === 'each') return hasValues(source.body);
+  if (source.kind === 'column') return not(call('is_empty_list', [source]));
+  if (source.kind !== 'call' || !isKeptValues(source)) return TRUE;
+  const [values, , forOne] = source.args;
+  const [test] = (forOne as typeof source).args;
+  return and([hasValues(values), anyValue(test)]);
+}
+
+/** An array that was computed for each value of a multi-value string gives all its strings in turn. */
+function fromStrings({ type }: Argument, finish: (values: List) => List | null) {
+  if (!isArray(elementOf(type))) return { argTypes: [STRINGS] as const, run: finish };
+  return { argTypes: [arrayOf(STRINGS)], run: (arrays: List[]) => finish(arrays.flat()) };
 }
 
 export const MULTI_VALUE: readonly FunctionDefinition[] = [
@@ -79,7 +98,20 @@ export const MULTI_VALUE: readonly FunctionDefinition[] = [
     name: 'as_multi_value',
     arity: [1, 1],
     takesArray: () => true,
-    implement: () => ({ type: 'STRING', isMultiValue: true, argTypes: [STRINGS], run: listOrNull }),
+    implement: ([array]) => ({ type: 'STRING', isMultiValue: true, ...fromStrings(array, listOrNull) }),
+  },
+  {
+    name: 'as_strings',
+    arity: [1, 1],
+    takesArray: () => true,
+    implement: ([array]) => ({ type: STRINGS, ...fromStrings(array, (values) => values) }),
+  },
+  {
+    // The generator answers for a column. Nothing else can be an empty list.
+    name: 'is_empty_list',
+    arity: [1, 1],
+    takesArray: () => true,
+    implement: () => ({ ...CONDITION, acceptsNull: true, run: () => 0 }),
   },
   {
     name: 'if_multi_value',

@@ -3,6 +3,7 @@ import { atField, invalidInput, notSupported, suggest } from '../../base/errors.
 import { and, anyValue, type Expr, or } from '../../expression/expr.js';
 import { asCondition, castTo, sqlTypeNamed } from '../cast.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
+import { checkFinite } from '../functions/constants.js';
 import type { SqlAggregate, SqlFunction } from '../functions/definition.js';
 import { SQL_FUNCTIONS } from '../functions/index.js';
 import { bindLiteral, bindParameter } from '../literals.js';
@@ -61,7 +62,7 @@ export class ExpressionBinder {
   ) {}
 
   value(node: Node): Typed {
-    return this.statement.at(node, () => this.bind(node, false));
+    return this.statement.at(node, () => checkFinite(this.bind(node, false)));
   }
 
   column(name: string): Typed | undefined {
@@ -92,12 +93,12 @@ export class ExpressionBinder {
       case 'call':
         return this.call(node, isFilter);
       case 'cast': {
-        const [value, type] = [this.value(node.value), sqlTypeNamed(node.type)];
+        const [value, type] = [this.part(node.value), sqlTypeNamed(node.type)];
         return value.typedAs?.(type) ?? castTo(value, type, session);
       }
       case 'case': {
-        const branches = node.branches.flatMap(({ when, result }) => [this.value(when), this.value(result)]);
-        return this.apply('CASE', [...branches, this.value(node.otherwise ?? { kind: 'null', at: node.at })], node);
+        const branches = node.branches.flatMap(({ when, result }) => [this.part(when), this.part(result)]);
+        return this.apply('CASE', [...branches, this.part(node.otherwise ?? { kind: 'null', at: node.at })], node);
       }
       case 'inList':
         return this.inList(node.value, node.list, isFilter);
@@ -129,15 +130,16 @@ export class ExpressionBinder {
     }
     const [left, right] = node.args;
     if ((node.name === '=' || node.name === '<>') && left.kind === 'row') {
-      const equal: Typed = { type: 'BOOLEAN', expr: this.rowsEqual(left.values.map(this.bindValue), right, isFilter) };
+      const equal: Typed = { type: 'BOOLEAN', expr: this.rowsEqual(left.values.map(this.part), right, isFilter) };
       return node.name === '=' ? equal : this.apply('NOT', [equal], node);
     }
     const operand = (arg: Node): Typed =>
-      isFilter && CONNECTIVES.has(node.name) ? { type: 'BOOLEAN', expr: this.condition(arg) } : this.value(arg);
+      isFilter && CONNECTIVES.has(node.name) ? { type: 'BOOLEAN', expr: this.condition(arg) } : this.part(arg);
     return this.invoke(node, node.args.map(operand), isFilter);
   }
 
-  private readonly bindValue = (node: Node) => this.value(node);
+  /** A value inside another, which may yet be folded away. */
+  private readonly part = (node: Node) => this.statement.at(node, () => this.bind(node, false));
 
   private invoke(node: Call, given: readonly Typed[], isFilter: boolean): Typed {
     const definition = this.functionNamed(node.name);
@@ -157,8 +159,8 @@ export class ExpressionBinder {
   }
 
   private inList(value: Node, list: readonly Node[], isFilter: boolean): Typed {
-    if (value.kind !== 'row') return this.apply('IN', [value, ...list].map(this.bindValue), value, isFilter);
-    const values = value.values.map(this.bindValue);
+    if (value.kind !== 'row') return this.apply('IN', [value, ...list].map(this.part), value, isFilter);
+    const values = value.values.map(this.part);
     return { type: 'BOOLEAN', expr: or(list.map((row) => this.rowsEqual(values, row, isFilter))) };
   }
 
@@ -167,7 +169,7 @@ export class ExpressionBinder {
       throw this.statement.error(other, `Expected a row of ${values.length} values`);
     }
     return and(
-      values.map((value, index) => this.apply('=', [value, this.value(other.values[index])], other, isFilter).expr),
+      values.map((value, index) => this.apply('=', [value, this.part(other.values[index])], other, isFilter).expr),
     );
   }
 }

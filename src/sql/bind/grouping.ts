@@ -11,6 +11,7 @@ import type { Call, GroupItem, Node } from '../syntax/tree.js';
 import { isSqlNumber, isSqlText, nativeTypeOf, type Typed } from '../types.js';
 import { bindAggregate, restricted } from './aggregate-call.js';
 import { type Correlation, unchanged } from './correlation.js';
+import { overValues } from './dimension.js';
 import { everyBucket } from './empty-buckets.js';
 import type { ExpressionBinder } from './expression.js';
 import { groupingSetsOf, orderSets } from './grouping-sets.js';
@@ -128,7 +129,8 @@ export class Grouping {
    * a float is spelled `0.1`, not `0.10000000149`, and `'2.5'` is no integer at all.
    */
   private dimensionOf({ expr, type }: Key): Expr {
-    if (expr.kind !== 'call' || expr.name !== 'coerce' || !(isSqlText(type) || isSqlNumber(type))) return expr;
+    if (expr.kind !== 'call' || !(isSqlText(type) || isSqlNumber(type))) return expr;
+    if (expr.name !== 'coerce') return isSqlText(type) && this.stored.length > 0 ? overValues(expr) : expr;
     const [value] = expr.args;
     const isStored = this.stored.some(({ id }) => isDeepStrictEqual(column(id), value));
     return isStored ? asOutputType(value, nativeTypeOf(type)) : expr;

@@ -2,24 +2,16 @@
 import { invalidInput } from '../../base/errors.js';
 import type { Value } from '../../base/types.js';
 import { MANY } from '../../expression/definition.js';
-import { call, type Expr } from '../../expression/expr.js';
+import { call } from '../../expression/expr.js';
 import { convertTo } from '../cast.js';
 import { commonSqlType } from '../common-type.js';
 import { isSqlArray, isSqlText, type SqlType, sqlArrayOf, sqlElementOf, type Typed } from '../types.js';
 import { constant, isLiteral, literalValue } from './constants.js';
 import { direct, exprsOf, operator } from './define.js';
 import type { Session, SqlFunction } from './definition.js';
-import { ANY, ARRAY, AS_TEXT, either, literalOf, NUMBER, type Operand, orNull, TEXT } from './operands.js';
+import { ANY, ARRAY, AS_TEXT, either, literalOf, NUMBER, orNull, TEXT } from './operands.js';
 
-/** A multi-value function gives an array that it marks as a string. To the next such function it is the array again. */
-function unmarked(value: Typed): Typed {
-  const { expr } = value;
-  return expr.kind === 'call' && expr.name === 'as_multi_value' ? { ...value, expr: expr.args[0] } : value;
-}
-
-export const markAsMultiValue = (array: Expr): Expr => call('as_multi_value', [array]);
-
-export const LIST: Operand = { ...orNull(either(ARRAY, AS_TEXT)), prepare: unmarked };
+export const LIST = orNull(either(ARRAY, AS_TEXT));
 export const ELEMENT = orNull(either(TEXT, NUMBER));
 export const INDEX = orNull(NUMBER);
 

@@ -12,7 +12,7 @@ import { constant, isLiteral, literalValue } from './constants.js';
 import { FIRST_TYPE, giving, operator, routine } from './define.js';
 import type { SqlCall, SqlFunction } from './definition.js';
 import { type Comparator, compareLong, filterAgainst, subjectOf } from './filters.js';
-import { ANY } from './operands.js';
+import { ANY, passedOn } from './operands.js';
 
 type Setting = Pick<SqlCall, 'session' | 'isFilter'>;
 
@@ -91,7 +91,7 @@ export const COMPARISONS: readonly SqlFunction[] = [
   routine(
     'NULLIF(a, b)',
     'Null when the two are equal, and otherwise `a`.',
-    [ANY],
+    [passedOn(ANY), ANY],
     giving(FIRST_TYPE, (_, { args: [a, b], session }) =>
       choose(compare('==', a, b, { session, isFilter: false }), constant(a.type, null).expr, a.expr),
     ),

@@ -31,9 +31,13 @@ export function folded(typed: Typed, session: Session): Typed {
     type === 'DATE' ? startOfDay(expr, session.zone) : cast(expr, expressionTypeOf(type)),
   );
   if (value === undefined || (Array.isArray(value) && !isSqlArray(type))) return typed;
-  if (typeof value === 'number' && !Number.isFinite(value)) {
-    throw invalidInput('', `the expression evaluates to ${value}, which no constant can be; check its arguments`);
-  }
   // A constant passes through a decimal, which has no negative zero.
   return constant(type, value === 0 ? 0 : value);
+}
+
+/** Druid folds a constant expression whole. So a part may be infinite, as in `CAST(1 / 0.0 AS BIGINT)`, but not the result. */
+export function checkFinite(typed: Typed): Typed {
+  const value = literalValue(typed);
+  if (typeof value !== 'number' || Number.isFinite(value)) return typed;
+  throw invalidInput('', `the expression evaluates to ${value}, which no constant can be; check its arguments`);
 }

@@ -3,8 +3,9 @@ import { call, type Expr } from '../../expression/expr.js';
 import { documented } from '../../expression/functions/define.js';
 import { functionNamed } from '../../expression/functions/index.js';
 import type { SqlType, Typed } from '../types.js';
-import { folded, isLiteral } from './constants.js';
+import { checkFinite, folded, isLiteral } from './constants.js';
 import type { SqlCall, SqlFunction } from './definition.js';
+import { unmarked } from './marked-arrays.js';
 import { conform, type Operand, orNull } from './operands.js';
 
 /** The last operand covers any further arguments. */
@@ -24,10 +25,11 @@ export function operator(name: string, arity: SqlFunction['arity'], operands: Op
       const args = given.args.map((arg, index) => {
         const operand = operands[Math.min(index, operands.length - 1)];
         const isOptional = index >= arity[0] && arg.type === 'NULL';
-        return conform(arg, isOptional ? orNull(operand) : operand, index + 1, given.session);
+        const value = given.isFilter || operand.isPassedOn ? arg : unmarked(arg);
+        return conform(value, isOptional ? orNull(operand) : operand, index + 1, given.session);
       });
-      const result = bind({ ...given, args });
-      return args.every(isLiteral) ? folded(result, given.session) : result;
+      if (args.every(isLiteral)) return folded(bind({ ...given, args }), given.session);
+      return bind({ ...given, args: args.map(checkFinite) });
     },
   };
 }

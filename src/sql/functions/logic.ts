@@ -5,10 +5,9 @@ import { call } from '../../expression/expr.js';
 import { asCondition, convertTo } from '../cast.js';
 import { commonSqlType } from '../common-type.js';
 import { isSqlText, nativeTypeOf, type SqlType, type Typed } from '../types.js';
-import { literalValue } from './constants.js';
 import { direct, operator, routine, summaryOf, withAliases } from './define.js';
 import type { SqlCall, SqlFunction } from './definition.js';
-import { ANY, CONDITION, either, NUMBER, orNull, TEXT, TIMESTAMP } from './operands.js';
+import { ANY, CONDITION, either, NUMBER, orNull, passedOn, TEXT, TIMESTAMP } from './operands.js';
 
 function connective(name: string, arity: SqlFunction['arity'], native: string): SqlFunction {
   return operator(name, arity, [CONDITION], ({ args }) => ({
@@ -17,14 +16,7 @@ function connective(name: string, arity: SqlFunction['arity'], native: string): 
   }));
 }
 
-/** String literals of one length stay a CHAR. */
-function typeOfChoice(choices: readonly Typed[]): SqlType {
-  const known = choices.filter(({ type }) => type !== 'NULL');
-  const [first, ...others] = known.map((choice) => (choice.type === 'CHAR' ? literalValue(choice) : undefined));
-  const isAsLong = (text: unknown) =>
-    typeof text === 'string' && typeof first === 'string' && text.length === first.length;
-  return isAsLong(first) && others.every(isAsLong) ? 'CHAR' : commonSqlType(known.map(({ type }) => type));
-}
+const typeOfChoice = (choices: readonly Typed[]) => commonSqlType(choices.map(({ type }) => type));
 
 /** The arguments are a condition and a result for each WHEN, and then the ELSE. */
 function bindCase({ args, session }: SqlCall): Typed {
@@ -50,6 +42,7 @@ function extremeType(types: readonly SqlType[]): SqlType {
   return known.find(isSqlText) ?? (known.every((type) => nativeTypeOf(type) === 'LONG') ? 'BIGINT' : 'DOUBLE');
 }
 
+const CHOICE = passedOn(ANY);
 const ORDERED = orNull(either(TEXT, NUMBER, TIMESTAMP, CONDITION));
 
 export const LOGIC: readonly SqlFunction[] = [
@@ -58,9 +51,9 @@ export const LOGIC: readonly SqlFunction[] = [
   connective('NOT', [1, 1], '!'),
   connective('IS TRUE', [1, 1], 'istrue'),
   connective('IS FALSE', [1, 1], 'isfalse'),
-  operator('CASE', [3, MANY], [ANY], bindCase),
-  routine('COALESCE(a, ...)', summaryOf('coalesce'), [ANY], bindCoalesce),
-  ...withAliases(routine('NVL(a, fallback)', summaryOf('nvl'), [ANY], bindCoalesce), 'IFNULL'),
+  operator('CASE', [3, MANY], [CHOICE], bindCase),
+  routine('COALESCE(a, ...)', summaryOf('coalesce'), [CHOICE], bindCoalesce),
+  ...withAliases(routine('NVL(a, fallback)', summaryOf('nvl'), [CHOICE], bindCoalesce), 'IFNULL'),
   direct('GREATEST([a, ...])', [ORDERED], extremeType),
   direct('LEAST([a, ...])', [ORDERED], extremeType),
 ];

@@ -5,15 +5,16 @@ import { containsElement, equalsValue, inList, type ValueList } from '../../expr
 import { expressionTypeOf, isSqlArray, type Typed } from '../types.js';
 import { ELEMENT, LIST } from './arrays.js';
 import { literalValue } from './constants.js';
-import { giving, type Lowering, routine, summaryOf } from './define.js';
+import { exprsOf, giving, type Lowering, routine, summaryOf } from './define.js';
 import type { SqlFunction } from './definition.js';
 import { columnUnder, subjectOf } from './filters.js';
+import { unmarked } from './marked-arrays.js';
 import { ARRAY, either, NUMBER, type Operand, orNull } from './operands.js';
 
 /** The test as a native filter, where Druid plans one. */
 type FilterForm = (args: readonly Typed[]) => Expr | undefined;
 
-const SOUGHT: Operand = { ...either(LIST, NUMBER), prepare: LIST.prepare };
+const SOUGHT = either(LIST, NUMBER);
 
 /** The elements of a literal, unless it has none. Any other literal is its own only element. */
 function elementsOf(sought: Typed): ValueList | undefined {
@@ -56,7 +57,8 @@ const valuesContainAll: FilterForm = (args) => (isSqlArray(args[0].type) ? undef
 
 function membership(usage: string, operands: readonly Operand[], asFilter: FilterForm): SqlFunction {
   const native = usage.slice(0, usage.indexOf('(')).toLowerCase();
-  const lower: Lowering = (exprs, { args, isFilter }) => (isFilter && asFilter(args)) || call(native, exprs);
+  const lower: Lowering = (_, { args, isFilter }) =>
+    (isFilter && asFilter(args)) || call(native, exprsOf(args.map(unmarked)));
   return routine(usage, summaryOf(native), operands, giving('BOOLEAN', lower));
 }
 

@@ -8,11 +8,12 @@ import { coerce } from '../../expression/functions/conversion.js';
 import { matchesRegex, startsWith } from '../../expression/functions/matching.js';
 import { keepValues } from '../../expression/functions/multi-value.js';
 import { expressionTypeOf, isSqlArray, sqlElementOf, type Typed } from '../types.js';
-import { INDEX, LIST, markAsMultiValue } from './arrays.js';
+import { INDEX, LIST } from './arrays.js';
 import { literalValue } from './constants.js';
 import { direct, giving, type Lowering, routine, summaryOf } from './define.js';
 import type { SqlFunction } from './definition.js';
-import { ANY, ARRAY, either, literalOf, type Operand, orNull, TEXT } from './operands.js';
+import { markAsMultiValue } from './marked-arrays.js';
+import { ANY, ARRAY, either, literalOf, type Operand, orNull, passedOn, TEXT } from './operands.js';
 
 type ValueTest = (value: Expr, criterion: Typed) => Expr;
 
@@ -28,7 +29,7 @@ function ofValues(usage: string, operands: readonly Operand[], native: string): 
 function filtering(usage: string, summary: string, operands: readonly Operand[], test: ValueTest): SqlFunction {
   const lower: Lowering = ([values], { args: [{ type }, criterion] }) =>
     keepValues(isSqlArray(type) ? markAsMultiValue(values) : values, (value) => test(value, criterion));
-  return routine(usage, summary, operands, giving('VARCHAR', lower));
+  return routine(usage, summary, operands.map(passedOn), giving('VARCHAR', lower));
 }
 
 const isListed: ValueTest = (value, list) => {

@@ -24,8 +24,8 @@ export interface Operand {
   /** The type that a value which does not fit is converted to, if any. */
   implicitType?(type: SqlType): SqlType | undefined;
   readonly mustBeLiteral?: boolean;
-  /** Rewrites a value that fits. */
-  prepare?(value: Typed): Typed;
+  /** The function's result is made of this argument's values, so it is a multi-value string if the argument is. */
+  readonly isPassedOn?: boolean;
 }
 
 export const ANY: Operand = { noun: 'any value', fits: () => true };
@@ -62,6 +62,8 @@ export const orNull = (operand: Operand): Operand => ({
 
 export const literalOf = (operand: Operand): Operand => ({ ...operand, mustBeLiteral: true });
 
+export const passedOn = (operand: Operand): Operand => ({ ...operand, isPassedOn: true });
+
 const PARAMETER_TYPES: readonly SqlType[] = ['VARCHAR', 'BIGINT', 'TIMESTAMP'];
 
 /** `position` counts from 1. */
@@ -69,11 +71,11 @@ export function conform(value: Typed, operand: Operand, position: number, sessio
   if (operand.mustBeLiteral && !isLiteral(value)) {
     throw invalidInput('', `argument ${position} differs from row to row; it must be a literal`);
   }
-  if (value.typedAs && operand !== ANY) {
+  if (value.typedAs && operand.fits !== ANY.fits) {
     const wanted = PARAMETER_TYPES.find(operand.fits);
     if (wanted) return value.typedAs(wanted);
   }
-  if (operand.fits(value.type)) return operand.prepare?.(value) ?? value;
+  if (operand.fits(value.type)) return value;
   const type = operand.implicitType?.(value.type);
   if (type) return convertTo(value, type, session);
   const given = value.type === 'NULL' ? 'a NULL without a type' : `of type ${value.type}`;

@@ -4,7 +4,7 @@ import { call, cast, type Expr, longLiteral, stringLiteral } from '../../express
 import { UNKNOWN } from '../../expression/filter/outcomes.js';
 import { like } from '../../expression/functions/matching.js';
 import { parseLike } from '../../expression/like.js';
-import type { SqlType } from '../types.js';
+import { isSqlChar, lengthOfChar, type SqlType, sqlCharOf } from '../types.js';
 import { literalValue } from './constants.js';
 import { direct, FIRST_TYPE, giving, type Lowering, operator, routine, summaryOf, withAliases } from './define.js';
 import type { SqlFunction } from './definition.js';
@@ -22,7 +22,8 @@ const positionOf = (text: Expr, sought: Expr, from: Expr = ONE) =>
   call('+', [call('strpos', [text, sought, indexOf(from)]), ONE]);
 
 const concatenate: Lowering = (args) => call('concat', args);
-const concatenatedType = (types: readonly SqlType[]) => (types.every((type) => type === 'CHAR') ? 'CHAR' : 'VARCHAR');
+const concatenatedType = ([a, b]: readonly SqlType[]) =>
+  isSqlChar(a) && isSqlChar(b) ? sqlCharOf(lengthOfChar(a) + lengthOfChar(b)) : 'VARCHAR';
 
 const substring: Lowering = ([text, start, length = TO_THE_END]) => call('substring', [text, indexOf(start), length]);
 
@@ -104,7 +105,7 @@ export const TEXTS: readonly SqlFunction[] = [
   direct('PARSE_LONG(text[, radix])', [TEXT, INTEGER], 'BIGINT'),
   direct('DECODE_BASE64_UTF8(text)', [TEXT], 'VARCHAR'),
   direct('IPV4_PARSE(address)', [ADDRESS], 'BIGINT'),
-  direct('IPV4_STRINGIFY(address)', [ADDRESS], 'CHAR'),
+  direct('IPV4_STRINGIFY(address)', [ADDRESS], sqlCharOf(1)),
   direct('IPV4_MATCH(address, subnet)', [ADDRESS, LITERAL_TEXT], 'BOOLEAN'),
   direct('IPV6_MATCH(address, subnet)', [orNull(TEXT), LITERAL_TEXT], 'BOOLEAN'),
 ];

@@ -4,7 +4,7 @@ import type { Cursor } from './cursor.js';
 import { parseSignedTerm } from './expression.js';
 import { operation } from './nodes.js';
 import type { Literal, Node } from './tree.js';
-import { skipPrecision } from './type-name.js';
+import { parsePrecision } from './type-name.js';
 
 interface Field {
   readonly name: string;
@@ -68,7 +68,7 @@ function parseQualifier(cursor: Cursor): readonly Field[] {
 function parseField(cursor: Cursor, choices: readonly Field[]): Field {
   const field = choices.find(({ name }) => cursor.acceptOneOf(name, `${name}S`));
   if (!field) throw cursor.unexpected(`expected one of ${choices.map(({ name }) => name).join(', ')}`);
-  skipPrecision(cursor);
+  parsePrecision(cursor);
   return field;
 }
 

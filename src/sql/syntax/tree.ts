@@ -132,6 +132,8 @@ export type Literal = Placed &
 export interface TypeName extends Placed {
   /** In upper case, in one spelling: INTEGER for INT, DOUBLE for DOUBLE PRECISION. */
   readonly name: string;
+  /** `CHAR(3)` has 3. */
+  readonly length?: number;
   /** `VARCHAR ARRAY` has 1. */
   readonly arrayDepth: number;
   /** The signature in `TYPE('COMPLEX<json>')`, whose name is TYPE. */

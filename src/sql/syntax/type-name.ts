@@ -20,7 +20,7 @@ export function parseTypeName(cursor: Cursor): TypeName {
   }
   if (kind !== 'word' && kind !== 'quotedName') throw cursor.unexpected('expected a type, such as VARCHAR or BIGINT');
   const name = SYNONYMS.find(([words]) => cursor.accept(...words))?.[1] ?? cursor.next().text.toUpperCase();
-  skipPrecision(cursor);
+  const [length] = parsePrecision(cursor);
   if (name === 'TIMESTAMP') cursor.accept('WITHOUT', 'TIME', 'ZONE');
   if (cursor.accept('CHARACTER', 'SET')) cursor.name();
   let arrayDepth = 0;
@@ -28,15 +28,16 @@ export function parseTypeName(cursor: Cursor): TypeName {
     arrayDepth++;
     cursor.grow();
   }
-  return { at, name, arrayDepth };
+  return { at, name, length, arrayDepth };
 }
 
-/** Druid's types have no length, precision or scale, so `(10, 2)` changes nothing. */
-export function skipPrecision(cursor: Cursor): void {
-  if (!cursor.accept('(')) return;
-  cursor.list(() => {
+/** Druid neither cuts nor rounds a value to its type's length, precision or scale. */
+export function parsePrecision(cursor: Cursor): number[] {
+  if (!cursor.accept('(')) return [];
+  const numbers = cursor.list(() => {
     if (cursor.peek().kind !== 'number') throw cursor.unexpected('expected a number');
-    cursor.next();
+    return Number(cursor.next().text);
   });
   cursor.expect(')');
+  return numbers;
 }

@@ -1,7 +1,7 @@
 /** The aggregates that take the value of one row: the earliest, the latest, any or the only one. */
 import { invalidInput } from '../../../base/errors.js';
 import { pairedTypeOf } from '../../../sketch/time-pair.js';
-import { isSqlNumber, nativeTypeOf, type SqlType, sqlTypeOf, type Typed } from '../../types.js';
+import { isSqlChar, isSqlNumber, nativeTypeOf, type SqlType, sqlTypeOf, type Typed } from '../../types.js';
 import { literalValue } from '../constants.js';
 import type { AggregateCall, BoundAggregate, SqlAggregate, SqlCall } from '../definition.js';
 import { ANY, literalOf, TIMESTAMP } from '../operands.js';
@@ -16,7 +16,7 @@ const FLAG = literalOf({ noun: 'TRUE or FALSE', fits: (type) => type === 'BOOLEA
 function resultTypeOf({ type }: Typed): SqlType {
   const paired = pairedTypeOf(nativeTypeOf(type));
   if (paired) return sqlTypeOf(paired);
-  return isSqlNumber(type) || type === 'CHAR' ? type : 'VARCHAR';
+  return isSqlNumber(type) || isSqlChar(type) ? type : 'VARCHAR';
 }
 
 /** Only the aggregators of strings read `options`. */
