@@ -25,6 +25,7 @@ export interface Metric {
 export class ColumnTyper {
   private readonly rowCount: number;
   private readonly metricInputs = new Map<string, Vector>();
+  private readonly autoTyped = new Set<string>();
 
   constructor(
     private readonly selection: Selection,
@@ -41,6 +42,11 @@ export class ColumnTyper {
     return new Map([...listed, ...discovered]);
   }
 
+  /** Of the dimensions that were made, those that took their type from their values, as they were read. */
+  autoColumns(dimensions: readonly string[]): Map<string, RawColumn> {
+    return new Map(dimensions.filter((name) => this.autoTyped.has(name)).map((name) => [name, this.raw(name)]));
+  }
+
   metric(aggregator: Aggregator): Metric {
     const { field, mergeFolds = aggregator.folds } = aggregator;
     const readsSketches = field !== undefined && this.storedSketches(field.name) !== undefined;
@@ -55,6 +61,7 @@ export class ColumnTyper {
     const { name } = dimension;
     if (dimension.type === 'STRING') return this.convert(name, asStrings(dimension.multiValueHandling));
     if (dimension.type !== 'auto') return this.convert(name, asNumberDimension(dimension.type));
+    if (!dimension.castTo) this.autoTyped.add(name);
     return this.convert(name, asCast(dimension.castTo ?? naturalTypeOf(this.raw(name))));
   }
 

@@ -88,11 +88,16 @@ export function distinctValues(part: Vector, scope: Scope): DistinctValues {
   return { values: Array.from(examples, (row) => toJson(cellAt(row))), indexes: numbers };
 }
 
-/** The narrowest type that holds every value. Anything deeper than an array of scalars is nested JSON. */
+/** Anything deeper than an array of scalars is stored as nested JSON. */
+export function isNested(type: ColumnType): boolean {
+  return isComplex(elementOf(type)) || isArray(elementOf(type));
+}
+
+/** The narrowest type that holds every value. */
 export function naturalTypeOf(column: RawColumn): ColumnType {
   const types = new Set<ColumnType>();
   for (const type of typesIn(column)) {
-    if (isComplex(elementOf(type)) || isArray(elementOf(type))) return JSON_TYPE;
+    if (isNested(type)) return JSON_TYPE;
     types.add(type);
   }
   return types.size === 0 ? 'STRING' : [...types].reduce(commonType);

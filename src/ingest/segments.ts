@@ -1,9 +1,8 @@
 /** Cuts the sorted rows of a pack into segments, and gives them Druid's versions and partition numbers. */
-import { groupItems, sumOf } from '../base/collections.js';
+import { groupItems } from '../base/collections.js';
 import type { JsonObject } from '../base/json.js';
 import { firstIndex } from '../base/search.js';
 import { TIME_COLUMN } from '../base/types.js';
-import type { EncodedPack } from '../segment/pack.js';
 import { vectorNamed } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
 import type { Segment, SegmentEntry } from '../store/catalog.js';
@@ -13,6 +12,8 @@ import type { IngestSpec } from './spec/spec.js';
 import type { Chunking, TimeChunk } from './time-chunks.js';
 
 export interface Layout extends RolledUp, Chunking, Sharding {}
+
+export type UnpackedSegment = Omit<Segment, 'pack' | 'bytes'>;
 
 /** Rows of the pack that make one segment. */
 interface Run {
@@ -25,13 +26,11 @@ interface Run {
 /** `existing` are the datasource's segments, and `version` is for the chunks that are new. */
 export function cutSegments(
   layout: Layout,
-  pack: EncodedPack,
   spec: IngestSpec,
   version: string,
   existing: readonly SegmentEntry[],
-): Segment[] {
+): UnpackedSegment[] {
   const times = vectorNamed(layout.table, TIME_COLUMN);
-  const bytesPerRow = sumOf(pack.chunks, (chunk) => chunk.length) / layout.table.rowCount;
   const existingByChunk = groupItems(existing, chunkKeyOf);
   return [...groupItems(runsOf(layout, spec), (run) => run.chunk)].flatMap(([chunkNumber, runs]) => {
     const chunk = layout.chunks[chunkNumber];
@@ -39,7 +38,7 @@ export function cutSegments(
     const firstPartition = earlier.reduce((next, { partition }) => Math.max(next, partition + 1), 0);
     const isSequential = spec.type !== 'index_hadoop' && !spec.usesSubTasks && spec.partitioning.type === 'hashed';
     const ordered = isSequential && layout.shardOfRow ? inOrderOfArrival(runs, layout) : runs;
-    return ordered.map(({ shard, firstRow, rowCount }, index): Segment => {
+    return ordered.map(({ shard, firstRow, rowCount }, index): UnpackedSegment => {
       // A native task numbers only the shards that got rows.
       const partition = spec.type === 'index_hadoop' ? shard : firstPartition + index;
       const place = {
@@ -55,12 +54,10 @@ export function cutSegments(
         version: chunk.existing?.version ?? version,
         partition,
         shardSpec: shardSpecOf(spec, chunk, place),
-        pack: pack.ref.file,
         firstRow,
         rowCount,
         minTime: Number(valueAt(times, firstRow)),
         maxTime: Number(valueAt(times, firstRow + rowCount - 1)),
-        bytes: Math.ceil(rowCount * bytesPerRow),
       };
     });
   });

@@ -90,6 +90,7 @@ async function load(spec: IngestSpec, context: TaskContext & { version: string }
       : await assignShards(table, dimensionNames, chunking, spec, execution);
   const places = sharding.shardOfRow ? [...rows.places, sharding.shardOfRow] : rows.places;
   const rolledUp = await rollUp({ ...rows, places, metrics }, spec.rollup, execution);
-  const segments = await publish({ ...rolledUp, ...chunking, ...sharding }, dimensionNames, spec, context, execution);
+  const layout = { ...rolledUp, ...chunking, ...sharding };
+  const segments = await publish(layout, dimensionNames, typer.autoColumns(dimensionNames), spec, context, execution);
   return { segments, report: ledger.report(rolledUp.table.rowCount) };
 }

@@ -53,6 +53,8 @@ export interface Provenance {
   readonly dimensions: readonly string[];
   /** Those of the dimensions that took their type from their values. */
   readonly autoTyped: readonly string[];
+  /** Those of them whose values had several types, which were cast to one. */
+  readonly mixed: readonly string[];
   /** The combining aggregator of each metric column. */
   readonly metrics: readonly { readonly name: string; readonly aggregator: Json }[];
   readonly timestampSpec: Json;
