@@ -8,10 +8,10 @@ import { boxed, NEVER } from '../expression/code.js';
 import type { Expr } from '../expression/expr.js';
 import { staysOnThread } from '../expression/generate.js';
 import { vectorOf } from '../segment/build-vector.js';
-import { NULL_CODE } from '../segment/dictionary.js';
+import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
 import { type Column, type Table, tableOf, takeRows } from '../segment/table.js';
 import { takeVector } from '../segment/take.js';
-import { numberArrayKind, type Vector } from '../segment/vector.js';
+import { type CodedVector, numberArrayKind, type Vector } from '../segment/vector.js';
 import type { Execution } from './execution.js';
 import { evaluateOverDictionary } from './multi-value.js';
 import { RowLoop } from './row-loop.js';
@@ -120,6 +120,13 @@ export interface Tabulation {
   readonly positions: Int32Array;
 }
 
+/** Whether some row of a coded column is null. A stored column is searched only once. */
+export function hasNullCode(column: Column, scope: Scope): boolean {
+  const { codes, dictionary } = column.vector() as CodedVector;
+  const search = () => codes.includes(NULL_CODE);
+  return column.isStored && dictionary instanceof ByteDictionary ? dictionary.index('null', scope, search) : search();
+}
+
 /** When an expression reads one stored column in full, its dictionary is the combinations: one row for each entry. */
 function entriesOfOnlyInput(bound: Bound, view: View, scope: Scope) {
   const inputs = columnsIn(bound);
@@ -128,10 +135,10 @@ function entriesOfOnlyInput(bound: Bound, view: View, scope: Scope) {
   const column = view.table.columns.get(name);
   const isOnlyInput = inputs.every((input) => input.name === name && !input.derivations);
   const vector = isOnlyInput && column?.isStored ? column.vector() : undefined;
-  if (vector?.kind !== 'coded') return undefined;
+  if (!column || vector?.kind !== 'coded') return undefined;
   const codes = fillAscending(scope.allocate(Int32Array, vector.dictionary.size));
   // The null entry may be in no row, and a function need not be defined there.
-  if (!vector.codes.includes(NULL_CODE)) codes[NULL_CODE] = NULL_CODE + 1;
+  if (!hasNullCode(column, scope)) codes[NULL_CODE] = NULL_CODE + 1;
   return { table: tableOf(codes.length, [[name, { ...vector, codes }]]), codes };
 }
 

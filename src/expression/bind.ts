@@ -2,17 +2,17 @@
 import { getOrCreate } from '../base/collections.js';
 import { atField, DruidError, invalidInput } from '../base/errors.js';
 import { arrayOf, type ColumnType, isArray, isNumeric, type Value } from '../base/types.js';
-import type { Table } from '../segment/table.js';
+import { originOf, type Table } from '../segment/table.js';
 import type { NumberVector } from '../segment/vector.js';
 import {
   type Bound,
   type BoundOf,
   type CallSite,
   childrenOf,
+  columnIn,
   describe,
   type InputKey,
   inputsOf,
-  vectorOfColumn,
 } from './bound.js';
 import { CONDITION, type Implementation, type Lookups, type Primitive } from './definition.js';
 import type { Expr } from './expr.js';
@@ -121,8 +121,9 @@ class Binder {
   }
 
   private bindColumn(name: string): Bound {
-    const vector = this.table.columns.get(name)?.vector();
-    if (!vector) return boundLiteral('STRING', null);
+    const column = this.table.columns.get(name);
+    if (!column) return boundLiteral('STRING', null);
+    const vector = originOf(column);
     const range = vector.kind === 'numbers' ? vector.range : undefined;
     return { kind: 'column', name, type: vector.type, range, isMultiValue: vector.kind === 'lists' };
   }
@@ -181,7 +182,8 @@ class Binder {
     if (!recode || source.kind !== 'column' || !this.table.columns.get(source.name)?.derive) return undefined;
     const derivations = [...(source.derivations ?? []), { key: JSON.stringify([name, options]), recode }];
     const column = { kind: 'column', name: source.name, type, derivations } as const;
-    return type === 'LONG' ? { ...column, range: (vectorOfColumn(column, this.table) as NumberVector).range } : column;
+    if (type !== 'LONG') return column;
+    return { ...column, range: (originOf(columnIn(this.table, column)) as NumberVector).range };
   }
 
   private convert(value: Bound, type: ColumnType | 'CONDITION' | undefined): Bound {

@@ -31,10 +31,14 @@ export type Bound = Argument &
 
 export type BoundOf<Kind extends Bound['kind']> = Extract<Bound, { kind: Kind }>;
 
-/** The values that a bound column stands for, in the table that it was bound to or in some rows of that. */
-export function vectorOfColumn({ name, derivations = [] }: BoundOf<'column'>, table: Table): Vector {
+/** What a bound column stands for, in the table that it was bound to or in some rows of that. */
+export function columnIn(table: Table, { name, derivations = [] }: BoundOf<'column'>): Column {
   const derive = (column: Column, derivation: Derivation) => column.derive?.(derivation) as Column;
-  return derivations.reduce(derive, table.columns.get(name) as Column).vector();
+  return derivations.reduce(derive, table.columns.get(name) as Column);
+}
+
+export function vectorOfColumn(bound: BoundOf<'column'>, table: Table): Vector {
+  return columnIn(table, bound).vector();
 }
 
 export function childrenOf(bound: Bound): readonly Bound[] {

@@ -52,7 +52,7 @@ export class DomainFinder {
     this.known.clear();
   }
 
-  private stepsOf(bound: Bound): Steps {
+  stepsOf(bound: Bound): Steps {
     return getOrCreate(this.known, bound, () => {
       const leaf = this.leafOf(bound);
       if (leaf) return new Map([[leaf, 1]]);

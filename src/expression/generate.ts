@@ -70,6 +70,12 @@ export class Generator {
     return this.domains.domainOf(bound);
   }
 
+  /** The step within which the value cannot change, if it reads nothing but this column. */
+  stepOfOnlyInput(bound: Bound, column: Bound): number | undefined {
+    const steps = this.domains.stepsOf(bound);
+    return steps.size === 1 ? steps.get(this.inputs.leafOf(column) as Leaf) : undefined;
+  }
+
   /** A time that is cheap to compute, such as a shifted column, can be counted in steps as the column itself can. */
   private leafOfTime(bound: Bound): Leaf | undefined {
     if (!bound.range || bound.kind !== 'call' || !this.isShortArithmetic(bound)) return undefined;

@@ -1,12 +1,12 @@
 /** How a generated loop reads what an expression depends on: the columns at `row`, and the variables in scope. */
 import { getOrCreate } from '../base/collections.js';
-import type { Scope } from '../base/memory.js';
+import type { Scope, TypedArray } from '../base/memory.js';
 import { portable } from '../base/portable.js';
 import { ByteDictionary, type Dictionary, NULL_CODE } from '../segment/dictionary.js';
 import { readingOf } from '../segment/entry-reader.js';
-import type { Table } from '../segment/table.js';
+import { type Column, originOf, type Table } from '../segment/table.js';
 import type { ListVector, Vector } from '../segment/vector.js';
-import { type Bound, type BoundOf, type InputKey, inputsOf, vectorOfColumn } from './bound.js';
+import { type Bound, type BoundOf, columnIn, type InputKey, inputsOf, vectorOfColumn } from './bound.js';
 import { type Code, NEVER, unboxed } from './code.js';
 import type { Leaf } from './domain.js';
 import type { KernelBuilder } from './kernel.js';
@@ -50,7 +50,7 @@ export class Inputs {
     if (bound.kind === 'variable') return this.variables.get(bound.id)?.leaf;
     if (bound.kind !== 'column') return undefined;
     const key = JSON.stringify([bound.name, ...(bound.derivations ?? []).map((derivation) => derivation.key)]);
-    return getOrCreate(this.columnLeaves, key, () => this.leafOfVector(this.vectorOf(bound)));
+    return getOrCreate(this.columnLeaves, key, () => this.leafOfColumn(columnIn(this.source.table, bound)));
   }
 
   /** The names in the generated text whose values decide the expression's. */
@@ -83,14 +83,17 @@ export class Inputs {
     return (this.variables.get(id) as Variable).name;
   }
 
-  private leafOfVector(vector: Vector): Leaf {
+  /** Picked rows are read where they lie, which spares a copy that one thread would have to make. */
+  private leafOfColumn(column: Column): Leaf {
     const { kernel } = this;
+    const { picked } = column;
+    const vector = originOf(column);
+    const read = (array: TypedArray) => kernel.array(array)(picked ? kernel.array(picked.rows())('row') : 'row');
     if (vector.kind === 'lists') return { kind: 'open' };
-    if (vector.kind === 'coded') {
-      return { kind: 'coded', dictionary: vector.dictionary, code: () => kernel.array(vector.codes)('row') };
-    }
-    const isNull = () => (vector.nulls ? `(${kernel.array(vector.nulls)('row')} !== 0)` : NEVER);
-    const value = () => kernel.array(vector.values)('row');
+    if (vector.kind === 'coded')
+      return { kind: 'coded', dictionary: vector.dictionary, code: () => read(vector.codes) };
+    const isNull = () => (vector.nulls ? `(${read(vector.nulls)} !== 0)` : NEVER);
+    const value = () => read(vector.values);
     return { kind: 'numbers', range: vector.range, isNullable: vector.nulls !== undefined, value, isNull };
   }
 

@@ -6,7 +6,7 @@
  *   return function sum(inputs, from, to) {
  *     const n0 = inputs[0] | 0;
  *     let total = 0;
- *     for (let row = from; row < to; row++) total += Int32Array_0[n0 + row];
+ *     for (let row = from; row < to; row++) total += Int32Array_0[(n0 + row) | 0];
  *     return total;
  *   };
  */
@@ -85,7 +85,8 @@ export class KernelBuilder {
       const kind = kindNameOf(array);
       this.constants.add(`const ${kind}_${arena} = view('${kind}', ${arena});`);
       const offset = this.number(array.byteOffset / array.BYTES_PER_ELEMENT);
-      return (index) => `${kind}_${arena}[${offset} + ${index}]`;
+      // Without the `| 0`, V8 checks each sum for overflow, which costs a simple loop a third of its time.
+      return (index) => `${kind}_${arena}[(${offset} + ${index}) | 0]`;
     });
   }
 

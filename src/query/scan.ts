@@ -8,6 +8,7 @@ import { collect, stream } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
 import { extended, type Plan, type SortKey } from '../engine/plan.js';
 import { column, longLiteral } from '../expression/expr.js';
+import { timeStep } from '../expression/functions/time-step.js';
 import { type Table, vectorNamed } from '../segment/table.js';
 import { valuesOf } from '../segment/vector.js';
 import { intervalsSchema } from '../time/schema.js';
@@ -157,6 +158,12 @@ class Scan {
 
   /** The sorted rows of the pieces, each with the number of its piece. */
   private numbered(source: Source, pieces: readonly Piece[]): Plan {
+    if (this.spec.dataSource.tables && pieces.length > 1 && disjointGroups(pieces).length === pieces.length) {
+      // A row's time tells its piece, so one pass over all of them finds the leading rows.
+      const steps = pieces.map(({ interval }, value) => ({ start: interval.start, value }));
+      const rows = this.rowsOf(source, pieces, [...new Set([...this.namesOf(source, pieces), TIME_COLUMN])]);
+      return this.sorted(extended(rows, [{ name: PIECE, expr: timeStep(column(TIME_COLUMN), steps) }]));
+    }
     const inputs = pieces.map((piece, index) =>
       extended(this.rowsOf(source, [piece]), [{ name: PIECE, expr: longLiteral(index) }]),
     );

@@ -1,8 +1,9 @@
 /** Named vectors of one length. Each is loaded or computed when it is first asked for. */
+import { getOrCreate } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
 import type { ByteDictionary } from './dictionary.js';
 import { gather, takeVector } from './take.js';
-import type { Vector } from './vector.js';
+import type { CodeArray, Vector } from './vector.js';
 
 /** A function of a dictionary that gives a value for each of its codes. `key` tells it from any other. */
 export interface Derivation {
@@ -18,8 +19,8 @@ export interface Column {
   derive?(derivation: Derivation): Column;
   /** For a presence column: whether it is 0 in any segment that is scanned. */
   hasGaps?(): boolean;
-  /** Set while the column is only "these rows of that column", so that picking rows again copies nothing. */
-  readonly picked?: { readonly from: Column; readonly rows: () => Int32Array };
+  /** Set while the column is only "these rows of that column", so that a loop, or picking rows again, copies nothing. */
+  readonly picked?: { readonly from: Column; readonly rows: () => CodeArray };
 }
 
 export interface Table {
@@ -56,26 +57,30 @@ export function vectorNamed(table: Table, name: string): Vector {
   return column.vector();
 }
 
+/** The given rows of a column that is not itself picked. */
+export function pickedColumn(from: Column, rows: () => CodeArray, scope: Scope): Column {
+  return {
+    picked: { from, rows },
+    vector: once(() => takeVector(from.vector(), rows(), scope)),
+    derive: from.derive && ((derivation) => pickedColumn(from.derive?.(derivation) as Column, rows, scope)),
+  };
+}
+
+/** A vector with the column's type, dictionary and bounds, for which no picked rows are copied. */
+export function originOf(column: Column): Vector {
+  return (column.picked?.from ?? column).vector();
+}
+
 /** The given rows, in the given order. A column that nobody reads is never copied. */
 export function takeRows(table: Table, rows: Int32Array, scope: Scope): Table {
   const ownRows = () => rows;
-  const composedRows = new Map<() => Int32Array, () => Int32Array>();
-  const compose = (earlier: () => Int32Array) => {
-    if (!composedRows.has(earlier))
-      composedRows.set(
-        earlier,
-        once(() => gather(earlier(), rows, scope)),
-      );
-    return composedRows.get(earlier) as () => Int32Array;
-  };
-  const pick = (from: Column, pickedRows: () => Int32Array): Column => ({
-    picked: { from, rows: pickedRows },
-    vector: once(() => takeVector(from.vector(), pickedRows(), scope)),
-    derive: from.derive && ((derivation) => pick(from.derive?.(derivation) as Column, pickedRows)),
-  });
+  const composedRows = new Map<() => CodeArray, () => CodeArray>();
+  const compose = (earlier: () => CodeArray) =>
+    getOrCreate(composedRows, earlier, () => once(() => gather(earlier(), rows, scope)));
   const columns = new Map<string, Column>();
   for (const [name, column] of table.columns) {
-    columns.set(name, column.picked ? pick(column.picked.from, compose(column.picked.rows)) : pick(column, ownRows));
+    const { picked } = column;
+    columns.set(name, pickedColumn(picked?.from ?? column, picked ? compose(picked.rows) : ownRows, scope));
   }
   return { rowCount: rows.length, columns };
 }

@@ -92,7 +92,7 @@ function denseLoop(grouping: DenseGrouping, loop: RowLoop, accumulators: Accumul
   const { width } = accumulators.layout;
   const inMemory = (cell: number) => kernel.array(cells)(`at + ${cell}`);
   const firstSlot = kernel.declare('firstSlot', `Math.imul(lane, ${kernel.number(grouping.slotCount)})`);
-  const locate = (slot: string) => `const slot = ${slot};\nconst at = (${firstSlot} + slot) * ${width};`;
+  const locate = (slot: string) => `const slot = ${slot};\nconst at = Math.imul(${firstSlot} + slot, ${width});`;
   const indexes = [...Array(width).keys()];
   const load = indexes.map((cell) => `let cell${cell} = ${inMemory(cell)};`).join('\n');
   const update = rowStatements(accumulators, (cell) => `cell${cell}`);
@@ -108,7 +108,7 @@ function sparseLoop(grouping: SparseGrouping, { kernel }: RowLoop, accumulators:
   return `for (let position = from; position < to; position++) {
     const row = ${kernel.array(grouping.rows)('position')};
     const slot = tag + ${kernel.array(grouping.groups)('position')};
-    const at = slot * ${accumulators.layout.width};
+    const at = Math.imul(slot, ${accumulators.layout.width});
     ${rowStatements(accumulators, (cell) => kernel.array(cells)(`at + ${cell}`))}
   }`;
 }

@@ -1,21 +1,15 @@
 /** Keys with few possible values. Each is a digit, and the digits of a row make the number of its group's slot. */
-import { getOrCreate } from '../../base/collections.js';
 import type { Scope } from '../../base/memory.js';
-import { firstIndex } from '../../base/search.js';
-import { type Bound, type BoundOf, vectorOfColumn } from '../../expression/bound.js';
+import { type Bound, columnIn } from '../../expression/bound.js';
 import { NEVER } from '../../expression/code.js';
-import { TIME_BUCKET } from '../../expression/functions/time-bucket.js';
 import type { Generator } from '../../expression/generate.js';
-import { vectorOf } from '../../segment/build-vector.js';
 import { distinctRows } from '../../segment/distinct.js';
+import { originOf } from '../../segment/table.js';
 import { gather, gatherInto, takeVector } from '../../segment/take.js';
 import { type CodedVector, codeArrayKind, lengthOf, type Range, type Vector } from '../../segment/vector.js';
-import { bucketsOf, type Granularity } from '../../time/granularity.js';
 import { isWorthTabulating, tabulate } from '../evaluate.js';
 import type { Execution } from '../execution.js';
-import { timesOf } from '../scan.js';
-import { rowsIn, type Span } from '../spans.js';
-import { isSortedTime, type View } from '../view.js';
+import type { View } from '../view.js';
 
 export interface DenseKey {
   /** How many digits there are. */
@@ -27,14 +21,12 @@ export interface DenseKey {
 }
 
 const LARGEST_NUMBER_RANGE = 2 ** 23;
-/** With shorter runs than this, searching for their ends costs more than computing each row's bucket. */
-const SHORTEST_AVERAGE_RUN = 64;
 
 /** Nothing, when the key may have about as many values as there are rows. */
 export async function denseKey(bound: Bound, view: View, execution: Execution): Promise<DenseKey | undefined> {
   const { scope } = execution;
-  const vector = bound.kind === 'column' ? vectorOfColumn(bound, view.table) : undefined;
-  if (vector?.kind === 'coded') return codedKey(vector);
+  const vector = bound.kind === 'column' ? originOf(columnIn(view.table, bound)) : undefined;
+  if (vector?.kind === 'coded') return codedKey(bound, vector);
   const span = bound.range ? bound.range.max - bound.range.min : Number.POSITIVE_INFINITY;
   // Bounds on a computed number may be very loose, and counting its values gives fewer slots.
   if (bound.range && span < (vector ? LARGEST_NUMBER_RANGE : 2 ** 12)) return numberKey(bound, bound.range, scope);
@@ -50,10 +42,10 @@ export async function denseKey(bound: Bound, view: View, execution: Execution): 
   };
 }
 
-function codedKey(vector: CodedVector): DenseKey {
+function codedKey(bound: Bound, vector: CodedVector): DenseKey {
   return {
     size: vector.dictionary.size,
-    digit: (generator) => generator.kernel.array(vector.codes)('row'),
+    digit: (generator) => generator.domainOf(bound).index(),
     decode: (codes) => ({ ...vector, codes }),
   };
 }
@@ -78,45 +70,4 @@ function numberKey(bound: Bound, range: Range, scope: Scope): DenseKey {
       return { kind: 'numbers', type: 'LONG', values, nulls: nulls.includes(1) ? nulls : undefined, range };
     },
   };
-}
-
-export interface TimeRuns {
-  /** Each lies in one bucket, and its tag is that bucket's digit. */
-  readonly spans: readonly Span[];
-  readonly key: DenseKey;
-  /** The bucket of every row of the table. */
-  column(): Vector;
-}
-
-/** Over sorted times the rows of a bucket are adjacent, so the loop never has to read a time. */
-export function timeRuns(bound: Bound, view: View, scope: Scope): TimeRuns | undefined {
-  if (!isBucketOfSortedTime(bound, view)) return undefined;
-  const buckets = bucketsOf(bound.site.options as Granularity);
-  const times = timesOf(view.table);
-  const mostRuns = view.spans.length + rowsIn(view.spans) / SHORTEST_AVERAGE_RUN;
-  const digitsByStart = new Map<number, number>();
-  const spans: Span[] = [];
-  for (const span of view.spans) {
-    for (let from = span.from; from < span.to; ) {
-      const start = buckets.start(times[from]);
-      const end = buckets.next(start);
-      const to = times[span.to - 1] < end ? span.to : firstIndex(from + 1, span.to, (row) => times[row] >= end);
-      if (spans.push({ from, to, tag: getOrCreate(digitsByStart, start, () => digitsByStart.size) }) > mostRuns) {
-        return undefined;
-      }
-      from = to;
-    }
-  }
-  const starts = [...digitsByStart.keys()];
-  const decode = (digits: Int32Array) => takeVector(vectorOf('LONG', starts, scope), digits, scope);
-  const column = (): Vector => {
-    const values = scope.allocate(Float64Array, view.table.rowCount);
-    for (const { from, to, tag = 0 } of spans) values.fill(starts[tag], from, to);
-    return { kind: 'numbers', type: 'LONG', values, range: bound.range };
-  };
-  return { spans, key: { size: Math.max(1, starts.length), digit: () => 'tag', decode }, column };
-}
-
-function isBucketOfSortedTime(bound: Bound, view: View): bound is BoundOf<'call'> {
-  return bound.kind === 'call' && bound.site.name === TIME_BUCKET.name && isSortedTime(view, bound.args[0]);
 }

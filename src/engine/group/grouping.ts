@@ -8,8 +8,9 @@ import type { Execution } from '../execution.js';
 import { narrow } from '../select-rows.js';
 import { rowsIn, type Span } from '../spans.js';
 import { unusedName, type View } from '../view.js';
-import { type DenseKey, denseKey, timeRuns } from './dense-keys.js';
+import { type DenseKey, denseKey } from './dense-keys.js';
 import { type Partitioned, partitionRows } from './partition.js';
+import { timeRuns } from './time-runs.js';
 
 /** Each lane has slots of its own, and the slots that any row reached are the groups. */
 export interface DenseGrouping {
@@ -48,7 +49,7 @@ export async function groupRows(view: View, keys: readonly Expr[], execution: Ex
 
   const computed = new Map<string, Column>();
   for (const [index, key] of keys.entries()) {
-    const runs = timeRuns(bind(key, narrowed.table, execution.lookups), narrowed, execution.scope);
+    const runs = await timeRuns(bind(key, narrowed.table, execution.lookups), narrowed, execution);
     const keyColumn = runs ? lazyColumn(runs.column) : await columnOf(key, narrowed.table, execution);
     computed.set(unusedName(narrowed.table, `key ${index}`), keyColumn);
   }
@@ -70,7 +71,7 @@ async function groupDensely(view: View, exprs: readonly Expr[], execution: Execu
   let slotCount = 1;
   for (const expr of exprs) {
     const bound = bind(expr, view.table, execution.lookups);
-    const runs = spans ? undefined : timeRuns(bound, view, execution.scope);
+    const runs = spans ? undefined : await timeRuns(bound, view, execution);
     const key = runs?.key ?? (await denseKey(bound, view, execution));
     if (!key || slotCount * key.size > mostSlots) return undefined;
     spans ??= runs?.spans;

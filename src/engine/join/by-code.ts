@@ -3,12 +3,13 @@
  * found once for each dictionary entry, so a right column is a table indexed by the left codes and no row is paired.
  */
 import type { Scope } from '../../base/memory.js';
+import { CONDITION_RANGE } from '../../expression/definition.js';
 import { column } from '../../expression/expr.js';
-import { narrowNumbers } from '../../segment/build-vector.js';
 import { NULL_CODE } from '../../segment/dictionary.js';
-import { lazyColumn, withColumns } from '../../segment/table.js';
-import { takeOrNull, takeVector } from '../../segment/take.js';
+import { type Column, lazyColumn, pickedColumn, withColumns } from '../../segment/table.js';
+import { takeOrNull } from '../../segment/take.js';
 import type { CodedVector, Vector } from '../../segment/vector.js';
+import { hasNullCode } from '../evaluate.js';
 import type { PlanOf } from '../plan.js';
 import { rowsIn } from '../spans.js';
 import { resolve, unusedName, type View } from '../view.js';
@@ -23,28 +24,34 @@ const LEAST_SHARE_OF_TABLE = 1 / 8;
 /** Nothing, when the join is of any other kind. */
 export function joinByCode(left: View, right: RightSide, plan: PlanOf<'join'>, scope: Scope): View | undefined {
   const isLookup = right.keys.length === 1 && right.chains.isUnique && !plan.pairCondition && !plan.keepsRight;
-  const key = isLookup ? codedKey(left, right) : undefined;
-  if (!key) return undefined;
-  const partners = firstPartners(idsByCode(right.indexes[0], key), right.chains, scope);
-  const byRow = (byCode: Vector) => takeVector(byCode, key.codes, scope);
-  const view = withRightColumns(left, right.table, (vector) => byRow(takeOrNull(vector, partners, scope)));
-  const isAlwaysMatched = () => !partners.includes(NO_MATCH, NULL_CODE + 1) && !key.codes.includes(NULL_CODE);
+  const keyColumn = isLookup ? codedKeyColumn(left, right) : undefined;
+  if (!keyColumn) return undefined;
+  const key = keyColumn.vector() as CodedVector;
+  const partners = firstPartners(idsByCode(right.indexes[0], key, scope), right.chains, scope);
+  const byRow = (byCode: () => Vector) => pickedColumn(lazyColumn(byCode), () => key.codes, scope);
+  const view = withRightColumns(left, right.table, ({ vector }) => byRow(() => takeOrNull(vector(), partners, scope)));
+  const isAlwaysMatched = () => !partners.includes(NO_MATCH, NULL_CODE + 1) && !hasNullCode(keyColumn, scope);
   if (plan.keepsLeft || isAlwaysMatched()) return view;
 
-  const flags = partners.map((row) => Number(row !== NO_MATCH));
-  const isMatched = lazyColumn(() => byRow(narrowNumbers('LONG', flags, undefined, scope)));
   const name = unusedName(view.table, 'is matched');
   return {
     ...view,
-    table: withColumns(view.table, [[name, isMatched]]),
+    table: withColumns(view.table, [[name, byRow(() => matchFlags(partners, scope))]]),
     conditions: [...view.conditions, column(name)],
   };
 }
 
-function codedKey(left: View, { keys: [key] }: RightSide): CodedVector | undefined {
+function matchFlags(partners: Int32Array, scope: Scope): Vector {
+  const values = scope.allocate(Int8Array, partners.length);
+  for (let code = 0; code < values.length; code++) values[code] = Number(partners[code] !== NO_MATCH);
+  return { kind: 'numbers', type: 'LONG', values, range: CONDITION_RANGE };
+}
+
+function codedKeyColumn(left: View, { keys: [key] }: RightSide): Column | undefined {
   const expr = resolve(left, key.left);
-  const vector = expr.kind === 'column' ? left.table.columns.get(expr.name)?.vector() : undefined;
+  const found = expr.kind === 'column' ? left.table.columns.get(expr.name) : undefined;
+  const vector = found?.vector();
   if (vector?.kind !== 'coded') return undefined;
   const isWorthIt = rowsIn(left.spans) >= Math.max(vector.dictionary.size, left.table.rowCount * LEAST_SHARE_OF_TABLE);
-  return isWorthIt ? vector : undefined;
+  return isWorthIt ? found : undefined;
 }

@@ -1,7 +1,7 @@
 /** The join operator. The right side is held in memory, and the left one passes by it a part at a time. */
 import { fillAscending } from '../../base/collections.js';
 import type { Scope } from '../../base/memory.js';
-import { type Table, takeRows } from '../../segment/table.js';
+import { lazyColumn, pickedColumn, type Table, takeRows } from '../../segment/table.js';
 import { takeOrNull } from '../../segment/take.js';
 import { type Execution, withScope } from '../execution.js';
 import { collectParts } from '../parts.js';
@@ -59,5 +59,10 @@ function markMatched(rows: Int32Array, isMatched: Uint8Array): void {
 
 function viewOfPairs(left: View, right: Table, { leftRows, rightRows }: Pairs, scope: Scope): View {
   const view = leftRows ? withRows(left, leftRows, scope) : left;
-  return withRightColumns(view, right, (vector) => takeOrNull(vector, rightRows, scope));
+  const isComplete = !rightRows.includes(NO_MATCH);
+  return withRightColumns(view, right, ({ vector }) =>
+    isComplete
+      ? pickedColumn({ vector }, () => rightRows, scope)
+      : lazyColumn(() => takeOrNull(vector(), rightRows, scope)),
+  );
 }

@@ -1,16 +1,21 @@
 /** Turns one key of a join's right side into small ids, and finds the ids of the left side's values. */
 import { converter } from '../../base/cast.js';
+import { fillAscending } from '../../base/collections.js';
 import type { Scope } from '../../base/memory.js';
 import { type ColumnType, isNumeric, type Value } from '../../base/types.js';
 import { jsonTextOf } from '../../segment/codec.js';
-import { type Dictionary, NULL_CODE } from '../../segment/dictionary.js';
+import { ByteDictionary, type Dictionary, NULL_CODE } from '../../segment/dictionary.js';
 import { distinctRows } from '../../segment/distinct.js';
+import { mergeEntries } from '../../segment/entry-order.js';
 import { once } from '../../segment/table.js';
 import { gather } from '../../segment/take.js';
 import { type CodedVector, type NumberVector, valueAt } from '../../segment/vector.js';
 import { NO_MATCH, type NumberIds, numberIds } from './number-ids.js';
 
 export type KeyVector = CodedVector | NumberVector;
+
+/** For each left entry. Merging an entry costs about this much less than decoding it and looking it up. */
+const MOST_ENTRIES_TO_MERGE = 16;
 
 /** An id for each row, which is below `count`, or `NO_MATCH`. */
 export interface Ids {
@@ -78,7 +83,7 @@ function indexValues(right: KeyVector, scope: Scope): KeyIndex {
 export function findIds(index: KeyIndex, left: KeyVector, scope: Scope): Int32Array {
   if (left.kind === 'coded' && left.dictionary === index.dictionary) return new Int32Array(left.codes);
   if (left.kind === 'coded' && left.dictionary.size <= left.codes.length) {
-    return gather(idsByCode(index, left), left.codes, scope);
+    return gather(idsByCode(index, left, scope), left.codes, scope);
   }
   const needsNoRounding = index.type !== 'FLOAT' || left.type === 'FLOAT';
   if (index.numbers && isPlainNumbers(left) && needsNoRounding) return findNumbers(index.numbers, index.nullId, left);
@@ -88,10 +93,24 @@ export function findIds(index: KeyIndex, left: KeyVector, scope: Scope): Int32Ar
   return gather(ids, numbers, scope);
 }
 
-export function idsByCode(index: KeyIndex, { type, dictionary }: CodedVector): Int32Array {
+export function idsByCode(index: KeyIndex, { type, dictionary }: CodedVector, scope: Scope): Int32Array {
+  const right = index.dictionary;
+  if (dictionary === right) return fillAscending(new Int32Array(dictionary.size));
+  const areSorted = dictionary instanceof ByteDictionary && right instanceof ByteDictionary;
+  if (areSorted && type === 'STRING' && index.type === type && right.size <= dictionary.size * MOST_ENTRIES_TO_MERGE) {
+    const match = (owner: Scope) => matchEntries(dictionary, right, owner);
+    return right.cacheKey === undefined ? match(scope) : dictionary.index(`codes in ${right.cacheKey}`, scope, match);
+  }
   const idOf = leftValueFinder(index, type);
-  const isShared = dictionary === index.dictionary;
-  return new Int32Array(dictionary.size).map((_, code) => (isShared ? code : idOf(dictionary.get(code))));
+  return new Int32Array(dictionary.size).map((_, code) => idOf(dictionary.get(code)));
+}
+
+/** The right code of each left one, found by merging their bytes. */
+function matchEntries(left: ByteDictionary, right: ByteDictionary, scope: Scope): Int32Array {
+  const [leftPlaces, rightPlaces] = mergeEntries([left, right]).newCodes;
+  const rightCodes = new Int32Array(left.size + right.size).fill(NO_MATCH);
+  for (let code = 0; code < rightPlaces.length; code++) rightCodes[rightPlaces[code]] = code;
+  return gather(rightCodes, leftPlaces, scope);
 }
 
 function findNumbers(numbers: NumberIds, nullId: number, left: NumberVector): Int32Array {

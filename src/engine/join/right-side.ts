@@ -3,7 +3,7 @@ import { invalidInput } from '../../base/errors.js';
 import type { Scope } from '../../base/memory.js';
 import { anyValue, choose, column, FALSE, TRUE } from '../../expression/expr.js';
 import { NULL_CODE } from '../../segment/dictionary.js';
-import { type Column, lazyColumn, type Table, withColumns } from '../../segment/table.js';
+import { type Column, type Table, withColumns } from '../../segment/table.js';
 import { hasSeveralValues, type Vector } from '../../segment/vector.js';
 import { columnOf } from '../evaluate.js';
 import type { Execution } from '../execution.js';
@@ -87,14 +87,13 @@ function excludeSeveralValues(vector: Vector, ids: Int32Array): void {
 }
 
 /** `align` gives a right column one value for each row of the view's table. */
-export function withRightColumns(view: View, right: Table, align: (vector: Vector) => Vector): View {
+export function withRightColumns(view: View, right: Table, align: (column: Column) => Column): View {
   const outputs = new Map(view.outputs);
   const added = new Map<string, Column>();
-  for (const [name, { vector }] of right.columns) {
+  for (const [name, source] of right.columns) {
     const ownName = unusedName(view.table, `right ${name}`);
-    const aligned = lazyColumn(() => align(vector()));
     outputs.set(name, column(ownName));
-    added.set(ownName, aligned);
+    added.set(ownName, align(source));
   }
   return { ...view, table: withColumns(view.table, added), outputs };
 }

@@ -3,11 +3,12 @@ import { groupItems } from '../../base/collections.js';
 import { portable } from '../../base/portable.js';
 import { firstIndex } from '../../base/search.js';
 import { bind } from '../../expression/bind.js';
-import { type Bound, vectorOfColumn } from '../../expression/bound.js';
+import { type Bound, columnIn } from '../../expression/bound.js';
 import type { Code } from '../../expression/code.js';
 import type { Expr } from '../../expression/expr.js';
 import { NULL_CODE } from '../../segment/dictionary.js';
 import { distinctRows } from '../../segment/distinct.js';
+import { originOf } from '../../segment/table.js';
 import { columnOf, isPlainNumber } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import type { SortKey } from '../plan.js';
@@ -79,9 +80,9 @@ async function keepCandidates(
 
 function scoreOf(bound: Bound, { order }: SortKey, view: View, loop: RowLoop): Code | undefined {
   if (isPlainNumber(bound)) return isNumericOrder(order) ? loop.generator.generate(bound) : undefined;
-  const vector = bound.kind === 'column' ? vectorOfColumn(bound, view.table) : undefined;
+  const vector = bound.kind === 'column' ? originOf(columnIn(view.table, bound)) : undefined;
   if (vector?.kind !== 'coded' || !isInCodeOrder(vector, order)) return undefined;
-  const code = loop.kernel.array(vector.codes)('row');
+  const code = loop.generator.domainOf(bound).index();
   return { isNull: `(${code} === ${NULL_CODE})`, value: code, isPure: true };
 }
 
