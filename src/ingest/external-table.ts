@@ -6,10 +6,12 @@ import { type ColumnType, isNumeric, isSketch, TIME_COLUMN } from '../base/types
 import type { Warn } from '../base/warnings.js';
 import type { Execution } from '../engine/execution.js';
 import { lazyColumn, type Table } from '../segment/table.js';
+import { valueAt } from '../segment/vector.js';
 import { asCast, asNumberMetric, asStrings, type Coercion } from './coercion.js';
 import { convertColumn } from './convert.js';
 import { type GatherOptions, gatherRows } from './gather.js';
 import { RowLedger } from './ledger.js';
+import { hasValues, type RawTable } from './raw.js';
 import { emptyReport, IngestError, type IngestReport } from './report.js';
 import { checkDistinct } from './spec/columns.js';
 import { inputFormatSchema } from './spec/format.js';
@@ -32,6 +34,8 @@ export class ExternalTable {
   private readonly spec: IngestSpec;
   private table: Table | undefined;
   private ledger: RowLedger | undefined;
+  /** Once the input is read, what suggests that its format was misdescribed. It is a sentence, or empty. */
+  advice = '';
 
   /** `input` has the `inputSource` and the `inputFormat`. */
   constructor(
@@ -55,6 +59,7 @@ export class ExternalTable {
     const read = await gatherRows(this.spec, { ...this.options, failOnLoss: true }, execution);
     const ledger = new RowLedger(this.spec, read.bytes, read);
     this.ledger = ledger;
+    this.advice = adviceOn(read.table, this.columns, this.spec);
     this.checkLosses();
     const rowCount = read.table.times.length;
     const convert = ({ name, type }: DeclaredColumn) => {
@@ -83,8 +88,21 @@ export class ExternalTable {
     const [{ file, line, reason }] = report.badRows;
     const problem = `${count} of the rows could not be read. The first is at ${file}, line ${line}: ${reason}`;
     const cure = 'Correct the input or the columns, or allow bad rows with maxParseExceptions in the context';
-    throw new IngestError(`TooManyWarnings: CannotParseExternalData: ${problem}. ${cure}.`, report);
+    throw new IngestError(`TooManyWarnings: CannotParseExternalData: ${problem}. ${cure}.${this.advice}`, report);
   }
+}
+
+function adviceOn({ fields, times }: RawTable, columns: readonly DeclaredColumn[], { format }: IngestSpec): string {
+  if (times.length === 0) return '';
+  const startsWithName = (name: string) =>
+    fields.get(name)?.some((part) => String(valueAt(part, 0)).trim().toLowerCase() === name.toLowerCase());
+  if (format.type === 'delimited' && columns.some(({ name }) => startsWithName(name))) {
+    return ' The first row looks like a header: set skipHeaderRows, or findColumnsFromHeader in EXTERN.';
+  }
+  const absent = columns.find(({ name }) => name !== TIME_COLUMN && !fields.get(name)?.some(hasValues));
+  if (!absent) return '';
+  const suspects = format.type === 'delimited' ? 'its spelling, the delimiter and skipHeaderRows' : 'its spelling';
+  return ` No row of the input has a value for ${show(absent.name)}: check ${suspects}.`;
 }
 
 /** The load that would keep these columns of every row. */

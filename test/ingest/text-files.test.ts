@@ -61,9 +61,24 @@ describe('JSON', () => {
     await expect(load(task, { strict: true })).rejects.toThrow(warning);
   });
 
-  test('a broken array stops the load at its record', async () => {
-    const text = JSON.stringify(RECORDS).slice(0, -4);
-    await expect(load(nativeTask(text))).rejects.toThrow(/line 2: the record is not valid JSON/);
+  test.each([
+    ['[\n{"t": 1},\n{"t": 2,\n "a": NaN}\n]', /line 4: the record is not valid JSON: expected a value/],
+    ['[\n{"t": 1},\n{"t": 2,\n "a": "x}\n]', /line 4: the record is not valid JSON/],
+    ['[\n{"t": 1},\n{"t": 2', /line 3: the record is not valid JSON/],
+    ['[\n{"t": 1},\n{"t": 2}', /line 3: the array has no closing bracket/],
+    ['[\n{"t": 1},\n\n7,\n{"t": 2}]', /line 4: expected a JSON object/],
+    ['{\n "t": 1\n}\n{\n "t": "soon"\n}', /line 4: the field "t" holds "soon"/],
+    ['{\n "t": 1\n}\n]\n{\n "t": 2\n}', /line 4: the record is not valid JSON/],
+    [Buffer.from('[\n{"t": 1},\n{"t": 2,\n "a": "é"}]', 'latin1'), /line 4: the text is not UTF-8/],
+  ])('a mistake among records that span lines has its line (%#)', async (contents, message) => {
+    await expect(load(nativeTask(fileSource('data', contents)))).rejects.toThrow(message);
+  });
+
+  test('records that span chunks keep their brackets, quotes and backslashes', async () => {
+    const values = Array.from({ length: 40 }, (_, n) => `${n}${'\\"]}é,{'.repeat(9000 + n)}\\`);
+    const text = JSON.stringify(values.map((a, t) => ({ t, a })));
+    const loaded = await load(nativeTask(fileSource('data', text), { dimensions: ['a'] }));
+    expect(loaded.values.flat()).toEqual(values);
   });
 
   test('a broken first line is one bad row', async () => {
@@ -173,4 +188,20 @@ describe('a file that is large enough for several threads', () => {
     expect(report.badRows).toMatchObject([{ line: 2 + badLine * linesPerRow }]);
     expect((await druid.query(total))[0].result.n).toBe((COUNT * (COUNT - 1)) / 2 - badLine);
   });
+});
+
+test.each([
+  [{ type: 'csv', columns: ['t', 'a'] }, 't,a\n2024-01-01,x', /line 1: "t,a" looks like a header; set skipHeaderRows/],
+  [{ type: 'tsv', columns: ['t', 'a'] }, 'When\tWhat\n2024-01-01\tx', /line 1: .* looks like a header; set/],
+  [CSV, 't,a\n2024-01-01,x\nt,a\n2024-01-02,y', /line 3: "t,a" looks like a header, and is among the rows/],
+  [CSV, 't,a\nsoon,x', /line 2: the field "t" holds "soon"/],
+])('a header that is read as a row is called one (%#)', async (format, text, message) => {
+  await expect(load(nativeTask(text, { format }))).rejects.toThrow(message);
+});
+
+test.each([
+  [CSV, 't,a\r\r\n2024-01-01,x\r\r\n2024-01-02,"y"\r\r\n'],
+  [{ type: 'regex', pattern: '(.*) (.)', columns: ['t', 'a'] }, '2024-01-01 x\r\r\n2024-01-02 y\r\r\n'],
+])('two carriage returns end a line as one does (%#)', async (format, text) => {
+  expect((await load(nativeTask(text, { format, dimensions: ['a'] }))).values).toEqual([['x'], ['y']]);
 });

@@ -38,7 +38,7 @@ async function outcomeOf(input, format) {
   return { rows, account: report.rows };
 }
 
-test('JSON lines give the same rows as the same objects in an array, which stream-json reads', async () => {
+test('JSON lines give the same rows as the same objects in an array, which the general reader takes', async () => {
   const space = fc.constantFrom('', '', ' ');
   const member = fc.tuple(fc.constantFrom('a', 'b', 'c', 'd', 'e', 'unused', '\\u0061'), space, valueText, space);
   const members = fc.array(member.map(([key, before, value, after]) => `,${before}"${key}":${before}${value}${after}`));

@@ -232,6 +232,16 @@ describe('table functions', () => {
   });
 });
 
+test.each([
+  ['{"type":"csv","columns":["time","page"]}', 'time,page', '"time" VARCHAR', /InsertTimeNull.*looks like a header/],
+  ['{"type":"csv","columns":["time","n"]}', 'time,n', '"time" VARCHAR, n BIGINT', /looks like a header/],
+  ['{"type":"csv","findColumnsFromHeader":true}', 'time;n\n2024;1', '"time" VARCHAR', /"time": check .* delimiter/],
+])('a format that misdescribes its input is named as the cause (%#)', async (format, data, columns, message) => {
+  const druid = await open();
+  const statement = `INSERT INTO edits SELECT TIME_PARSE("time") AS __time, * FROM TABLE(EXTERN(?, ?)) EXTEND (${columns}) PARTITIONED BY DAY`;
+  await expect(druid.sql(statement, [JSON.stringify({ type: 'inline', data }), format])).rejects.toThrow(message);
+});
+
 describe('over HTTP', () => {
   test('a statement is a task, and only the task endpoints take it', async () => {
     const { druid, post, get, untilEnded } = await serve();

@@ -3,7 +3,7 @@ import { parseDouble } from '../../base/double.js';
 import { messageOf } from '../../base/errors.js';
 import { type Json, jsonDouble } from '../../base/json.js';
 import { parseLong } from '../../base/long.js';
-import { CARRIAGE_RETURN, LINE_FEED, QUOTE } from '../read/ascii.js';
+import { CARRIAGE_RETURN, endOfText, LINE_FEED, QUOTE } from '../read/ascii.js';
 import type { DelimitedFormat } from '../spec/spec.js';
 
 /** Only an empty cell without quotes is null. */
@@ -25,7 +25,7 @@ export async function readRecord(
   { hasQuotes, delimiter }: DelimitedFormat,
 ): Promise<DelimitedRecord | undefined> {
   const endOfLine = block.indexOf(LINE_FEED, start) + 1;
-  const textUpTo = (end: number) => block.toString('utf8', start, end).replace(/\r?\n$/, '');
+  const textUpTo = (end: number) => block.toString('utf8', start, endOfText(block, start, end - 1));
   const line = textUpTo(endOfLine);
   if (!hasQuotes || !line.includes('"')) {
     return { end: endOfLine, lineCount: 1, cells: line.split(delimiter).map((cell) => cell || null) };
@@ -75,6 +75,15 @@ export function isRagged(cells: Cells, { minCells = 0, maxCells = cells.length }
 export function describeRagged({ length }: Cells, { minCells = 0, maxCells }: DelimitedFormat): string {
   const [comparison, expected] = length < minCells ? ['fewer', minCells] : ['more', maxCells];
   return `the row has ${comparison} cells than the ${expected} columns: ${length}`;
+}
+
+/** Whether a row that has no time seems to name the columns. */
+export function looksLikeHeader(cells: Cells, columns: readonly string[], isFirstRow: boolean): boolean {
+  const words = cells.map((cell) => cell?.trim().toLowerCase() ?? '');
+  const named = words.filter((word, index) => word === columns[index]?.toLowerCase());
+  return (
+    named.length > words.length / 2 || (isFirstRow && words.length > 1 && words.every((word) => /^\D+$/.test(word)))
+  );
 }
 
 /** The value of a cell: its text, a list if it holds the list delimiter, and a number only when that is asked for. */

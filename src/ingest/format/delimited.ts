@@ -4,6 +4,7 @@ import { CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE } from '../read/ascii.js';
 import { PlainNumber } from '../read/plain-number.js';
 import type { Field, RowCollector } from '../read/row-collector.js';
 import { type LineReader, paddedView, UnreadableInput } from '../read/text.js';
+import { MOST_BAD_ROWS_SHOWN } from '../report.js';
 import type { DelimitedFormat } from '../spec/spec.js';
 import {
   type Cells,
@@ -11,11 +12,14 @@ import {
   type DelimitedRecord,
   describeRagged,
   isRagged,
+  looksLikeHeader,
   readRecord,
 } from './delimited-record.js';
 
 const SURPRISE = -1;
 const MOST_CELLS = 2 ** 29;
+const UNEXPECTED_HEADER = 'looks like a header; set skipHeaderRows to 1, or findColumnsFromHeader to true';
+const REPEATED_HEADER = 'looks like a header, and is among the rows; remove it';
 const SPARE_CELL: Field = { isTime: false, builder: undefined, numbersInText: 'none', lastLine: 0 };
 
 export class DelimitedReader implements LineReader {
@@ -29,6 +33,7 @@ export class DelimitedReader implements LineReader {
   private blockHasLists = false;
   /** In the current row. */
   private quotedLineBreaks = 0;
+  private timelessRows = 0;
 
   constructor(
     private readonly format: DelimitedFormat,
@@ -78,16 +83,24 @@ export class DelimitedReader implements LineReader {
     } else if (this.columns && isRagged(record.cells, this.format)) {
       rows.reject(() => describeRagged(record.cells, this.format));
     } else if (this.columns) {
-      this.fields.forEach((field, index) => {
-        const cell = record.cells[index] ?? null;
-        if (cell !== null) rows.setValue(field, cellValue(cell, this.format));
-      });
-      rows.endRow();
+      this.addCells(record.cells, this.columns);
     } else {
       this.setColumns(record.cells);
       rows.line++;
     }
     if (record.lineCount > 1) this.passLineBreaks(record.lineCount - 1);
+  }
+
+  private addCells(cells: Cells, columns: readonly string[]): void {
+    const { rows, format } = this;
+    this.fields.forEach((field, index) => {
+      const cell = cells[index] ?? null;
+      if (cell !== null) rows.setValue(field, cellValue(cell, format));
+    });
+    const isFirstLine = format.columns !== undefined && rows.line === 1;
+    if (rows.hasTime || !looksLikeHeader(cells, columns, isFirstLine)) rows.endRow();
+    else
+      rows.reject(() => `${show(cells.join(format.delimiter))} ${isFirstLine ? UNEXPECTED_HEADER : REPEATED_HEADER}`);
   }
 
   private passLineBreaks(count: number): void {
@@ -108,7 +121,8 @@ export class DelimitedReader implements LineReader {
     while (start < bytes.length) {
       this.quotedLineBreaks = 0;
       const next = this.readPlainRow(bytes, view, start, delimiter);
-      if (next === SURPRISE) {
+      // The general way can say why a row has no time.
+      if (next === SURPRISE || (!this.rows.hasTime && this.timelessRows++ < MOST_BAD_ROWS_SHOWN)) {
         this.rows.restartRow();
         break;
       }
@@ -134,7 +148,7 @@ export class DelimitedReader implements LineReader {
       if (at > cellStart) this.setCell(field);
       if (bytes[at] === delimiter) continue;
       if (index + 1 < minCells) return SURPRISE;
-      if (bytes[at] === CARRIAGE_RETURN) at++;
+      while (bytes[at] === CARRIAGE_RETURN) at++;
       return bytes[at] === LINE_FEED && hasContent(bytes, start, at, delimiter) ? at + 1 : SURPRISE;
     }
   }

@@ -1,13 +1,15 @@
 /** JSON that is not one object a line: an array of objects, or indented objects one after another. */
-import { pipeline } from 'node:stream/promises';
-import type { Token } from 'stream-json/parser.js';
-import { DruidError, messageOf } from '../../base/errors.js';
-import { type Json, type JsonObject, setField } from '../../base/json.js';
-import { MAX_JSON_DEPTH, parseJsonNumber } from '../../base/parse-json.js';
+import { isUtf8 } from 'node:buffer';
+import { sumOf } from '../../base/collections.js';
+import { DruidError } from '../../base/errors.js';
+import { type Limits, overLimit } from '../../base/limits.js';
+import * as ascii from '../read/ascii.js';
 import type { Chunks } from '../read/bytes.js';
-import { NOT_UTF8, UnreadableInput } from '../read/text.js';
+import { countValidLines, NOT_UTF8, UnreadableInput } from '../read/text.js';
 import { parseLine } from './json-lines.js';
 import type { RecordWriter } from './records.js';
+
+const { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, COMMA, LINE_FEED, OPEN_BRACE, OPEN_BRACKET, QUOTE, SPACE } = ascii;
 
 export type JsonLayout = 'lines' | 'json-array-file' | 'indented-json';
 
@@ -23,96 +25,96 @@ export function jsonLayoutOf(head: Buffer): JsonLayout {
 }
 
 /** There is no telling where the next record starts after a mistake, so a mistake stops the load. */
-export async function readJsonDocuments(chunks: Chunks, writer: RecordWriter): Promise<void> {
-  const { parser } = await import('stream-json/parser.js');
-  const tokens = parser.asStream({ jsonStreaming: true, streamValues: false, maxDepth: MAX_JSON_DEPTH });
-  const records = new RecordAssembler(writer);
-  let failure: unknown;
-  tokens.on('data', (token: Token) => {
-    try {
-      if (failure === undefined) records.take(token);
-    } catch (error) {
-      failure = error;
-      tokens.destroy();
-    }
-  });
-  async function* decoded() {
-    try {
-      yield* decode(chunks);
-    } catch (error) {
-      failure = error;
-      throw error;
-    }
-  }
-  await pipeline(decoded, tokens).catch((error) => {
-    throw failure ?? new UnreadableInput(`the record is not valid JSON (${messageOf(error)})`);
-  });
-  if (failure !== undefined) throw failure;
+export async function readJsonDocuments(chunks: Chunks, writer: RecordWriter, limits: Limits): Promise<void> {
+  const splitter = new RecordSplitter(writer, limits);
+  for await (const chunk of chunks) splitter.read(chunk);
+  splitter.finish();
 }
 
-async function* decode(chunks: Chunks): AsyncIterable<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  const textOf = (chunk?: Buffer) => {
-    try {
-      return decoder.decode(chunk, { stream: chunk !== undefined });
-    } catch {
-      throw new UnreadableInput(NOT_UTF8);
-    }
-  };
-  for await (const chunk of chunks) yield textOf(chunk);
-  yield textOf();
-}
-
-/** Builds each record from tokens, with exact numbers. An array at the top is no record, but holds them. */
-class RecordAssembler {
-  private readonly open: (Json[] | JsonObject)[] = [];
+/** Finds where each record ends, and hands it to the exact reader. An array at the top is no record, but holds them. */
+class RecordSplitter {
+  /** What earlier chunks had of the current record. */
+  private pieces: Buffer[] = [];
+  private isInRecord = false;
   private isInTopArray = false;
-  private key = '';
+  private isInString = false;
+  private isEscaped = false;
+  private depth = 0;
+  private line = 1;
 
-  constructor(private readonly writer: RecordWriter) {}
+  constructor(
+    private readonly writer: RecordWriter,
+    private readonly limits: Limits,
+  ) {}
 
-  take(token: Token): void {
-    switch (token.name) {
-      case 'keyValue':
-        this.key = token.value;
-        break;
-      case 'startArray':
-        if (this.open.length === 0 && !this.isInTopArray) this.isInTopArray = true;
-        else this.begin([]);
-        break;
-      case 'startObject':
-        this.begin({});
-        break;
-      case 'endArray':
-      case 'endObject':
-        this.end();
-        break;
-      case 'numberValue':
-        this.add(parseJsonNumber(token.value));
-        break;
-      case 'stringValue':
-      case 'trueValue':
-      case 'falseValue':
-      case 'nullValue':
-        this.add(token.value);
+  read(chunk: Buffer): void {
+    for (let at = 0; ; ) {
+      const start = this.isInRecord ? at : this.findStart(chunk, at);
+      if (start === chunk.length) return;
+      at = this.findEnd(chunk, start);
+      this.pieces.push(this.isInRecord ? Buffer.from(chunk.subarray(start)) : chunk.subarray(start, at));
+      if (this.isInRecord) break;
+      this.addRecord();
+    }
+    if (sumOf(this.pieces, ({ length }) => length) > this.limits.maxLineBytes) {
+      throw new UnreadableInput(overLimit(this.limits, 'maxLineBytes', 'the record is too long').message);
     }
   }
 
-  private begin(container: Json[] | JsonObject): void {
-    if (this.open.length > 0) this.add(container);
-    this.open.push(container);
+  finish(): void {
+    if (this.isInRecord) this.addRecord();
+    if (!this.isInTopArray) return;
+    this.writer.moveToLine(this.line);
+    throw new UnreadableInput('the array has no closing bracket, so the file may be cut short');
   }
 
-  private end(): void {
-    const container = this.open.pop();
-    if (container === undefined) this.isInTopArray = false;
-    else if (this.open.length === 0) this.writer.addRecord(container);
+  private findStart(chunk: Buffer, from: number): number {
+    for (let at = from; at < chunk.length; at++) {
+      const byte = chunk[at];
+      if (byte === LINE_FEED) this.line++;
+      else if (byte === (this.isInTopArray ? CLOSE_BRACKET : OPEN_BRACKET)) this.isInTopArray = !this.isInTopArray;
+      else if (byte > SPACE && byte !== COMMA) {
+        this.isInRecord = true;
+        this.writer.moveToLine(this.line);
+        return at;
+      }
+    }
+    return chunk.length;
   }
 
-  private add(value: Json): void {
-    const parent = this.open.at(-1);
-    if (parent === undefined) this.writer.addRecord(value);
-    else if (Array.isArray(parent)) parent.push(value);
-    else setField(parent, this.key, value);
+  private findEnd(chunk: Buffer, from: number): number {
+    for (let at = from; at < chunk.length; at++) {
+      const byte = chunk[at];
+      if (this.isInString) {
+        // No string spans lines. Ending the record here lets its reader say so.
+        if (byte === LINE_FEED) return this.endAt(at);
+        this.isInString = this.isEscaped || byte !== QUOTE;
+        this.isEscaped = !this.isEscaped && byte === BACKSLASH;
+      } else if (byte === QUOTE) this.isInString = true;
+      else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) this.depth++;
+      else if (this.depth === 0) {
+        const endsScalar = byte === COMMA || byte === LINE_FEED || (byte === CLOSE_BRACKET && this.isInTopArray);
+        if (endsScalar) return this.endAt(at);
+      } else if (byte === LINE_FEED) this.line++;
+      else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && --this.depth === 0) return this.endAt(at + 1);
+    }
+    return chunk.length;
+  }
+
+  private endAt(end: number): number {
+    this.isInRecord = false;
+    return end;
+  }
+
+  private addRecord(): void {
+    const bytes = this.pieces.length === 1 ? this.pieces[0] : Buffer.concat(this.pieces);
+    this.pieces = [];
+    if (!isUtf8(bytes)) throw new UnreadableInput(NOT_UTF8, countValidLines(Buffer.concat([bytes, Buffer.from('\n')])));
+    const record = parseLine(bytes.toString());
+    if (record instanceof DruidError) {
+      const [, line = '1', problem = record.message] = /at line (\d+), column \d+: (.*)/s.exec(record.message) ?? [];
+      throw new UnreadableInput(`the record is not valid JSON: ${problem}`, Number(line) - 1);
+    }
+    this.writer.addRecord(record);
   }
 }

@@ -3,7 +3,7 @@ import { DruidError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import { show } from '../../base/schema.js';
 import { compileRegex } from '../../expression/regex.js';
-import { CARRIAGE_RETURN, LINE_FEED } from '../read/ascii.js';
+import { endOfText, LINE_FEED } from '../read/ascii.js';
 import type { LineReader } from '../read/text.js';
 import type { JsonFeature, RegexFormat } from '../spec/spec.js';
 import { parseLine } from './json-lines.js';
@@ -18,7 +18,7 @@ export function lineReader(parse: LineParser, records: RecordWriter): LineReader
     read(block) {
       for (let start = 0; start < block.length; ) {
         const end = block.indexOf(LINE_FEED, start);
-        const parsed = parse(block.toString('utf8', start, block[end - 1] === CARRIAGE_RETURN ? end - 1 : end));
+        const parsed = parse(block.toString('utf8', start, endOfText(block, start, end)));
         if (parsed === undefined) records.skipBlankLine();
         else if ('problem' in parsed) records.reject(parsed.problem);
         else records.addRecord(parsed.record);

@@ -67,6 +67,13 @@ export class RecordWriter {
     this.add(() => this.rows.skipBlankLine());
   }
 
+  /** For a format whose records do not each take one line. */
+  moveToLine(line: number): void {
+    this.add(() => {
+      this.rows.line = line;
+    });
+  }
+
   setValue(name: string, value: Json): void {
     const isText = typeof value === 'object' && isStoredAsText(name, this.selection);
     this.rows.setValue(this.rows.field(name), isText ? spelledOut(value) : value);

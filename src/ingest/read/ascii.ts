@@ -15,3 +15,10 @@ export const BACKSLASH = 0x5c;
 export const CLOSE_BRACKET = 0x5d;
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
+
+/** Where a line's text ends. On Windows, Python's CSV writer puts two carriage returns before each line feed. */
+export function endOfText(bytes: Uint8Array, start: number, lineFeed: number): number {
+  let end = lineFeed;
+  while (end > start && bytes[end - 1] === CARRIAGE_RETURN) end--;
+  return end;
+}

@@ -105,7 +105,7 @@ export async function readLines(chunks: Chunks, reader: LineReader, limits: Limi
   return filled === 0;
 }
 
-function countValidLines(block: Buffer): number {
+export function countValidLines(block: Buffer): number {
   let count = 0;
   for (let start = 0; ; count++) {
     const end = block.indexOf(LINE_FEED, start) + 1;

@@ -17,10 +17,11 @@ export function storeResult(
   columns: readonly PlannedColumn[],
   spec: IngestSpec,
   context: TaskContext,
+  adviceOnInput: string,
 ): Promise<IngestReport> {
   const vectors = new Map(columns.map(({ name, vectorName }) => [name, vectorNamed(result, vectorName)]));
   const table: RawTable = {
-    times: checkedTimes(vectors.get(TIME_COLUMN), result.rowCount, spec),
+    times: checkedTimes(vectors.get(TIME_COLUMN), result.rowCount, spec, adviceOnInput),
     fields: new Map([...vectors].map(([name, vector]) => [name, [vector].filter(hasValues)])),
   };
   const locate = (row: number) => ({ file: 'the result of the SELECT', line: row + 1 });
@@ -38,13 +39,18 @@ function feasible(partitioning: Partitioning, vectors: ReadonlyMap<string, Vecto
 }
 
 /** Without a time column, every row is at the epoch. Where a task would drop a row, a statement fails. */
-function checkedTimes(vector: Vector | undefined, rowCount: number, { intervals }: IngestSpec): Float64Array {
+function checkedTimes(
+  vector: Vector | undefined,
+  rowCount: number,
+  { intervals }: IngestSpec,
+  advice: string,
+): Float64Array {
   const times = new Float64Array(rowCount);
   const isInside = intervals.length > 0 ? intervalTest(intervals) : Number.isSafeInteger;
   for (let row = 0; vector && row < rowCount; row++) {
     if (isNullAt(vector, row)) {
       const cure = 'give TIME_PARSE the pattern of the times, or leave such rows out with WHERE';
-      throw invalidInput('', `InsertTimeNull: Encountered a null timestamp in the __time field; ${cure}`);
+      throw invalidInput('', `InsertTimeNull: Encountered a null timestamp in the __time field; ${cure}.${advice}`);
     }
     times[row] = Number(valueAt(vector, row));
     if (isInside(times[row])) continue;

@@ -99,7 +99,8 @@ async function run(
       `InsertCannotBeEmpty: No rows to insert for ${spec.dataSource}, and failOnEmptyInsert is set`,
     );
   }
-  return { report: withLosses(await storeResult(result, columns, spec, context)) };
+  const advice = [...statement.externalTables.values()].map((table) => table.advice).join('');
+  return { report: withLosses(await storeResult(result, columns, spec, context, advice)) };
 }
 
 async function bindTask(request: ParsedRequest, catalog: SqlCatalog, execution: Execution, isProbe: boolean) {
