@@ -23,8 +23,11 @@ export async function run(args: string[]): Promise<void> {
     if (flags.url !== undefined) throw new UsageError(`--url takes a spec; ${throughServer(flags.url)}`);
     return loadFile(file, flags);
   }
-  const spec = await readSpec(file);
   const misplaced = Object.keys(LOAD_FLAGS).find((name) => Object.hasOwn(flags, name));
+  if (misplaced && file === '-') {
+    throw new UsageError('standard input takes only a spec; data is read twice, so save it to a file');
+  }
+  const spec = await readSpec(file);
   if (misplaced) throw new UsageError(`--${misplaced} is for a data file, and this is a spec`);
   if (flags.url !== undefined) {
     const { Remote } = await import('./remote.js');

@@ -41,7 +41,7 @@ export function loadOptionsOf(flags: LoadFlags): LoadOptions {
     dateOrder: flags['date-order'] as LoadOptions['dateOrder'],
     types: Object.fromEntries(types),
     decimal: flags.decimal as LoadOptions['decimal'],
-    delimiter: flags.delimiter?.replace('\\t', '\t'),
+    delimiter: flags.delimiter?.replace(/\\t|^tab$/, '\t'),
     headerLine: wholeNumber('--header-line', flags['header-line']),
     columns: flags.columns?.split(','),
     encoding: flags.encoding,

@@ -1,9 +1,21 @@
 /** Gives each column the narrowest type that keeps every one of its values. */
+import { nearestName } from '../../base/errors.js';
 import { isJsonLong, isJsonObject, stringifyJson, WholeDouble } from '../../base/json.js';
 import { show } from '../../base/schema.js';
-import { MISSING_NUMBER, SPECIAL_DOUBLE } from './decimal-mark.js';
 import { identifier, quoted } from './expressions.js';
-import { fitsDouble, fitsLong, plainSpelling, plainSpellingExpression } from './number-spelling.js';
+import { firstCodeIn, isNumberWithUnit, unitOf } from './lookalikes.js';
+import {
+  fitsDouble,
+  fitsLong,
+  isPlainNumber,
+  MISSING_NUMBER,
+  type Notation,
+  notationOf,
+  plainSpelling,
+  plainSpellingExpression,
+  type Respelling,
+  SPECIAL_DOUBLE,
+} from './number-spelling.js';
 import type { DecimalMark, Settings, TypeName } from './options.js';
 import type { Sighting, Survey, SurveyedColumn } from './survey.js';
 
@@ -31,6 +43,16 @@ export interface Typing {
 const WORDS_THAT_SETTLE = 100;
 
 export function typeColumn(column: SurveyedColumn, typing: Typing): TypedColumn {
+  const typed = typeByValues(column, typing);
+  const { survey, storedTypes } = typing;
+  if (storedTypes.size === 0 || storedTypes.has(column.name)) return typed;
+  const unfilled = [...storedTypes.keys()].filter((stored) => !survey.columns.some(({ name }) => name === stored));
+  const nearest = nearestName(column.name, unfilled);
+  const news = nearest === undefined ? 'new to the datasource' : `new to the datasource, which has ${show(nearest)}`;
+  return { ...typed, note: typed.note ? `${news}; ${typed.note}` : news };
+}
+
+function typeByValues(column: SurveyedColumn, typing: Typing): TypedColumn {
   const { name } = column;
   const { survey, settings, storedTypes } = typing;
   const stored = storedTypes.get(name);
@@ -63,26 +85,29 @@ function hasEmptyText(column: SurveyedColumn): boolean {
 function typeOfCells(column: SurveyedColumn, given: 'long' | 'double' | undefined, typing: Typing): TypedColumn {
   const { name } = column;
   const { survey, settings, mark, storedTypes } = typing;
-  const cells = readCells(column, mark, given === undefined);
-  const misfit = cells.firstWord ?? (cells.firstNotLong && cells.firstNotDouble);
+  const notation = notationOf(mark, given && unitOf(column));
+  const cells = readCells(column, notation, given === undefined);
+  const word = cells.firstWord ?? (given || isNumberType(storedTypes.get(name)) ? undefined : firstCodeIn(column));
+  const misfit = word ?? (cells.firstNotLong && cells.firstNotDouble);
   if (given === undefined && misfit) {
-    const reason = `${survey.cite(misfit)} ${cells.firstWord ? 'is no plain number' : 'has too many digits for a number'}`;
-    const stored = storedTypes.get(name);
-    if (stored === 'long' || stored === 'double') {
-      const cure = `correct it, or give ${settings.spell('types', { [name]: 'string' })}`;
-      throw survey.problemAt(misfit.row, `${show(name)} is stored as a ${stored}, but ${reason}; ${cure}`);
-    }
-    return asText(column, survey, cells.withDigits > cells.withoutDigits ? `kept as text: ${reason}` : undefined);
+    const reason = `${survey.cite(misfit)} ${word ? 'is no plain number' : 'has too many digits for a number'}`;
+    checkIsNotStoredAsNumber(name, misfit, reason, typing);
+    const hasUnit = isNumberWithUnit(String(misfit.value));
+    const cure = hasUnit ? `; for numbers give ${settings.spell('types', { [name]: 'double' })}` : '';
+    const isMostlyNumbers = cells.withDigits > cells.withoutDigits;
+    return asText(column, survey, isMostlyNumbers ? `kept as text: ${reason}${cure}` : undefined);
   }
-  if (given === undefined && cells.withDigits === 0) return asText(column, survey);
+  if (given === undefined && cells.withDigits === 0 && !isNumberType(storedTypes.get(name)))
+    return asText(column, survey);
 
   const cell = cells.isPadded ? `trim(${identifier(name)})` : identifier(name);
-  const number = cells.firstRespelled ? plainSpellingExpression(cell, mark, cells.firstWord !== undefined) : cell;
+  const steps = notation.steps.filter((step) => cells.steps.has(step));
+  const number = steps.length > 0 ? plainSpellingExpression(cell, { ...notation, steps }, word !== undefined) : cell;
   const nulls = [...cells.missing].map((text) => `${quoted(text)}, null`);
   const expression = nulls.length > 0 ? `case_simple(${cell}, ${nulls.join(', ')}, ${number})` : number;
   const respelled = cells.firstRespelled && String(cells.firstRespelled.value).trim();
   const notes = [...cells.missing].filter((text) => text !== '').map((text) => `${show(text)} is read as null`);
-  if (respelled) notes.unshift(`${show(respelled)} is read as ${plainSpelling(respelled, mark)}`);
+  if (respelled) notes.unshift(`${show(respelled)} is read as ${plainSpelling(respelled, notation)}`);
   return {
     name,
     type: given ?? (cells.firstNotLong ? 'double' : 'long'),
@@ -91,12 +116,29 @@ function typeOfCells(column: SurveyedColumn, given: 'long' | 'double' | undefine
   };
 }
 
+function isNumberType(type: TypeName | undefined): boolean {
+  return type === 'long' || type === 'double';
+}
+
+/** One word would turn the column into text for every query, the rows that are there included. */
+function checkIsNotStoredAsNumber(name: string, misfit: Sighting, reason: string, typing: Typing): void {
+  const { survey, settings, storedTypes } = typing;
+  const stored = storedTypes.get(name);
+  if (!stored || !isNumberType(stored)) return;
+  const cures = [stored, 'string'].map((type) => settings.spell('types', { [name]: type })).join(' or ');
+  throw survey.problemAt(
+    misfit.row,
+    `${show(name)} is stored as a ${stored}, but ${reason}; correct it, or give ${cures}`,
+  );
+}
+
 interface Cells {
   /** Counts of distinct values. */
   withDigits: number;
   withoutDigits: number;
   isPadded: boolean;
   readonly missing: Set<string>;
+  readonly steps: Set<Respelling>;
   /** A word is any value that is neither a number nor the mark of a missing one. */
   firstWord?: Sighting;
   firstNotLong?: Sighting;
@@ -104,14 +146,14 @@ interface Cells {
   firstRespelled?: Sighting;
 }
 
-function readCells(column: SurveyedColumn, mark: DecimalMark, mayStopEarly: boolean): Cells {
-  const cells: Cells = { withDigits: 0, withoutDigits: 0, isPadded: false, missing: new Set() };
+function readCells(column: SurveyedColumn, notation: Notation, mayStopEarly: boolean): Cells {
+  const cells: Cells = { withDigits: 0, withoutDigits: 0, isPadded: false, missing: new Set(), steps: new Set() };
   let words = 0;
   for (const sighting of column.values()) {
     const cell = typeof sighting.value === 'string' ? sighting.value : stringifyJson(sighting.value);
     const text = cell.replace(/^ +| +$/g, '');
     cells.isPadded ||= text !== cell;
-    const plain = plainSpelling(text, mark);
+    const plain = plainSpelling(text, notation, cells.steps);
     if (plain !== undefined) {
       cells.withDigits++;
       if (plain !== text) cells.firstRespelled ??= sighting;
@@ -142,14 +184,16 @@ function kindOf(value: Sighting['value']): Kind {
 }
 
 /** JSON, Parquet and Avro state the type of each value, so `"12"` is text. So is a boolean, which Druid has no type for. */
-function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, { survey, settings }: Typing): TypedColumn {
+function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, typing: Typing): TypedColumn {
   const { name } = column;
-  const first: Partial<Record<Kind | 'special' | 'fraction' | 'inexact', Sighting>> = {};
+  const { survey, settings } = typing;
+  const first: Partial<Record<Kind | 'special' | 'fraction' | 'inexact' | 'huge', Sighting>> = {};
   for (const sighting of column.values()) {
     const { value } = sighting;
     const kind = kindOf(value);
     first[typeof value === 'string' && SPECIAL_DOUBLE.test(value) ? 'special' : kind] ??= sighting;
     if (typeof value === 'bigint' && BigInt(Number(value)) !== value) first.inexact ??= sighting;
+    if (kind === 'double' && isRoundedId(value)) first.huge ??= sighting;
     if (typeof value === 'number' && !Number.isInteger(value)) first.fraction ??= sighting;
   }
   const conflict = (at: Sighting, problem: string, types: readonly TypeName[]) => {
@@ -158,6 +202,8 @@ function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, { su
   };
   // Druid would cut the fraction off in silence.
   if (given === 'long' && first.fraction) throw conflict(first.fraction, 'which is not a long', ['double']);
+  const word = first.text ?? first.nested;
+  if (word && !given) checkIsNotStoredAsNumber(name, word, `${survey.cite(word)} is no number`, typing);
   if (first.nested && !settings.types.has(name)) return { name, type: 'json' };
   if (given) return { name, type: given };
 
@@ -168,13 +214,20 @@ function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, { su
   if (type === 'double' && first.inexact) {
     throw conflict(first.inexact, 'which would be rounded in a column with fractions', ['string', 'double']);
   }
-  return { name, type };
+  const note = first.huge && `${survey.cite(first.huge)} is beyond a long, and keeps about 16 digits`;
+  return { name, type, note };
+}
+
+/** Whether it may have been written as a whole number that is too large for a long. */
+function isRoundedId(value: Sighting['value']): boolean {
+  const size = Math.abs(value instanceof WholeDouble ? value.value : Number(value));
+  return size >= 2 ** 63 && Number.isFinite(size);
 }
 
 function noteOnQuotedNumbers(column: SurveyedColumn, { spell }: Settings): string | undefined {
   let type: TypeName = 'long';
   for (const { value } of column.values()) {
-    if (typeof value !== 'string' || plainSpelling(value, 'point') !== value) return undefined;
+    if (typeof value !== 'string' || !isPlainNumber(value)) return undefined;
     if (!fitsLong(value)) type = 'double';
   }
   return `kept as text, as the input has it; for numbers give ${spell('types', { [column.name]: type })}`;

@@ -4,7 +4,7 @@
  *   origin -> layout -> survey -> time-column, decimal-mark, column-types -> spec
  */
 import { DruidError, invalidInput } from '../../base/errors.js';
-import { isJsonObject } from '../../base/json.js';
+import { isJsonObject, type Json } from '../../base/json.js';
 import { show } from '../../base/schema.js';
 import { TIME_COLUMN } from '../../base/types.js';
 import { type Environment, inNewScope } from '../../engine/execution.js';
@@ -18,7 +18,7 @@ import type { Settings } from './options.js';
 import { inputSourceOf, type LoadInput, openInput } from './origin.js';
 import { type Target, writeSpec } from './spec.js';
 import { Survey } from './survey.js';
-import { chooseTime, type TimeChoice } from './time-column.js';
+import { chooseTime, rowsWithoutTime, type TimeChoice } from './time-column.js';
 
 export interface InferRequest {
   readonly input: LoadInput;
@@ -54,11 +54,17 @@ export async function infer(request: InferRequest, origin: TaskOrigin, environme
 }
 
 function choose(survey: Survey, input: Input, { target, settings }: InferRequest): Inference {
-  const longRows = countLongRows(survey, settings);
+  const longRows = findLongRows(survey, settings);
   for (const name of settings.types.keys()) survey.column(name);
   if (input.kind !== 'inline' && !settings.noTime) checkIsNoWrapper(survey, settings);
   const time = chooseTime(survey, settings);
-  const others = survey.columns.filter(({ name }) => name !== time?.column);
+  if (!time) checkHasOneHeader(survey);
+  // A row that is skipped, such as a total or a row of units, has no say in the types.
+  const skipped = new Set([...longRows, ...(time && settings.maxBadRows > 0 ? rowsWithoutTime(time, survey) : [])]);
+  const others = survey.columns
+    .filter(({ name }) => name !== time?.column)
+    .map(({ name }) => survey.columnWithout(name, skipped));
+  if (others.some(({ name }) => name === '')) throw invalidInput(survey.file, 'a field has an empty name; rename it');
   if (others.some(({ name }) => name === TIME_COLUMN)) {
     throw invalidInput(survey.file, `only the time can be called ${TIME_COLUMN}; rename that column`);
   }
@@ -66,7 +72,7 @@ function choose(survey: Survey, input: Input, { target, settings }: InferRequest
   const mayBeNumbers = others.filter(({ name }) => (settings.types.get(name) ?? storedTypes.get(name)) !== 'string');
   const mark = chooseDecimalMark(survey, mayBeNumbers, settings);
   const columns = others.map((column) => typeColumn(column, { survey, settings, mark, storedTypes }));
-  const maxBadRows = settings.maxBadRows - longRows;
+  const maxBadRows = settings.maxBadRows - longRows.length;
   return {
     format: describeLayout(survey.layout),
     time: time ?? null,
@@ -78,20 +84,36 @@ function choose(survey: Survey, input: Input, { target, settings }: InferRequest
 /** A web API puts its rows inside one object, as in `{"data": [...]}`, which would load as a single row. */
 function checkIsNoWrapper(survey: Survey, { timeColumn, spell }: Settings): void {
   if (survey.rowCount > 1 || timeColumn !== undefined) return;
-  const wrapper = survey.columns.find((column) =>
-    [...column.values()].some(({ value }) => Array.isArray(value) && value.some(isJsonObject)),
-  );
+  const wrapper = survey.columns.find((column) => [...column.values()].some(({ value }) => holdsRows(value)));
   if (!wrapper) return;
   const cure = `save that list alone, or to load one row give ${spell('timeColumn', 'NAME')} or ${spell('noTime')}`;
   throw survey.problemAt(0, `the file is one object, and the rows seem to be in its ${show(wrapper.name)}; ${cure}`);
 }
 
+function holdsRows(value: Json): boolean {
+  if (Array.isArray(value)) return value.some(isJsonObject);
+  return isJsonObject(value) && Object.values(value).some(holdsRows);
+}
+
+/** Files that were joined have a header each. Where there is a time column, a later one is a bad row anyway. */
+function checkHasOneHeader(survey: Survey): void {
+  const { layout, columns } = survey;
+  if (layout.type !== 'table' || columns.length < 2) return;
+  let headers: number[] | undefined;
+  for (const { name } of columns) {
+    const rows = new Set(survey.rowsWhere(name, (value) => typeof value === 'string' && value.trim() === name));
+    headers = headers?.filter((row) => rows.has(row)) ?? [...rows];
+    if (headers.length === 0) return;
+  }
+  throw survey.problemAt(headers?.[0] ?? 0, 'the header comes again here; remove it');
+}
+
 /** A row with more cells than the header is a bad row, since its values may be in the wrong columns. */
-function countLongRows(survey: Survey, { maxBadRows, spell }: Settings): number {
+function findLongRows(survey: Survey, { maxBadRows, spell }: Settings): number[] {
   const { layout, spareColumns } = survey;
-  if (layout.type !== 'table' || spareColumns.length === 0) return 0;
+  if (layout.type !== 'table' || spareColumns.length === 0) return [];
   const rows = survey.rowsWithValues(spareColumns);
-  if (rows.length <= maxBadRows) return rows.length;
+  if (rows.length <= maxBadRows) return rows;
   const problem = `the row has more cells than the header's ${layout.names.length}`;
   const cure = `put quotes around a value that holds ${show(layout.delimiter)}`;
   throw survey.problemAt(rows[0], `${problem}; ${cure}, or skip such rows with ${spell('maxBadRows', rows.length)}`);

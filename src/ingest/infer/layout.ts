@@ -7,8 +7,7 @@ import { chunksOf } from '../read/bytes.js';
 import { RowCollector } from '../read/row-collector.js';
 import { openText, UnreadableInput } from '../read/text.js';
 import type { Input } from '../source.js';
-import { looksLikeDate } from './date-patterns.js';
-import { isNumberInText } from './number-spelling.js';
+import { filledCells, findHeader, isSpaced, RECORDS_LOOKED_AT, type Sample, type SampleRecord } from './header.js';
 import type { Settings } from './options.js';
 
 export interface TableLayout {
@@ -31,49 +30,53 @@ export type Layout = TableLayout | { readonly type: 'json' | 'parquet' | 'avro_o
 /** Where two fit equally well the earlier wins, since values hold commas more often than they hold the others. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const BYTES_LOOKED_AT = 2 ** 16;
-const RECORDS_LOOKED_AT = 100;
 /** JSON has no comments, but a file that starts with one is still no table. */
-const START_OF_JSON = /^\s*(?:(?:#|\/\/)[^\n]*\n\s*)*(?:\{|\[\s*[{[\]])/;
-const YEAR = /^(19|20)\d\d$/;
-
-interface SampleRecord {
-  readonly cells: readonly string[];
-  readonly firstLine: number;
-  readonly lastLine: number;
-}
-
-interface Sample {
-  readonly delimiter: string;
-  /** Those that are not blank. */
-  readonly records: readonly SampleRecord[];
-  /** The most common number of cells, and how many records have it. */
-  readonly width: number;
-  readonly agreement: number;
-}
+const START_OF_JSON = /^\s*(?:(?:#|\/\/)[^\n]*\n\s*)*(?:\{(?![\w ]+\})|\[\s*[{[\]])/;
+// biome-ignore-start lint/suspicious/noControlCharactersInRegex: these files start with such bytes.
+/** Files that would otherwise load as a table of nonsense, or fail as text of another encoding. */
+const OTHER_KINDS: readonly (readonly [RegExp, string])[] = [
+  [/^\x1f\x8b/, 'this is gzip; add .gz to its name'],
+  [/^BZh\d1AY/, 'this is bzip2; add .bz2 to its name'],
+  [/^\xfd7zXZ/, 'this is xz; add .xz to its name'],
+  [/^\x28\xb5\x2f\xfd/, 'this is zstd; add .zst to its name'],
+  [/^PK\x03\x04/, 'this is a zip archive or a workbook; add .zip to its name, or save the sheet as CSV'],
+  [/^\xd0\xcf\x11\xe0/, 'a workbook cannot be read; save the sheet as CSV'],
+  [
+    /^(%PDF-|SQLite format|ARROW1|ORC[^\w ,;|\t])/,
+    'this format cannot be read; export the rows as CSV, JSON or Parquet',
+  ],
+  [/^\s*<(\?xml|!doctype|html|table)\b/i, 'XML and HTML cannot be read; export the rows as CSV or JSON'],
+  [/^\s*```/, 'this is a Markdown fence; remove both fences'],
+  [/^\|.*\|\s*\n\|[ :|-]+\r?\n/, 'this is a Markdown table; remove the row of dashes below its header'],
+  [/^([^\0]\0){2}/, 'the text is UTF-16; save the file as UTF-8'],
+];
+// biome-ignore-end lint/suspicious/noControlCharactersInRegex: see above.
 
 export async function layoutOf(input: Input, settings: Settings): Promise<Layout> {
-  const head = await headOf(input);
+  const bytes = await headOf(input);
+  const head = bytes.toString();
   if (head.startsWith('PAR1')) return { type: 'parquet' };
   if (head.startsWith('Obj\x01')) return { type: 'avro_ocf' };
   if (START_OF_JSON.test(head) && settings.delimiter === undefined) return { type: 'json' };
   if (head.trim() === '') throw invalidInput(input.name, 'it has no rows');
-  if (/^\s*```/.test(head)) throw invalidInput(`${input.name}, line 1`, 'this is a Markdown fence; remove both fences');
+  const [, otherKind] = OTHER_KINDS.find(([start]) => start.test(bytes.toString('latin1'))) ?? [];
+  if (otherKind) throw invalidInput(`${input.name}, line 1`, otherKind);
 
   const delimiters = settings.delimiter === undefined ? DELIMITERS : [settings.delimiter];
   const samples = await Promise.all(delimiters.map((delimiter) => sampleOf(head, delimiter)));
   const score = ({ width, agreement }: Sample) => (width > 1 ? agreement : 0);
   const sample = samples.toSorted((a, b) => score(b) - score(a)).find(score) ?? samples[samples.length - 1];
   const header = findHeader(sample, input.name, settings);
-  const isSpaced = header !== undefined && header.cells.length > 1 && header.cells.slice(1).every(startsWithSpace);
+  const hasSpaces = header !== undefined && isSpaced(header);
   // A quote opens a cell only right after the delimiter, so there the space has to count as part of the delimiter.
-  const hasSpacedQuotes = isSpaced && (await contains(input, [`${sample.delimiter} "`]));
+  const hasSpacedQuotes = hasSpaces && (await contains(input, [`${sample.delimiter} "`]));
   const delimiter = hasSpacedQuotes ? `${sample.delimiter} ` : sample.delimiter;
   return {
     type: 'table',
     delimiter,
     hasQuotes: delimiter === ',' || head.startsWith('"') || (await contains(input, [`${delimiter}"`, '\n"', '\r"'])),
     quotesEveryCell: quotesEveryCell(head, delimiter),
-    isSpaced,
+    isSpaced: hasSpaces,
     names: (settings.columns ?? header?.cells ?? []).map((name) => name.trim().replace(/^"(.*)"$/, '$1')),
     linesAboveHeader: header ? header.firstLine - 1 : 0,
     linesAboveRows: header?.lastLine ?? 0,
@@ -88,31 +91,27 @@ const NO_FIELDS: FieldSelection = {
 };
 
 /** The start of the input, as its reader will see it. */
-async function headOf(input: Input): Promise<string> {
+async function headOf(input: Input): Promise<Buffer> {
   const { chunks } = await openText(chunksOf(input), new RowCollector(NO_FIELDS));
   try {
-    for await (const head of chunks) return head.toString('utf8', 0, BYTES_LOOKED_AT);
-    return '';
+    for await (const head of chunks) return Buffer.from(head.subarray(0, BYTES_LOOKED_AT));
+    return Buffer.alloc(0);
   } catch (error) {
     throw error instanceof UnreadableInput ? invalidInput(`${input.name}, line 1`, error.message) : error;
   }
 }
 
 function quotesEveryCell(head: string, delimiter: string): boolean {
-  const records = head.replace(/"[^"]*"/g, '"').split(/\r?\n/, RECORDS_LOOKED_AT);
+  const records = head.replace(/"[^"]*"/g, '"').split(/\r*\n/, RECORDS_LOOKED_AT);
   // The last one may be cut short.
   const cells = records.slice(0, -1).flatMap((record) => (record === '' ? [] : record.split(delimiter)));
   return cells.length > 0 && cells.every((cell) => /^"+$/.test(cell));
 }
 
-function startsWithSpace(cell: string): boolean {
-  return cell.startsWith(' ');
-}
-
 async function sampleOf(head: string, delimiter: string): Promise<Sample> {
   const { parse } = await import('csv-parse/sync');
   const lenient = { relax_quotes: true, relax_column_count: true, skip_records_with_error: true };
-  const rows: string[][] = parse(head, { ...lenient, delimiter, record_delimiter: ['\r\n', '\n'] });
+  const rows: string[][] = parse(head, { ...lenient, delimiter, record_delimiter: ['\r\r\n', '\r\n', '\n'] });
   const records: SampleRecord[] = [];
   let lastLine = 0;
   for (const cells of rows) {
@@ -123,39 +122,6 @@ async function sampleOf(head: string, delimiter: string): Promise<Sample> {
   const byWidth = [...groupItems(records, ({ cells }) => cells.length)];
   const [[width, agreeing] = [0, []]] = byWidth.sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || b - a);
   return { delimiter, records, width, agreement: agreeing.length };
-}
-
-function filledCells(cells: readonly string[]): number {
-  return cells.filter((cell) => cell.trim() !== '').length;
-}
-
-/** The header is the first record that spans the table, which a title or a note does not. */
-function findHeader({ records, width }: Sample, file: string, { headerLine, columns, spell }: Settings) {
-  if (headerLine !== undefined) {
-    const named = records.find(({ firstLine }) => firstLine === headerLine);
-    if (named) return named;
-    throw invalidInput(`${file}, line ${headerLine}`, `no row starts here, among the first ${RECORDS_LOOKED_AT}`);
-  }
-  if (columns) return undefined;
-  const usual = records.filter(({ cells }) => cells.length === width);
-  const mostFilled = Math.max(...usual.map(({ cells }) => filledCells(cells)));
-  const header = records.find(({ cells }) => {
-    const filled = filledCells(cells);
-    // A data frame leaves its first column without a name.
-    const namesTheRest = filledCells(cells.slice(1)) === width - 1;
-    return filled >= mostFilled || (cells.length >= width && (filled > mostFilled / 2 || namesTheRest));
-  });
-  if (!header) throw invalidInput(file, 'it has no rows');
-  const value = header.cells.map((cell) => cell.trim()).find(looksLikeValue);
-  if (value === undefined) return header;
-  const problem = `expected the names of the columns, but ${show(value)} looks like a value`;
-  const cure = `give the header's line, as in ${spell('headerLine', header.firstLine)}`;
-  const otherCure = `or for a file without one ${spell('columns', ['first', 'second'])}`;
-  throw invalidInput(`${file}, line ${header.firstLine}`, `${problem}; ${cure}, ${otherCure}`);
-}
-
-function looksLikeValue(cell: string): boolean {
-  return looksLikeDate(cell) || (isNumberInText(cell) && !YEAR.test(cell));
 }
 
 async function contains(input: Input, texts: readonly string[]): Promise<boolean> {

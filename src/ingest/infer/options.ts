@@ -12,6 +12,10 @@ const TYPE_NAMES = ['string', 'long', 'double', 'json'] as const;
 export type TypeName = (typeof TYPE_NAMES)[number];
 
 function checkTimeFormat(format: string): string {
+  // In Joda, D is the day of the year, so such a pattern would put every row in January.
+  if (/%[a-z]/i.test(format) || (/M/.test(format) && /D/.test(format.replace(/'[^']*'/g, '')))) {
+    throw invalidInput('', `${show(format)} is not written as a Joda pattern is, such as dd/MM/yyyy HH:mm:ss`);
+  }
   timestampParser(format);
   return format;
 }
@@ -35,7 +39,8 @@ const FIELDS = {
   types: v.optional(mapOf(oneOf(TYPE_NAMES)), {}),
   decimal: v.optional(oneOf<DecimalMark>(['point', 'comma'])),
   delimiter: v.optional(v.pipe(text, v.nonEmpty('the delimiter is empty'))),
-  headerLine: v.optional(integer(1)),
+  /** 0 means that there is none. */
+  headerLine: v.optional(integer(0)),
   columns: v.optional(v.array(text)),
   encoding: v.optional(v.pipe(text, converted(checkEncoding))),
   maxBadRows: v.optional(integer(0), 0),
@@ -60,6 +65,9 @@ export function settingsOf(options: object, spell: SpellOption): Settings {
   const { append, replace, noTime, timeColumn } = settings;
   if (append && replace) throw notBoth(spell('append'), spell('replace'));
   if (noTime && timeColumn !== undefined) throw notBoth(spell('noTime'), spell('timeColumn', timeColumn));
+  if (settings.headerLine === 0 && !settings.columns) {
+    throw invalidInput('', `Without a header, name the columns, as in ${spell('columns', ['first', 'second'])}`);
+  }
   return { ...settings, spell };
 }
 

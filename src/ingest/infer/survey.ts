@@ -5,7 +5,7 @@ import { parseRequest, show } from '../../base/schema.js';
 import type { Execution } from '../../engine/execution.js';
 import { distinctRows } from '../../segment/distinct.js';
 import { once } from '../../segment/table.js';
-import { valueAt } from '../../segment/vector.js';
+import { type Vector, valueAt } from '../../segment/vector.js';
 import { hasValues, isNullAt, type RawColumn } from '../raw.js';
 import { type OnProgress, type ReadResult, readInputs } from '../read/read.js';
 import type { Input } from '../source.js';
@@ -96,21 +96,53 @@ export class Survey {
     return invalidInput(`${this.file}, line ${this.lineOf(row)}`, problem);
   }
 
-  private columnOf(name: string, raw: RawColumn): SurveyedColumn {
+  /** The rows whose value in a column, which may be null, passes the test. */
+  rowsWhere(name: string, test: (value: Json) => boolean): number[] {
+    const parts = this.read.table.fields.get(name) ?? [];
+    const rows: number[] = [];
+    for (let row = 0; row < this.rowCount; row++) {
+      const part = parts.find((candidate) => !isNullAt(candidate, row));
+      if (test(part ? cellAt(part, row) : null)) rows.push(row);
+    }
+    return rows;
+  }
+
+  /** A column as it is without some rows. */
+  columnWithout(name: string, rows: ReadonlySet<number>): SurveyedColumn {
+    return this.columnOf(name, this.read.table.fields.get(name) ?? [], rows);
+  }
+
+  private columnOf(name: string, raw: RawColumn, skipped?: ReadonlySet<number>): SurveyedColumn {
     const { scope } = this.execution;
-    const firstRows = raw.map((part) => once(() => distinctRows(part, scope).examples));
+    const firstRowsOf = (part: Vector): Iterable<number> => {
+      const { examples } = distinctRows(part, scope);
+      if (!skipped?.size) return examples;
+      const lost = new Set([...examples].filter((row) => skipped.has(row)).map((row) => valueAt(part, row)));
+      const kept = [...examples].filter((row) => !skipped.has(row));
+      // A value that a skipped row has first may come again.
+      for (let row = 0; row < this.rowCount && lost.size > 0; row++) {
+        if (!skipped.has(row) && lost.delete(valueAt(part, row))) kept.push(row);
+      }
+      return kept;
+    };
+    const firstRows = raw.map((part) => once(() => firstRowsOf(part)));
     return {
       name,
       *values() {
         for (const [index, part] of raw.entries()) {
           for (const row of firstRows[index]()) {
-            const value = valueAt(part, row) as Json;
-            if (value !== null) yield { value: part.type === 'DOUBLE' ? jsonDouble(Number(value)) : value, row };
+            const value = cellAt(part, row);
+            if (value !== null) yield { value, row };
           }
         }
       },
     };
   }
+}
+
+function cellAt(part: Vector, row: number): Json {
+  const value = valueAt(part, row) as Json;
+  return value !== null && part.type === 'DOUBLE' ? jsonDouble(Number(value)) : value;
 }
 
 /** Druid drops the cells past the last column in silence, so the survey gives them columns of their own. */

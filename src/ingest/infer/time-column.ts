@@ -6,7 +6,7 @@ import { TIME_COLUMN } from '../../base/types.js';
 import type { Interval } from '../../time/interval.js';
 import { formatIso, parseIso } from '../../time/iso.js';
 import { type TimestampParser, timestampParser } from '../../time/timestamp.js';
-import { formatOfDigits, ISO, looksLikeDate, patternOf, usualOrders } from './date-patterns.js';
+import { formatByHint, ISO, looksLikeDate, patternFinder, usualOrders } from './date-patterns.js';
 import { identifier, quoted } from './expressions.js';
 import { DATE_ORDERS, type DateOrder, type Settings } from './options.js';
 import type { Sighting, Survey, SurveyedColumn } from './survey.js';
@@ -17,8 +17,10 @@ export interface TimeChoice {
   readonly formats: readonly string[];
 }
 
-const NAME_OF_TIME = /^(_*time|@?timestamp|date[ _]?time|date|ts)$/i;
-const WORD_FOR_TIME = /(^|[^a-z])(time|timestamp|datetime|date|datum|day|month|year|epoch|ts|at|created|when)$|^t$/i;
+export const NAME_OF_TIME = /^(_*time|@?timestamp|date[ _]?time|date|ts)$/i;
+const WORD_FOR_TIME =
+  /(^|[^a-z])(time|timestamp|datetime|date|datum|day|week|month|year|period|epoch|ts|at|created|when)$|^t$/i;
+const WORD_FOR_DATE = /(^|[^a-z])(date|datum|datetime|timestamp)$/i;
 const VALUES_LOOKED_AT = 20;
 
 /** Gives nothing for an input without a time. */
@@ -41,7 +43,8 @@ function* textsOf(column: SurveyedColumn): Generator<Sighting<string>> {
 }
 
 function findTimeColumn(survey: Survey, { timeFormat, spell, types }: Settings): SurveyedColumn | undefined {
-  const hintsAtTime = ({ name }: SurveyedColumn) => WORD_FOR_TIME.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
+  const wordsOf = ({ name }: SurveyedColumn) => name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+  const hintsAtTime = (column: SurveyedColumn) => WORD_FOR_TIME.test(wordsOf(column));
   const rank = (column: SurveyedColumn) =>
     [column.name === TIME_COLUMN, NAME_OF_TIME.test(column.name), hintsAtTime(column), true].indexOf(true);
   const columns = survey.columns.filter(({ name }) => !types.has(name)).sort((a, b) => rank(a) - rank(b));
@@ -51,12 +54,15 @@ function findTimeColumn(survey: Survey, { timeFormat, spell, types }: Settings):
       if (readsAsGiven) return readsAsGiven(text) !== undefined;
       // Without a hint, `1.2.30` is a version and a long number is an id.
       if (!hintsAtTime(column)) return /\d{4}|[/a-z]/i.test(text) && looksLikeDate(text);
-      return looksLikeDate(text) || ![undefined, 'yyyy'].includes(formatOfDigits(text));
+      return looksLikeDate(text) || ![undefined, 'yyyy'].includes(formatByHint(text));
     });
   const holdsYears = (column: SurveyedColumn) =>
-    /^year$/i.test(column.name) && holdsMostly(column, (text) => formatOfDigits(text) === 'yyyy');
+    /^year$/i.test(column.name) && holdsMostly(column, (text) => formatByHint(text) === 'yyyy');
   const found = columns.find(holdsTimes) ?? columns.find(holdsYears);
-  const named = columns.find(({ name }) => NAME_OF_TIME.test(name));
+  // Such as `order_date` in a language that no pattern reads, which must not pass for an input without a time.
+  const holdsOtherDates = (column: SurveyedColumn) =>
+    WORD_FOR_DATE.test(wordsOf(column)) && holdsMostly(column, (text) => /\d.*\d/.test(text));
+  const named = columns.find(({ name }) => NAME_OF_TIME.test(name)) ?? columns.find(holdsOtherDates);
   // Reading a column that has the name of a time, and no times, tells what is wrong with it.
   if (found || named || !readsAsGiven) return found ?? named;
   throw survey.problemAt(0, `no column has times in that format; give ${spell('timeColumn', 'NAME')}`);
@@ -75,12 +81,13 @@ function holdsMostly(column: SurveyedColumn, test: (text: string) => boolean): b
 function formatsOf(column: SurveyedColumn, survey: Survey, settings: Settings): string[] {
   const { spell } = settings;
   const order = settings.dateOrder ?? chooseOrder(column, survey, settings);
+  const patternOf = patternFinder();
   const dates = new Set<string>();
   const counts = new Map<string, Sighting<string>>();
   const others: Sighting<string>[] = [];
   for (const sighting of textsOf(column)) {
     const pattern = patternOf(sighting.value, order);
-    const count = pattern === undefined ? formatOfDigits(sighting.value) : undefined;
+    const count = pattern === undefined ? formatByHint(sighting.value) : undefined;
     if (pattern !== undefined) dates.add(pattern);
     else if (count !== undefined && !counts.has(count)) counts.set(count, sighting);
     else if (count === undefined) others.push(sighting);
@@ -111,6 +118,7 @@ function inOrderOfTrial(patterns: string[]): string[] {
 
 /** The one order of day and month that every date allows. */
 function chooseOrder(column: SurveyedColumn, survey: Survey, { spell }: Settings): DateOrder {
+  const patternOf = patternFinder();
   const parsers = new Map<string, TimestampParser>();
   const timeOf = (text: string, order: DateOrder) => {
     const pattern = patternOf(text, order);
@@ -152,6 +160,12 @@ export function timeExpression({ column, formats }: TimeChoice): string {
   const text = `trim(${identifier(column)})`;
   const attempts = formats.map((format) => `timestamp_parse(${text}${format === ISO ? '' : `, ${quoted(format)}`})`);
   return attempts.reduceRight((rest, attempt) => `nvl(${attempt}, ${rest})`);
+}
+
+/** The rows that a task will skip for want of a time. */
+export function rowsWithoutTime({ column, formats }: TimeChoice, survey: Survey): number[] {
+  const read = readerOf(formats);
+  return survey.rowsWhere(column, (value) => value === null || read(value) === undefined);
 }
 
 /** From the first time of the input to just after its last. */
