@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import avro from 'avsc';
 import snappy from 'snappyjs';
 import { expect, test } from 'vitest';
-import { fileSource, load, nativeTask } from './support.js';
+import { fileSource, load, nativeTask, open } from './support.js';
 
 const recordOf = (types) => ({
   type: 'record',
@@ -82,4 +82,22 @@ test('a damaged count of list items is refused, and does not fill the memory', a
   const file = await avroFile({ list: { type: 'array', items: 'string' } }, [{ t: 1, list: ['abcd'] }]);
   file.write('fefefe7e', file.indexOf('abcd') - 2, 'hex');
   await expect(loadAvro(file)).rejects.toThrow('damaged or is not Avro');
+});
+
+test('without a spec, logical types are read, with a portability warning', async () => {
+  const types = {
+    sold: { type: 'int', logicalType: 'date' },
+    qty: 'int',
+    paid: ['null', { type: 'long', logicalType: 'timestamp-micros' }],
+    price: { type: 'bytes', logicalType: 'decimal', precision: 6, scale: 2 },
+    tax: { type: 'fixed', name: 'Tax', size: 1, logicalType: 'decimal', precision: 2, scale: 1 },
+  };
+  const record = { t: 7, sold: 2, qty: 3, paid: 5999, price: Buffer.from([0x04, 0xd2]), tax: Buffer.from([0xff]) };
+  const warnings = [];
+  const druid = await open({ onWarning: ({ code }) => warnings.push(code) });
+  await druid.load('d', fileSource('data.avro', await avroFile(types, [record])).files[0]);
+  expect(await druid.sql('SELECT * FROM d')).toEqual([
+    { __time: '1970-01-03T00:00:00.000Z', t: 7, qty: 3, paid: 5, price: 12.34, tax: -0.1 },
+  ]);
+  expect(warnings).toEqual(['avro-logical-types']);
 });

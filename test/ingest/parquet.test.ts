@@ -1,14 +1,19 @@
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
-import { columnTypes, DAY_ONE, fileSource, load, nativeTask, temporaryFolder } from './support.js';
+import { columnTypes, DAY_ONE, fileSource, load, nativeTask, open, temporaryFolder } from './support.js';
 
 /** DuckDB writes the file, so the reader is checked against an independent writer. */
-async function loadParquet(select, options = {}, copyOptions = '') {
+async function parquetFile(select, copyOptions = '') {
   const path = join(temporaryFolder(), 'data.parquet');
   const instance = await DuckDBInstance.create();
   await (await instance.connect()).run(`COPY (${select}) TO '${path}' (FORMAT parquet ${copyOptions})`);
   instance.closeSync();
+  return path;
+}
+
+async function loadParquet(select, options = {}, copyOptions = '') {
+  const path = await parquetFile(select, copyOptions);
   const format = { type: 'parquet', ...options.format };
   return load(
     nativeTask({ type: 'local', files: [path] }, { dimensions: { useSchemaDiscovery: true }, ...options, format }),
@@ -59,4 +64,25 @@ test('a jq field works with a warning, as Druid has none for Parquet', async () 
   const flattenSpec = { fields: [{ type: 'jq', name: 'n', expr: '.list | length' }] };
   const loaded = await loadParquet('SELECT 1 AS t, [5, 6] AS list', { format: { flattenSpec }, dimensions: ['n'] });
   expect(loaded).toMatchObject({ values: [['2']], warnings: ['flatten-field-type'] });
+});
+
+test.each([
+  ["encode('é')", 'é'],
+  ["'\\xFF'::BLOB", '/w=='],
+])('without a spec, the schema tells the time, and no decimal loses a digit (%#)', async (blob, stored) => {
+  const druid = await open();
+  const path =
+    await parquetFile(`SELECT 1.25::DECIMAL(38, 18) AS price, DATE '1965-03-01' AS born, DATE '2024-01-01' AS sold,
+    1.000000000000000001::DECIMAL(38, 18) AS wei, 9007199254740993::DECIMAL(20, 0) AS id, ${blob} AS bytes`);
+  await druid.load('d', path);
+  expect(await druid.sql('SELECT * FROM d')).toEqual([
+    {
+      __time: '1965-03-01T00:00:00.000Z',
+      price: 1.25,
+      sold: DAY_ONE,
+      wei: '1.000000000000000001',
+      id: 9007199254740993n,
+      bytes: stored,
+    },
+  ]);
 });

@@ -75,3 +75,18 @@ test('a sample reads only below the input roots', async () => {
   const { status, text } = await (await serve()).post(SAMPLER, nativeTask({ type: 'local', baseDir, filter: '*' }));
   expect([status, text]).toEqual([403, expect.stringContaining('--input-root')]);
 });
+
+test('the rows of an array on one line are told apart', async () => {
+  const rows = [
+    { t: 1, a: 'x' },
+    { t: 'zz', a: 'y' },
+    { t: 3, a: 'z' },
+  ];
+  const { post } = await serve();
+  const { data } = (await post(SAMPLER, nativeTask(JSON.stringify(rows), { dimensions: ['a'] }))).json;
+  expect(data.map(({ input, parsed }) => [input, parsed?.a])).toEqual([
+    [rows[0], 'x'],
+    [rows[1], undefined],
+    [rows[2], 'z'],
+  ]);
+});

@@ -1,4 +1,4 @@
-/** Avro's records. As in Druid, logical types are ignored: a date is its number of days, and a decimal is bytes. */
+/** Avro's records. As in Druid, a date is its number of days and a decimal is bytes, unless `logicalTypes` is set. */
 import { isUtf8 } from 'node:buffer';
 import type avro from 'avsc';
 import { formatFloat } from '../../base/double.js';
@@ -11,6 +11,7 @@ import type { Chunks } from '../read/bytes.js';
 import { UnreadableInput } from '../read/text.js';
 import type { AvroFormat } from '../spec/spec.js';
 import { type Avro, type AvroBlock, avroBlocks, millisToDecode } from './avro-container.js';
+import { type LogicalReader, logicalReaderOf } from './avro-logical.js';
 import { type RecordWriter, SpelledDouble } from './records.js';
 
 export async function readAvro(
@@ -68,6 +69,8 @@ function readerOf(library: Avro, writer: avro.Type, schema: string | undefined) 
   }
 }
 
+const logicalReaders = new WeakMap<avro.Type, LogicalReader>();
+
 /** Longs keep all their 64 bits, and a union says which of its types a value has. */
 function typeOf({ Type, types }: Avro, schema: string): avro.Type {
   const exactLong = () =>
@@ -80,7 +83,13 @@ function typeOf({ Type, types }: Avro, schema: string): avro.Type {
       compare: (a: bigint, b: bigint) => Math.sign(Number(a - b)),
     });
   const isLong = (part: avro.Schema) => part === 'long' || (part as { type?: unknown }).type === 'long';
-  const typeHook = (part: avro.Schema) => (isLong(part) ? exactLong() : undefined);
+  const typeHook: avro.ForSchemaOptions['typeHook'] = (part, options) => {
+    const read = typeof part === 'object' ? logicalReaderOf(part) : undefined;
+    if (!read) return isLong(part) ? exactLong() : undefined;
+    const type = Type.forSchema(Object.assign({}, part, { logicalType: undefined }), options);
+    logicalReaders.set(type, read);
+    return type;
+  };
   return Type.forSchema(JSON.parse(schema), { typeHook, wrapUnions: true, omitRecordMethods: true });
 }
 
@@ -88,6 +97,8 @@ type Fields = Readonly<Record<string, unknown>>;
 
 function toJson(value: unknown, type: avro.Type, format: AvroFormat): Json {
   if (value === null) return null;
+  const readLogical = format.logicalTypes && logicalReaders.get(type);
+  if (readLogical) return readLogical(value as number | bigint | Buffer);
   switch (type.typeName) {
     case 'abstract:long':
       return toLong(value as bigint);

@@ -31,7 +31,7 @@ interface Column {
   readonly tree: SchemaTree;
 }
 
-function floorDivide(count: bigint, divisor: bigint): bigint {
+export function floorDivide(count: bigint, divisor: bigint): bigint {
   return count / divisor - (count % divisor < 0n ? 1n : 0n);
 }
 
@@ -112,7 +112,11 @@ function asDecoded(element: SchemaElement, binaryAsString: boolean): SchemaEleme
 }
 
 /** Absent unless the element is a decimal. */
-function scaleOf({ converted_type: annotation, logical_type: logical, scale }: SchemaElement): number | undefined {
+export function scaleOf({
+  converted_type: annotation,
+  logical_type: logical,
+  scale,
+}: SchemaElement): number | undefined {
   if (logical?.type === 'DECIMAL') return logical.scale;
   return annotation === 'DECIMAL' ? (scale ?? 0) : undefined;
 }

@@ -59,7 +59,13 @@ function typeByValues(column: SurveyedColumn, typing: Typing): TypedColumn {
   const given = settings.types.get(name) ?? (stored === 'string' ? stored : undefined);
   if (given === 'json') return { name, type: given };
   if (column.values().next().done) return { name, type: given ?? stored ?? 'string' };
-  if (survey.layout.type !== 'table') return typeOfRecords(column, given, typing);
+  if (survey.declares('decimals', name)) return typeOfDecimals(column, given, survey);
+  if (survey.layout.type !== 'table') {
+    const typed = typeOfRecords(column, given, typing);
+    if (survey.declares('times', name)) return { ...typed, note: 'milliseconds since 1970' };
+    const isBase64 = survey.declares('binaries', name) && !survey.layout.binaryAsString;
+    return isBase64 ? { ...typed, note: 'bytes, in base64' } : typed;
+  }
   return given === 'string' ? asText(column, survey) : typeOfCells(column, given, typing);
 }
 
@@ -174,6 +180,21 @@ function readCells(column: SurveyedColumn, notation: Notation, mayStopEarly: boo
 
 /** Such as `007`, `$12`, `(5)` or `3 kg`, which a user may take for a number. */
 const DECORATED_NUMBER = /^[^\p{L}\p{N}]{0,3}\p{N}[\p{N}.,\s]*[^\p{N}]{0,4}$/u;
+
+function typeOfDecimals(column: SurveyedColumn, given: TypeName | undefined, survey: Survey): TypedColumn {
+  const { name } = column;
+  const { firstNotLong, firstNotDouble } = readCells(column, notationOf('point'), false);
+  if (given === 'long' && firstNotLong) {
+    throw survey.problemAt(firstNotLong.row, `${show(name)} holds ${firstNotLong.value}, which is not a long`);
+  }
+  if (given || !firstNotLong) return { name, type: given ?? 'long' };
+  if (!firstNotDouble) return { name, type: 'double' };
+  return {
+    name,
+    type: 'string',
+    note: `kept as text: ${survey.cite(firstNotDouble)} has too many digits for a number`,
+  };
+}
 
 type Kind = 'long' | 'double' | 'text' | 'nested';
 

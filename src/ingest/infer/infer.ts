@@ -42,7 +42,7 @@ export async function infer(request: InferRequest, origin: TaskOrigin, environme
   const { settings, onProgress } = request;
   const input = await openInput(request.input, settings.encoding, origin);
   try {
-    const layout = await layoutOf(input, settings);
+    const layout = await layoutOf(input, settings, environment.limits);
     return await inNewScope(environment, async (execution) =>
       choose(await Survey.of(input, layout, execution, onProgress), input, request),
     );

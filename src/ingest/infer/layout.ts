@@ -1,12 +1,14 @@
 /** Tells an input's format from its first bytes and, for a table in text, its delimiter and its header. */
 import { groupItems } from '../../base/collections.js';
 import { invalidInput } from '../../base/errors.js';
+import type { Limits } from '../../base/limits.js';
 import { show } from '../../base/schema.js';
 import type { FieldSelection } from '../fields.js';
 import { chunksOf } from '../read/bytes.js';
 import { RowCollector } from '../read/row-collector.js';
 import { openText, UnreadableInput } from '../read/text.js';
 import type { Input } from '../source.js';
+import { type Declared, declaredIn, NOTHING_DECLARED } from './declared.js';
 import { filledCells, findHeader, isSpaced, RECORDS_LOOKED_AT, type Sample, type SampleRecord } from './header.js';
 import type { Settings } from './options.js';
 
@@ -25,7 +27,12 @@ export interface TableLayout {
   readonly linesAboveRows: number;
 }
 
-export type Layout = TableLayout | { readonly type: 'json' | 'parquet' | 'avro_ocf' };
+export interface RecordLayout extends Declared {
+  readonly type: 'json' | 'parquet' | 'avro_ocf';
+  readonly binaryAsString?: boolean;
+}
+
+export type Layout = TableLayout | RecordLayout;
 
 /** Where two fit equally well the earlier wins, since values hold commas more often than they hold the others. */
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -52,12 +59,16 @@ const OTHER_KINDS: readonly (readonly [RegExp, string])[] = [
 ];
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: see above.
 
-export async function layoutOf(input: Input, settings: Settings): Promise<Layout> {
+export async function layoutOf(input: Input, settings: Settings, limits: Limits): Promise<Layout> {
   const bytes = await headOf(input);
   const head = bytes.toString();
-  if (head.startsWith('PAR1')) return { type: 'parquet' };
-  if (head.startsWith('Obj\x01')) return { type: 'avro_ocf' };
-  if (START_OF_JSON.test(head) && settings.delimiter === undefined) return { type: 'json' };
+  const isAvro = head.startsWith('Obj\x01');
+  if (isAvro || head.startsWith('PAR1')) {
+    const type = isAvro ? 'avro_ocf' : 'parquet';
+    const declared = await declaredIn(input, type, limits);
+    return { type, ...declared, binaryAsString: declared.binaries.length > 0 };
+  }
+  if (START_OF_JSON.test(head) && settings.delimiter === undefined) return { type: 'json', ...NOTHING_DECLARED };
   if (head.trim() === '') throw invalidInput(input.name, 'it has no rows');
   const [, otherKind] = OTHER_KINDS.find(([start]) => start.test(bytes.toString('latin1'))) ?? [];
   if (otherKind) throw invalidInput(`${input.name}, line 1`, otherKind);
@@ -142,7 +153,11 @@ export function columnNames({ names }: TableLayout, count = names.length): strin
 
 /** `width` is the number of cells to read of each row of a table. */
 export function inputFormatOf(layout: Layout, width?: number) {
-  if (layout.type !== 'table') return layout;
+  if (layout.type !== 'table') {
+    const { type, binaryAsString, times, decimals } = layout;
+    const logicalTypes = type === 'avro_ocf' && times.length + decimals.length > 0;
+    return { type, ...(binaryAsString && { binaryAsString }), ...(logicalTypes && { logicalTypes }) };
+  }
   const { delimiter, hasQuotes, linesAboveRows: skipHeaderRows } = layout;
   const fields = { columns: columnNames(layout, width), skipHeaderRows };
   if (delimiter === ',') return { type: 'csv' as const, ...fields };

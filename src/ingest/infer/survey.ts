@@ -1,7 +1,8 @@
 /** Reads the whole input as a task would, but with no time and no types, so that a choice can rest on every row. */
-import { type DruidError, invalidInput, suggest } from '../../base/errors.js';
+import { type DruidError, invalidInput, messageOf, suggest } from '../../base/errors.js';
 import { type Json, jsonDouble } from '../../base/json.js';
 import { parseRequest, show } from '../../base/schema.js';
+import { TIME_COLUMN } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
 import { distinctRows } from '../../segment/distinct.js';
 import { once } from '../../segment/table.js';
@@ -11,6 +12,7 @@ import { type OnProgress, type ReadResult, readInputs } from '../read/read.js';
 import type { Input } from '../source.js';
 import type { IngestSpec } from '../spec/spec.js';
 import { taskSchema } from '../spec/task-schema.js';
+import type { Declared } from './declared.js';
 import { columnNames, inputFormatOf, type Layout } from './layout.js';
 
 /** A value, and the first row that has it. */
@@ -56,12 +58,24 @@ export class Survey {
     const names = layout.type === 'table' ? columnNames(layout) : [];
     const repeated = names.find((name, index) => names.indexOf(name) < index);
     if (repeated !== undefined) throw invalidInput(input.name, `the header has ${show(repeated)} twice; rename one`);
-    const read = await readInputs([input], surveySpec(layout), execution, onProgress);
+    let read: ReadResult;
+    try {
+      read = await readInputs([input], surveySpec(layout), execution, onProgress);
+    } catch (error) {
+      const hasRawBytes = layout.type !== 'table' && layout.binaryAsString && messageOf(error).includes('not UTF-8');
+      if (!hasRawBytes) throw error;
+      return Survey.of(input, { ...layout, binaryAsString: false }, execution, onProgress);
+    }
     if (read.table.times.length > 0) return new Survey(input.name, layout, read, execution);
     const [first] = read.firstUnparseable;
     throw first
       ? invalidInput(`${input.name}, line ${first.line}`, first.reason)
       : invalidInput(input.name, 'it has no rows');
+  }
+
+  /** What the file's schema says that a column holds. */
+  declares(kind: keyof Declared, name: string): boolean {
+    return this.layout.type !== 'table' && this.layout[kind].includes(name);
   }
 
   get rowCount(): number {
@@ -152,7 +166,9 @@ function surveyedWidth(names: readonly string[]): number {
 
 function surveySpec(layout: Layout): IngestSpec {
   const inputFormat = inputFormatOf(layout, layout.type === 'table' ? surveyedWidth(layout.names) : undefined);
-  const dataSchema = { dataSource: 'survey', timestampSpec: NO_TIME };
+  // A decimal keeps its digits only as a string dimension.
+  const dimensions = layout.type === 'table' ? [] : layout.decimals.filter((name) => name !== TIME_COLUMN);
+  const dataSchema = { dataSource: 'survey', timestampSpec: NO_TIME, dimensionsSpec: { dimensions } };
   const task = {
     type: 'index',
     spec: { dataSchema, ioConfig: { inputSource: { type: 'inline', data: '-' }, inputFormat } },

@@ -29,6 +29,7 @@ export function chooseTime(survey: Survey, settings: Settings): TimeChoice | und
   if (noTime) return undefined;
   const column = timeColumn === undefined ? findTimeColumn(survey, settings) : survey.column(timeColumn);
   if (!column) return undefined;
+  if (survey.declares('times', column.name)) return { column: column.name, formats: [timeFormat ?? 'millis'] };
   return {
     column: column.name,
     formats: timeFormat === undefined ? formatsOf(column, survey, settings) : [timeFormat],
@@ -51,6 +52,7 @@ function findTimeColumn(survey: Survey, { timeFormat, spell, types }: Settings):
   const readsAsGiven = timeFormat === undefined ? undefined : timestampParser(timeFormat);
   const holdsTimes = (column: SurveyedColumn) =>
     holdsMostly(column, (text) => {
+      if (survey.declares('times', column.name)) return true;
       if (readsAsGiven) return readsAsGiven(text) !== undefined;
       // Without a hint, `1.2.30` is a version and a long number is an id.
       if (!hintsAtTime(column)) return /\d{4}|[/a-z]/i.test(text) && looksLikeDate(text);

@@ -42,9 +42,18 @@ const EVERY_FIELD: FieldSelection = {
 
 class EnoughRows extends Error {}
 
-/** Takes a number of rows, and keeps the reason for every one that it rejects. */
+interface Outcome {
+  /** Its line, and its rank among the rows of that line, since a JSON array may have all of them on one. */
+  readonly place: string;
+  readonly line: number;
+  /** Why it was rejected, if it was. */
+  readonly reason?: string;
+}
+
+/** Takes a number of rows, and keeps what became of each. */
 class SampleCollector extends RowCollector {
-  readonly reasonsByLine = new Map<number, string>();
+  readonly outcomes: Outcome[] = [];
+  private rank = 0;
 
   constructor(
     selection: FieldSelection,
@@ -58,8 +67,12 @@ class SampleCollector extends RowCollector {
   }
 
   override endRow(): void {
-    if (this.isFull) this.passRow();
-    else super.endRow();
+    if (this.isFull) {
+      this.passRow();
+      return;
+    }
+    if (this.hasTime) this.noteOutcome();
+    super.endRow();
   }
 
   override reject(explain: () => string): void {
@@ -67,8 +80,14 @@ class SampleCollector extends RowCollector {
       this.passRow();
       return;
     }
-    this.reasonsByLine.set(this.line, explain());
+    this.noteOutcome(explain());
     super.reject(explain);
+  }
+
+  private noteOutcome(reason?: string): void {
+    const { line } = this;
+    this.rank = this.outcomes.at(-1)?.line === line ? this.rank + 1 : 0;
+    this.outcomes.push({ place: `${line}:${this.rank}`, line, reason });
   }
 
   private passRow(): void {
@@ -92,10 +111,9 @@ export async function readFirstRows(
   async function sampleInput(input: Input): Promise<void> {
     const rows = new SampleCollector(selectFields(spec), config.numRows - all.length);
     const lane = await fill(rows, input, spec.format, selectFields(spec), execution);
-    const records = await recordsByLine(input, spec.format, rows.rowsRead, execution);
-    for (const line of [...lane.lines, ...rows.reasonsByLine.keys()].sort((a, b) => a - b)) {
-      const reason = rows.reasonsByLine.get(line);
-      const row = { input: records.get(line), error: reason && `${input.name}, line ${line}: ${reason}` };
+    const records = await recordsByPlace(input, spec.format, rows.rowsRead, execution);
+    for (const { place, line, reason } of rows.outcomes) {
+      const row = { input: records.get(place), error: reason && `${input.name}, line ${line}: ${reason}` };
       all.push(row);
       if (reason === undefined) timed.push(row);
     }
@@ -144,11 +162,13 @@ async function fill(
   return withSystemFields(rows.finish(), input, selection);
 }
 
-async function recordsByLine(input: Input, format: Format, count: number, execution: Execution) {
+async function recordsByPlace(input: Input, format: Format, count: number, execution: Execution) {
   const unflattened = 'flattenSpec' in format ? { ...format, flattenSpec: undefined } : format;
-  const lane = await fill(new SampleCollector(EVERY_FIELD, count), input, unflattened, EVERY_FIELD, execution);
+  const rows = new SampleCollector(EVERY_FIELD, count);
+  const lane = await fill(rows, input, unflattened, EVERY_FIELD, execution);
   const records = recordsOf(await joinLanes([lane], execution), format.type !== 'json', execution.scope);
-  return new Map(records.map((record, row) => [lane.lines[row], record]));
+  const kept = rows.outcomes.filter(({ reason }) => reason === undefined);
+  return new Map(records.map((record, row) => [kept[row].place, record]));
 }
 
 function recordsOf({ times, fields }: RawTable, showsNulls: boolean, scope: Scope): JsonObject[] {

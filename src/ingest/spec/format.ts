@@ -121,6 +121,15 @@ export function regexFormat({ pattern, columns, listDelimiter }: FieldsOf<typeof
 export const PARQUET_FIELDS = { binaryAsString: v.nullish(flag, false) };
 export const AVRO_FIELDS = { ...PARQUET_FIELDS, extractUnionsByType: v.nullish(flag, false) };
 
+/** Not Druid's. */
+const logicalTypes = v.pipe(
+  v.nullish(flag, false),
+  converted((isOn) => {
+    if (isOn) warnWhileParsing('avro-logical-types', 'The format has logicalTypes; convert the file to Parquet.');
+    return isOn;
+  }),
+);
+
 export const inputFormatSchema = byType(
   { noun: 'inputFormat', unsupported: ['orc', 'avro_stream', 'protobuf', 'kafka', 'kinesis'] },
   {
@@ -140,7 +149,7 @@ export const inputFormatSchema = byType(
       v.transform((fields): Format => ({ ...fields, type: 'parquet' })),
     ),
     avro_ocf: v.pipe(
-      object({ ...AVRO_FIELDS, flattenSpec: binaryFlattenSpec, schema: v.nullish(json) }),
+      object({ ...AVRO_FIELDS, flattenSpec: binaryFlattenSpec, schema: v.nullish(json), logicalTypes }),
       v.transform(
         ({ schema, ...fields }): Format => ({
           ...fields,
