@@ -96,7 +96,7 @@ async function evaluate(expr: Expr, table: RawTable, present: Presenter, executi
   const groups = groupItems(table.times.keys(), (row) => partsByInput.map((parts) => parts[row]).join());
   const pieces: Piece[] = [];
   for (const group of groups.values()) {
-    const rows = Int32Array.from(group);
+    const rows = scope.copy(Int32Array.from(group));
     const input = tableOfParts((index) => partsByInput[index][rows[0]]);
     pieces.push({ rows, vector: await compute(takeRows(input, rows, scope)) });
   }
