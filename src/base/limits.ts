@@ -9,6 +9,10 @@ export const LIMITS = {
   maxIntermediateRows: { value: 200_000_000, summary: 'The rows that a join or a multi-value grouping makes at once.' },
   queryTimeoutMillis: { value: 300_000, summary: 'The time for a query whose context has no `timeout`.' },
   maxSnapshots: { value: 1000, summary: "The test kit's snapshots that an instance keeps at once." },
+  maxTopicBytes: {
+    value: 256 * 2 ** 20,
+    summary: "The events that the test kit's topics keep. Only those that were read are forgotten.",
+  },
   maxForks: { value: 100, summary: 'The open forks of an instance, with those of its forks.' },
   maxJdbcConnections: { value: 25, summary: 'The open JDBC connections of a server, as in Druid.' },
   maxJdbcStatements: { value: 4, summary: 'The open statements of one JDBC connection, as in Druid.' },

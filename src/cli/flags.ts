@@ -15,6 +15,7 @@ Usage:
   mini-druid ingest SPEC.json [flags]   Run an ingestion task ("-" reads standard input)
   mini-druid query QUERY.json [flags]   Answer a native query ("-" reads standard input)
   mini-druid sql ['SELECT ...'] [flags] Answer a SQL statement, or without one open a shell
+  mini-druid replay FILE|DIR [flags]    Run a Druid request log or a folder of queries, and report on them
 
 Flags of every command:
   --data DIR            The data folder (default ${DEFAULT_DATA_DIR})
@@ -29,7 +30,8 @@ Flags of serve:
   --port N              Listen on N alone; 0 picks a free port (default 8888, 8081, 8082 and 8090)
   --host H              The address to listen on (default 127.0.0.1)
   --memory              Keep the data in memory, and nothing on disk
-  --load SPEC.json      Run this task before serving (repeatable)
+  --load SPEC.json      Run this task, or start this Kafka supervisor, before serving (repeatable)
+  --test-kit            Let clients reset and restore a data folder, as they can with --memory
   --sample              Load the sample datasource, unless one of its name exists
   --input-root DIR      Let tasks read below DIR, besides the working folder (repeatable)
   --input-host NAME     Let tasks fetch from NAME or NAME:PORT (repeatable)
@@ -58,7 +60,11 @@ Flags of query:
   --pretty              Indent the result, as is done anyway on a terminal
 
 Flags of sql:
-  --format FORMAT       table (the default), csv or json`;
+  --format FORMAT       table (the default), csv or json
+
+Flags of replay:
+  --load SPEC.json      Run this task first, in memory (repeatable)
+  --format FORMAT       text (the default) or json`;
 
 /** A command line that cannot be understood. */
 export class UsageError extends Error {}

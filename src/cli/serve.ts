@@ -7,6 +7,7 @@ import { startServer } from '../server/server.js';
 import { packageFile, readJsonFile } from './files.js';
 import { credentialsOf, openOptionsOf, parseFlags, refuseBoth, wholeNumber } from './flags.js';
 import { load, readSpec } from './ingest.js';
+import { loadSpecs } from './load-specs.js';
 import { note, say } from './terminal.js';
 
 const FLAGS = {
@@ -19,6 +20,7 @@ const FLAGS = {
   'input-host': { type: 'string', multiple: true },
   'allow-host': { type: 'string', multiple: true },
   'allow-anonymous': { type: 'boolean' },
+  'test-kit': { type: 'boolean' },
 } as const;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
 
@@ -33,6 +35,7 @@ export async function run(args: string[]): Promise<void> {
     allowHosts: flags['allow-host'],
     credentials: credentialsOf(flags),
     allowAnonymous: flags['allow-anonymous'],
+    testKit: flags['test-kit'],
     log: note,
   };
   const specs = await Promise.all((flags.load ?? []).map(readSpec));
@@ -40,7 +43,7 @@ export async function run(args: string[]): Promise<void> {
   const database = await Database.open(flags.memory ? { ...openOptions, dataDir: undefined } : openOptions);
   try {
     const sampleQuery = flags.sample ? await loadSample(database) : undefined;
-    for (const spec of specs) describeLoad(await load(database, spec, process.cwd())).forEach(note);
+    await loadSpecs(database, specs);
     const server = await startServer(database, listenOptions);
     const stopRequested = untilStopSignal();
     announce(server, database);

@@ -21,4 +21,6 @@ export interface Interceptor {
 export interface Caller {
   readonly warnings: Warnings;
   readonly interceptor?: Interceptor;
+  /** Aborted if the instance is restored after the request came, so that it starts no task in the restored state. */
+  readonly abandoned?: AbortSignal;
 }

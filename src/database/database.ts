@@ -94,6 +94,11 @@ export class Database {
     return { warn, raised };
   }
 
+  /** For a request that comes now. */
+  newCaller(): Caller {
+    return { warnings: this.collectWarnings(), abandoned: this.preparation.signal };
+  }
+
   /** Throws at once for a bad query. The work starts when the first piece is asked for. */
   query<T>(input: unknown, render: Renderer<T>, options: Partial<Caller> & { signal?: AbortSignal } = {}): QueryRun<T> {
     const { warn } = options.warnings ?? this.collectWarnings();
@@ -142,9 +147,9 @@ export class Database {
   }
 
   /** The context of a load that has its rows inline, for work that runs `inTurn`. */
-  inlineContext(transaction: Transaction, warn: Warn): TaskContext {
+  inlineContext(transaction: Transaction, snapshot: Snapshot, warn: Warn): TaskContext {
     const origin = { workingDir: process.cwd(), inputRoots: [], inputMap: this.settings.inputMap };
-    const environment = this.environment(warn, new AbortController().signal);
+    const environment = { ...this.environment(warn, new AbortController().signal), snapshot };
     return { origin, transaction, environment, failOnLoss: false, clock: () => this.clock() };
   }
 
@@ -196,7 +201,7 @@ export class Database {
   private async enqueue(options: TaskOptions, check: TaskCheck): Promise<SubmittedTask> {
     const { warnings = this.collectWarnings(), workingDir, inputRoots, inputHosts, failOnLoss } = options;
     const origin = { workingDir, inputRoots, inputHosts, inputMap: this.settings.inputMap };
-    const { signal: abandoned } = this.preparation;
+    const { abandoned = this.preparation.signal } = options;
     const task = await this.parts.store.holding(() => check(this.environment(warnings.warn, abandoned), origin));
     abandoned.throwIfAborted();
     const run = options.interceptor?.task(task.run) ?? task.run;

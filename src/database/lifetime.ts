@@ -26,9 +26,10 @@ export class Lifetime {
     await Promise.all(this.writers);
   }
 
-  /** `close` is called, and waited for, when the instance closes. */
-  onClose(close: () => unknown): void {
+  /** `close` is called, and waited for, when the instance closes, unless the function that this returns is called. */
+  onClose(close: () => unknown): () => void {
     this.dependents.add(close);
+    return () => this.dependents.delete(close);
   }
 
   /** `release` comes last, and only once. */

@@ -31,7 +31,7 @@ export async function* sqlRows(
   query: string,
   parameters: unknown,
   { context, signal }: SqlOptions,
-  caller: Caller = { warnings: database.collectWarnings() },
+  caller: Caller,
 ) {
   const request = parseStatement(requestOfCall(query, parameters, context, caller.warnings.warn));
   if (request.statement.ingestion) {
@@ -48,7 +48,7 @@ export async function allSqlRows(
   query: string,
   parameters: unknown,
   options: SqlOptions,
-  caller?: Caller,
+  caller: Caller,
 ) {
   const { limits } = database.settings;
   const rows: SqlRow[] = [];

@@ -6,6 +6,7 @@
  * A compact task is one load or several, which share the commit.
  */
 import type * as v from 'valibot';
+import { invalidInput } from '../base/errors.js';
 import { parseRequest } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
 import { type Environment, type Execution, inNewScope } from '../engine/execution.js';
@@ -25,7 +26,7 @@ import { selectRows } from './select.js';
 import { assignShards } from './shards.js';
 import type { CompactionSpec } from './spec/compact.js';
 import type { IngestSpec, KillSpec } from './spec/spec.js';
-import { taskSchema } from './spec/task-schema.js';
+import { isSupervisorSpec, taskSchema } from './spec/task-schema.js';
 import { assignChunks, truncateTimes } from './time-chunks.js';
 
 export type TaskSpec = v.InferInput<typeof taskSchema>;
@@ -46,6 +47,12 @@ export interface TaskContext extends GatherOptions {
 }
 
 export function parseTask(input: unknown, warn: Warn): Task {
+  if (isSupervisorSpec(input)) {
+    throw invalidInput(
+      '',
+      'This is a supervisor, not a task; use supervise, serve --load, or /druid/indexer/v1/supervisor',
+    );
+  }
   const { id, spec } = parseRequest(taskSchema, input, 'task', warn);
   return { type: spec.type, id: id ?? undefined, dataSource: spec.dataSource, spec };
 }

@@ -7,11 +7,13 @@ import { overLimit } from '../base/limits.js';
 import type { ServerContext } from './context.js';
 import { errorBody, reportFailure } from './error-body.js';
 import { noteError, sendJson } from './exchange.js';
+import { addFaulting } from './faulting.js';
 import type { Guard } from './guard.js';
 import { addRecording } from './recording.js';
 import { AVATICA_PATH, addAvaticaRoutes } from './routes/avatica.js';
 import { addBrokerRoutes } from './routes/broker.js';
 import { addCoordinatorRoutes } from './routes/coordinator.js';
+import { addForkRoutes } from './routes/forks.js';
 import { addKitRoutes } from './routes/kit.js';
 import { addLookupRoutes } from './routes/lookups.js';
 import { addMetadataRoutes } from './routes/metadata.js';
@@ -22,6 +24,7 @@ import { addSegmentUsageRoutes } from './routes/segment-usage.js';
 import { addSqlRoutes } from './routes/sql.js';
 import { addSqlTaskRoutes } from './routes/sql-tasks.js';
 import { addStatusRoutes, HEALTH_PATH } from './routes/status.js';
+import { addSupervisorRoutes } from './routes/supervisors.js';
 import { addTaskRoutes } from './routes/tasks.js';
 
 /** Where Druid has routes. A path here that has no route is one that mini-druid lacks. */
@@ -51,6 +54,7 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
     // As in Druid, a load balancer's probe needs no password, and JDBC gives its own when it connects.
     if (![HEALTH_PATH, AVATICA_PATH].includes(request.routeOptions.url ?? '')) guard.checkCredentials(request.headers);
   });
+  addFaulting(app, context);
   app.setErrorHandler<FastifyError>((error, request, reply) => sendError(context, error, request, reply));
   app.setNotFoundHandler(refuseUnknownRoute);
 
@@ -67,7 +71,9 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   addRuleRoutes(app, context);
   addLookupRoutes(app, context);
   addStatusRoutes(app);
+  addSupervisorRoutes(app, context);
   addKitRoutes(app, context);
+  addForkRoutes(app, context);
   await app.ready();
   return app;
 }

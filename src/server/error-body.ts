@@ -2,6 +2,7 @@
 import { inspect } from 'node:util';
 import { DruidError, messageOf } from '../base/errors.js';
 import { placeOf } from '../sql/syntax/place.js';
+import { FaultError } from '../testing/fault.js';
 
 /** Failures that Druid still reports in its older form. Clients tell them apart by the text of `error`. */
 const LEGACY_FORMS = new Map([
@@ -25,7 +26,9 @@ export function reportFailure(error: unknown, log: (message: string) => void): D
 }
 
 /** The Overlord and the Coordinator, which have the management routes, put the message itself in `error`. */
-export function errorBody({ category, code, message, status }: DruidError, isManagementRoute: boolean): object {
+export function errorBody(failure: DruidError, isManagementRoute: boolean): object {
+  if (failure instanceof FaultError) return failure.body;
+  const { category, code, message, status } = failure;
   const persona = status < 500 ? 'USER' : 'OPERATOR';
   const place = placeOf(message);
   const context = place ? { sourceType: 'sql', ...place } : {};

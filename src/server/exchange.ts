@@ -4,24 +4,27 @@ import { atField, DruidError } from '../base/errors.js';
 import { type Json, stringifyJson } from '../base/json.js';
 import { integer, parseRequest, show } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
-import type { Warnings } from '../database/database.js';
+import type { Caller, Warnings } from '../database/caller.js';
+import type { Encounter } from '../testing/encounter.js';
 import { type Interval, parseInterval } from '../time/interval.js';
 import { WARNINGS_HEADER, warningsHeader } from './headers.js';
 import { indentJson, parseJsonBytes } from './json-text.js';
 
 export const JSON_TYPE = 'application/json';
 
-/** What is known about a request in progress, for the journal. */
-interface Exchange {
+/** What is known about a request in progress, for its work and for the journal. */
+interface Exchange extends Caller {
   warnings: Warnings;
+  interceptor?: Encounter;
   error?: string;
+  isCutOff?: boolean;
 }
 
 const exchanges = new WeakMap<FastifyRequest, Exchange>();
 const parsedBodies = new WeakMap<FastifyRequest, Json>();
 
-export function openExchange(request: FastifyRequest, warnings: Warnings): void {
-  exchanges.set(request, { warnings });
+export function openExchange(request: FastifyRequest, { warnings, abandoned }: Caller): void {
+  exchanges.set(request, { warnings, abandoned });
 }
 
 export function exchangeOf(request: FastifyRequest): Exchange {

@@ -13,12 +13,16 @@ export function headerText(text: string): string {
   return escapeAsJson(text.slice(0, LONGEST_TEXT), UNPRINTABLE);
 }
 
+export function asciiJson(value: object): string {
+  return escapeAsJson(JSON.stringify(value), UNPRINTABLE);
+}
+
 /** A JSON array of as many warnings as fit. */
 export function warningsHeader(warnings: readonly PortabilityWarning[]): string {
   const entries: string[] = [];
   let length = 0;
   for (const { code, message } of warnings) {
-    const entry = escapeAsJson(JSON.stringify({ code, message: message.slice(0, LONGEST_TEXT) }), UNPRINTABLE);
+    const entry = asciiJson({ code, message: message.slice(0, LONGEST_TEXT) });
     length += entry.length + 1;
     if (length > LONGEST_WARNINGS_HEADER) break;
     entries.push(entry);

@@ -15,6 +15,11 @@ export interface ListenOptions {
   credentials?: string;
   /** Lets anyone who can reach the server use it. */
   allowAnonymous?: boolean;
+  /**
+   * Lets clients take and restore snapshots, reset, fork, and set faults and the clock. As that can delete data, it is
+   * by default on only for an instance in memory.
+   */
+  testKit?: boolean;
   /** Hears of each task's end and of internal errors. */
   log?: (message: string) => void;
 }

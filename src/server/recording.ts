@@ -18,25 +18,26 @@ const CLIENT_LEFT = { status: 499, error: 'The client left before the reply was 
 export function addRecording(app: FastifyInstance, { database }: ServerContext): void {
   const { journal } = kitOf(database);
   app.addHook('onRequest', (request, { raw }, done) => {
-    openExchange(request, database.collectWarnings());
+    openExchange(request, database.newCaller());
     if (!isToDruid(request)) return done();
     const end = journal.begin();
     raw.once('close', () => {
-      const { warnings, error = null } = exchangeOf(request);
+      const { warnings, interceptor, isCutOff, error = null } = exchangeOf(request);
       const call = callOf(request);
       const parameters = request.query as Record<string, unknown>;
-      const result = raw.writableFinished ? { status: raw.statusCode, error } : CLIENT_LEFT;
-      end({ ...call, body: abridge(call.body), parameters, ...result, warnings: warnings.raised, faults: [] });
+      const result = raw.writableFinished || isCutOff ? { status: raw.statusCode, error } : CLIENT_LEFT;
+      const faults = interceptor?.met ?? [];
+      end({ ...call, body: abridge(call.body), parameters, ...result, warnings: warnings.raised, faults });
     });
     done();
   });
 }
 
-function isToDruid(request: FastifyRequest): boolean {
+export function isToDruid(request: FastifyRequest): boolean {
   return DRUID_PATH.test(pathOf(request));
 }
 
-function callOf(request: FastifyRequest): Call {
+export function callOf(request: FastifyRequest): Call {
   return { source: 'http', method: request.method, path: pathOf(request), body: bodyOf(request) };
 }
 

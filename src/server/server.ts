@@ -10,6 +10,7 @@ import { show } from '../base/schema.js';
 import type { Database } from '../database/database.js';
 import { checkOptionNames } from '../database/options.js';
 import { createApp } from './app.js';
+import type { RunningServer } from './context.js';
 import { createGuard } from './guard.js';
 import type { ListenOptions, Server } from './options.js';
 
@@ -27,10 +28,15 @@ const OPTION_NAMES: (keyof ListenOptions)[] = [
   'allowHosts',
   'credentials',
   'allowAnonymous',
+  'testKit',
   'log',
 ];
 
 export async function startServer(database: Database, options: ListenOptions): Promise<Server> {
+  return (await run(database, options)).server;
+}
+
+async function run(database: Database, options: ListenOptions): Promise<RunningServer> {
   checkOptionNames('options', options, OPTION_NAMES);
   const { port, host = '127.0.0.1', inputRoots = [], inputHosts = [], log = () => {} } = options;
   if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65_535)) {
@@ -39,7 +45,15 @@ export async function startServer(database: Database, options: ListenOptions): P
   const address = await addressOf(host);
   const workingDir = process.cwd();
   const roots = [workingDir, ...inputRoots.map(existingFolder)];
-  const context = { database, workingDir, inputRoots: roots, inputHosts: inputHosts.map(checkedHost), log };
+  const context = {
+    database,
+    workingDir,
+    inputRoots: roots,
+    inputHosts: inputHosts.map(checkedHost),
+    hasTestKit: (options.testKit ?? database.settings.dataDir === undefined) === true,
+    serveFork: (fork: Database) => run(fork, { ...options, port: 0 }),
+    log,
+  };
   const app = await createApp(context, createGuard(address, options));
 
   const main = await listenIfFree(app.routing, address, port ?? ROUTER_PORT);
@@ -61,7 +75,8 @@ export async function startServer(database: Database, options: ListenOptions): P
     await app.close();
     database.advertise(undefined);
   };
-  return { url, ports, busyPorts: servicePorts.filter((each) => !ports.includes(each)), close };
+  const busyPorts = servicePorts.filter((each) => !ports.includes(each));
+  return { server: { url, ports, busyPorts, close }, handle: app.routing };
 }
 
 async function addressOf(host: string): Promise<string> {

@@ -4,6 +4,8 @@ import type { KeptResult } from '../database/kept-results.js';
 import type { TaskRecord } from '../database/task-history.js';
 import { CODES_BY_STATE } from '../database/task-status.js';
 import type { IngestReport } from '../ingest/report.js';
+import { idsOf } from '../store/catalog.js';
+import type { Lag } from '../store/store.js';
 import { formatIso } from '../time/iso.js';
 import { printable } from './json-text.js';
 import { multiStageReport, SQL_TASK_TYPE } from './statement-views.js';
@@ -15,7 +17,7 @@ export interface OwnReport {
   readonly payload: Pick<TaskRecord, 'warnings' | 'progress' | 'report'>;
 }
 
-export function taskReports(task: TaskRecord, result: KeptResult | undefined) {
+export function taskReports(task: TaskRecord, result: KeptResult | undefined, lag?: Lag) {
   const { id: taskId, type, state, report, progress, warnings, errorMessage, endedAt } = task;
   const unparseableEvents = (report?.badRows ?? []).map(({ file, line, reason, kept }) => ({
     input: `${file}, line ${line}`,
@@ -23,12 +25,13 @@ export function taskReports(task: TaskRecord, result: KeptResult | undefined) {
     details: [reason],
     timeOfExceptionMillis: endedAt,
   }));
+  const loading = new Set(idsOf([...(lag?.loading ?? [])]));
   const payload = {
     ingestionState: CODES_BY_STATE[state].phase,
     unparseableEvents: unparseableEvents.length > 0 ? { buildSegments: unparseableEvents } : {},
     rowStats: report ? { buildSegments: rowStats(report) } : {},
     errorMsg: errorMessage ?? null,
-    segmentAvailabilityConfirmed: state === 'succeeded',
+    segmentAvailabilityConfirmed: state === 'succeeded' && !report?.segments.some((id) => loading.has(id)),
     segmentAvailabilityWaitTimeMs: 0,
     recordsProcessed: {},
     segmentsPublished: report?.segments.length,
@@ -42,7 +45,7 @@ export function taskReports(task: TaskRecord, result: KeptResult | undefined) {
   return { ingestionStatsAndErrors: { type: 'ingestionStatsAndErrors', taskId, payload }, miniDruid };
 }
 
-function rowStats({ rows, bytesRead }: IngestReport) {
+export function rowStats({ rows, bytesRead }: Pick<IngestReport, 'rows' | 'bytesRead'>) {
   return {
     processed: rows.stored + rows.rolledUp - rows.processedWithError,
     processedBytes: bytesRead,

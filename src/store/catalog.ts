@@ -4,6 +4,7 @@ import type { PackRef } from '../segment/pack.js';
 import type { Interval } from '../time/interval.js';
 import { formatIso } from '../time/iso.js';
 import type { RuleChange } from './rules.js';
+import type { SupervisorChange } from './supervisors.js';
 
 /** An entry of the catalog: a segment, or a tombstone, which has no rows and only hides older versions. */
 export interface SegmentEntry {
@@ -55,11 +56,20 @@ export interface Catalog {
   readonly lookups: readonly LookupEntry[];
   /** Newest first, so a datasource's first is in force. */
   readonly ruleChanges: readonly RuleChange[];
+  /** Newest first. */
+  readonly supervisorChanges: readonly SupervisorChange[];
   readonly receipts: readonly TaskReceipt[];
   readonly keptTasks?: KeptTasks;
 }
 
-export const EMPTY_CATALOG: Catalog = { packs: [], segments: [], lookups: [], ruleChanges: [], receipts: [] };
+export const EMPTY_CATALOG: Catalog = {
+  packs: [],
+  segments: [],
+  lookups: [],
+  ruleChanges: [],
+  supervisorChanges: [],
+  receipts: [],
+};
 
 export function hasRows(entry: SegmentEntry): entry is Segment {
   return 'pack' in entry;

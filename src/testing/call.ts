@@ -28,6 +28,7 @@ export interface CallFilter {
   /** A path such as `/druid/v2`, which may follow a method and end in `*`: `POST /druid/indexer/*`. */
   route?: string;
   kind?: CallKind;
+  source?: Call['source'];
   dataSource?: string;
   /** That of a native query, such as `topN`, or `sql`. */
   queryType?: string;

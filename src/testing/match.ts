@@ -14,6 +14,7 @@ const routeSchema = v.pipe(
 export const FILTER_FIELDS = {
   route: v.optional(routeSchema),
   kind: v.optional(oneOf(CALL_KINDS)),
+  source: v.optional(oneOf(['http', 'library'])),
   dataSource: v.optional(text),
   queryType: v.optional(text),
 };
@@ -28,10 +29,11 @@ export function parseFields<const Entries extends v.ObjectEntries>(
   return parseRequest(v.object(entries), input, root, () => {});
 }
 
-export function matches({ route, kind, dataSource, queryType }: CallFilter, call: Call & Subject): boolean {
+export function matches({ route, kind, source, dataSource, queryType }: CallFilter, call: Call & Subject): boolean {
   return (
     (route === undefined || isOnRoute(route, call)) &&
     (kind === undefined || kind === call.kind) &&
+    (source === undefined || source === call.source) &&
     (dataSource === undefined || call.dataSources.includes(dataSource)) &&
     (queryType === undefined || queryType.toLowerCase() === call.queryType?.toLowerCase())
   );

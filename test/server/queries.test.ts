@@ -68,9 +68,9 @@ describe('refusals', () => {
 
   test("tells Druid's routes that are missing here from routes that do not exist", async () => {
     const { get } = await serve();
-    expect(await get('/druid/indexer/v1/supervisor')).toMatchObject({
+    expect(await get('/druid/indexer/v1/scaling')).toMatchObject({
       status: 501,
-      json: { errorMessage: 'GET /druid/indexer/v1/supervisor is not supported by mini-druid' },
+      json: { errorMessage: 'GET /druid/indexer/v1/scaling is not supported by mini-druid' },
     });
     expect((await get('/druid/v3')).status).toBe(404);
     expect(await get('/druid/v2/datasources/%zz')).toMatchObject({ status: 400, json: { category: 'INVALID_INPUT' } });

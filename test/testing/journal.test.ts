@@ -100,3 +100,30 @@ test('shows no secret, wherever a request has it', async () => {
   expect(json.slice(-2)).toMatchObject([{ body: { query: 'SELECT token FROM edits' } }, { status: 401 }]);
   expect((await get(JOURNAL)).status).toBe(401);
 });
+
+test('lists the calls of the library as the requests that they stand for', async () => {
+  const { druid } = await served();
+  const query = { ...TOP_PAGES };
+  const answered = druid.query(query);
+  query.threshold = 99;
+  await answered;
+  await druid.load('other', EDITS);
+  await expect(druid.sql('SELECT nope FROM edits WHERE added = ?', [1.5])).rejects.toThrow('nope');
+  for await (const _ of druid.stream(SCAN)) break;
+  expect(await druid.journal.list()).toMatchObject([
+    { source: 'library', path: '/druid/v2', status: 200, body: TOP_PAGES },
+    { kind: 'task', dataSources: ['other'] },
+    { kind: 'sql', status: 400, body: { parameters: [1.5] } },
+    { queryType: 'scan', status: 200 },
+  ]);
+});
+
+test('keeps only the latest entries, and only the start of a long body', async () => {
+  const { druid } = await served();
+  const values = Array.from({ length: 5000 }, String);
+  for (let count = 0; count < 1010; count++) await druid.query({}).catch(() => {});
+  await druid.query({ ...SCAN, filter: { type: 'in', dimension: 'page', values } });
+  const entries = await druid.journal.list();
+  expect(entries).toHaveLength(1000);
+  expect(entries[999].body.filter.values).toEqual([...values.slice(0, 1000), '<not kept>']);
+});

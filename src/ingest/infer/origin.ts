@@ -41,7 +41,11 @@ async function decode(file: Input, encoding: string): Promise<string> {
 }
 
 function jsonLine(row: unknown, index: number): string {
-  const place = `the array, line ${index + 1}`;
+  return rowAsJson(row, `the array, line ${index + 1}`);
+}
+
+/** `place` says which row it is, for an error. */
+export function rowAsJson(row: unknown, place: string): string {
   if (typeof row !== 'object' || row === null || Array.isArray(row)) throw invalidInput(place, 'a row is an object');
   return stringifyJson(withDatesAsText(row, place));
 }

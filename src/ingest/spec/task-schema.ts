@@ -1,6 +1,7 @@
 /** Druid's batch tasks. Each that reads input is normalized to an `IngestSpec`. */
 import * as v from 'valibot';
 import { invalidInput } from '../../base/errors.js';
+import { isJsonObject } from '../../base/json.js';
 import { byType, converted, flag, object, text, warnWhileParsing } from '../../base/schema.js';
 import { compactTaskSchema } from './compact.js';
 import { hadoopDataSchema, idSchema, nativeDataSchema } from './data-schema.js';
@@ -69,6 +70,10 @@ const hadoopSpec = v.pipe(
 
 function taskOf<Spec extends v.GenericSchema>(spec: Spec) {
   return object({ id: v.nullish(idSchema), spec });
+}
+
+export function isSupervisorSpec(input: unknown): boolean {
+  return isJsonObject(input) && (input.type === 'kafka' || input.type === 'kinesis');
 }
 
 export const taskSchema = byType(

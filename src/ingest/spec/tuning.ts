@@ -4,7 +4,7 @@ import { invalidInput, notSupported } from '../../base/errors.js';
 import { byType, converted, flag, integer, object, oneOf, text } from '../../base/schema.js';
 import type { Partitioning } from './spec.js';
 
-const DEFAULT_ROWS_PER_SEGMENT = 5_000_000;
+export const DEFAULT_ROWS_PER_SEGMENT = 5_000_000;
 
 /** Old specs write -1 for a size that they leave unset. */
 const size = v.pipe(
@@ -84,13 +84,24 @@ const partitionsSpecSchema = byType(
   },
 );
 
+export const PARSE_EXCEPTION_FIELDS = {
+  maxParseExceptions: v.nullish(integer(0)),
+  reportParseExceptions: v.nullish(flag, false),
+  // These two change no result. They are listed so that they do not pass for misspellings of the others.
+  logParseExceptions: v.nullish(flag),
+  maxSavedParseExceptions: v.nullish(integer()),
+};
+
+export function maxBadRowsOf(tuning: { reportParseExceptions: boolean; maxParseExceptions?: number | null }) {
+  return tuning.reportParseExceptions ? 0 : (tuning.maxParseExceptions ?? undefined);
+}
+
 export const nativeTuningSchema = v.pipe(
   object({
     partitionsSpec: v.nullish(partitionsSpecSchema),
     ...HASHED_FIELDS,
     forceGuaranteedRollup: v.nullish(flag, false),
-    maxParseExceptions: v.nullish(integer(0)),
-    reportParseExceptions: v.nullish(flag, false),
+    ...PARSE_EXCEPTION_FIELDS,
     maxNumConcurrentSubTasks: v.nullish(integer(), 1),
   }),
   converted((tuning) => {
@@ -99,8 +110,7 @@ export const nativeTuningSchema = v.pipe(
     if (forceGuaranteedRollup !== (partitioning.type !== 'dynamic')) {
       throw invalidInput('forceGuaranteedRollup', `${partitioning.type} partitions need it ${!forceGuaranteedRollup}`);
     }
-    const maxBadRows = tuning.reportParseExceptions ? 0 : (tuning.maxParseExceptions ?? undefined);
-    return { partitioning, maxBadRows, subTasks: tuning.maxNumConcurrentSubTasks };
+    return { partitioning, maxBadRows: maxBadRowsOf(tuning), subTasks: tuning.maxNumConcurrentSubTasks };
   }),
 );
 
@@ -108,7 +118,7 @@ export const hadoopTuningSchema = v.pipe(
   object({
     partitionsSpec: v.nullish(partitionsSpecSchema, {}),
     ignoreInvalidRows: v.nullish(flag, false),
-    maxParseExceptions: v.nullish(integer(0)),
+    ...PARSE_EXCEPTION_FIELDS,
     version: v.nullish(text),
     useExplicitVersion: v.nullish(flag, false),
     workingPath: v.nullish(text),

@@ -1,6 +1,7 @@
 /** A running query whose rows the driver takes a frame at a time. It reads only as far as the driver has come. */
 import { invalidInput } from '../../base/errors.js';
 import { type JsonObject, JsonText } from '../../base/json.js';
+import type { Interceptor } from '../../database/caller.js';
 import type { Database } from '../../database/database.js';
 import { parseStatement, requestOfBody, runSql } from '../../database/sql.js';
 import { asJsonTexts } from '../../query/render.js';
@@ -13,6 +14,7 @@ export interface JdbcQuery {
   readonly parameters: readonly SqlParameter[];
   /** With 0, the statement is only planned. */
   readonly mostRows: number;
+  readonly interceptor?: Interceptor;
 }
 
 export interface Frame {
@@ -32,7 +34,7 @@ export class Cursor {
   private readonly unsent: string[] = [];
   private isExhausted = false;
 
-  constructor(database: Database, { sql, context, parameters, mostRows }: JdbcQuery) {
+  constructor(database: Database, { sql, context, parameters, mostRows, interceptor }: JdbcQuery) {
     const warnings = database.collectWarnings();
     const onColumns = (columns: readonly PlannedColumn[]) => {
       this.columns = columns;
@@ -44,7 +46,11 @@ export class Cursor {
     });
     // The driver makes a `java.sql.Array` of an array, whatever the statement has SET.
     const withArrays = { ...request, context: { ...request.context, sqlStringifyArrays: false } };
-    this.pieces = runSql(database, withArrays, asJsonTexts, { warnings, signal: this.controller.signal }).pieces;
+    this.pieces = runSql(database, withArrays, asJsonTexts, {
+      warnings,
+      interceptor,
+      signal: this.controller.signal,
+    }).pieces;
     this.mostRows = mostRows;
   }
 

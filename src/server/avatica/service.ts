@@ -5,6 +5,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { DruidError, invalidInput } from '../../base/errors.js';
 import { parseRequest } from '../../base/schema.js';
+import type { Interceptor } from '../../database/caller.js';
 import type { ServerContext } from '../context.js';
 import { reportFailure } from '../error-body.js';
 import type { Guard } from '../guard.js';
@@ -40,12 +41,12 @@ export class AvaticaService {
     this.connections = new Connections(context.database);
   }
 
-  async answer(body: Uint8Array, headers: IncomingHttpHeaders): Promise<Answer> {
+  async answer(body: Uint8Array, headers: IncomingHttpHeaders, interceptor?: Interceptor): Promise<Answer> {
     const rpcMetadata = { response: 'rpcMetadata', serverAddress: headers.host };
     try {
       const request = parseRequest(requestSchema, parseJsonBytes(body), 'request', () => {});
       return {
-        response: { response: request.request, ...(await this.carryOut(request, headers)), rpcMetadata },
+        response: { response: request.request, ...(await this.carryOut(request, headers, interceptor)), rpcMetadata },
       };
     } catch (error) {
       const failure = reportFailure(error, this.context.log);
@@ -63,7 +64,11 @@ export class AvaticaService {
   }
 
   /** Most responses are named after their request. */
-  private async carryOut(request: AvaticaRequest, headers: IncomingHttpHeaders): Promise<object> {
+  private async carryOut(
+    request: AvaticaRequest,
+    headers: IncomingHttpHeaders,
+    interceptor?: Interceptor,
+  ): Promise<object> {
     const { connections } = this;
     switch (request.request) {
       case 'openConnection': {
@@ -100,6 +105,7 @@ export class AvaticaService {
           sql,
           mostRows: maxRowsTotal > 0 ? maxRowsTotal : undefined,
           frameSize: frameSize(maxRowsInFirstFrame),
+          interceptor,
         };
         const result = await connections.use(connectionId).statement(statementId).execute(execution);
         return executeResults(resultSet(connectionId, statementId, result));
@@ -107,7 +113,11 @@ export class AvaticaService {
       case 'execute': {
         const { connectionId, id } = request.statementHandle;
         const statement = connections.use(connectionId).statement(id);
-        const result = await statement.executePrepared(request.parameterValues, frameSize(request.maxRowCount));
+        const result = await statement.executePrepared({
+          parameters: request.parameterValues,
+          frameSize: frameSize(request.maxRowCount),
+          interceptor,
+        });
         return executeResults(resultSet(connectionId, id, result));
       }
       case 'fetch': {

@@ -1,6 +1,7 @@
 /** A JDBC statement, plain or prepared. It has at most one open result. */
 import { DruidError, invalidInput } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
+import type { Interceptor } from '../../database/caller.js';
 import type { Database } from '../../database/database.js';
 import type { SqlParameter } from '../../sql/literals.js';
 import type { PlannedColumn } from '../../sql/plan-statement.js';
@@ -14,6 +15,7 @@ interface Execution {
   readonly parameters?: readonly SqlParameter[];
   readonly mostRows?: number;
   readonly frameSize: number;
+  readonly interceptor?: Interceptor;
 }
 
 export class Statement {
@@ -47,9 +49,9 @@ export class Statement {
     return signatureOf(sql, columns, parameterTypes);
   }
 
-  executePrepared(parameters: readonly SqlParameter[], frameSize: number) {
+  executePrepared(execution: Omit<Execution, 'sql'>) {
     if (!this.prepared) throw invalidInput('', `Statement ${this.id} is not prepared; use prepareStatement`);
-    return this.execute({ sql: this.prepared.sql, parameters, frameSize });
+    return this.execute({ ...execution, sql: this.prepared.sql });
   }
 
   async execute(execution: Execution) {
@@ -78,9 +80,15 @@ export class Statement {
     if (this.cursor) this.release(this.cursor);
   }
 
-  private async start({ sql, parameters = [], mostRows = Number.POSITIVE_INFINITY, frameSize }: Execution) {
+  private async start({
+    sql,
+    parameters = [],
+    mostRows = Number.POSITIVE_INFINITY,
+    frameSize,
+    interceptor,
+  }: Execution) {
     this.closeResult();
-    const cursor = new Cursor(this.database, { sql, context: this.context, parameters, mostRows });
+    const cursor = new Cursor(this.database, { sql, context: this.context, parameters, mostRows, interceptor });
     this.cursor = cursor;
     const firstFrame = await this.fetch(0, frameSize);
     return { columns: cursor.columns, firstFrame };

@@ -2,7 +2,7 @@
 import type { FastifyInstance } from 'fastify';
 import type { AvaticaService } from '../avatica/service.js';
 import type { ServerContext } from '../context.js';
-import { noteError, sendJson } from '../exchange.js';
+import { exchangeOf, noteError, sendJson } from '../exchange.js';
 import type { Guard } from '../guard.js';
 
 export const AVATICA_PATH = '/druid/v2/sql/avatica';
@@ -10,9 +10,10 @@ export const AVATICA_PATH = '/druid/v2/sql/avatica';
 export function addAvaticaRoutes(app: FastifyInstance, context: ServerContext, guard: Guard): void {
   let service: Promise<AvaticaService> | undefined;
 
-  app.post<{ Body?: Buffer }>(AVATICA_PATH, async ({ body = Buffer.alloc(0), headers }, reply) => {
+  app.post<{ Body?: Buffer }>(AVATICA_PATH, async (request, reply) => {
+    const { body = Buffer.alloc(0), headers } = request;
     service ??= import('../avatica/service.js').then(({ AvaticaService }) => new AvaticaService(context, guard));
-    const { response, failure } = await (await service).answer(body, headers);
+    const { response, failure } = await (await service).answer(body, headers, exchangeOf(request).interceptor);
     if (failure) noteError(reply, failure);
     // The driver reads the body of no other failure than a 500.
     return sendJson(reply.code(failure ? 500 : 200), response);

@@ -14,14 +14,15 @@ type Named = { Params: { name: string } };
 
 export function addBrokerRoutes(app: FastifyInstance, { database }: ServerContext): void {
   const columns = (request: FastifyRequest<Named>) => {
-    const { snapshot } = database;
+    const snapshot = database.served;
     const text = parameter(request, 'interval');
-    const lastWeek = { start: Date.now() - DEFAULT_HISTORY_MILLIS, end: Date.now() };
+    const now = database.clock();
+    const lastWeek = { start: now - DEFAULT_HISTORY_MILLIS, end: now };
     const interval = text ? atField('interval', () => parseInterval(text)) : lastWeek;
     return columnsOf(snapshot, snapshot.timeline.segments(request.params.name, [interval]));
   };
 
-  app.get(BASE, async (_request, reply) => sendJson(reply, database.snapshot.timeline.dataSources()));
+  app.get(BASE, async (_request, reply) => sendJson(reply, database.served.timeline.dataSources()));
   app.get<Named>(`${BASE}/:name`, async (request, reply) => {
     if (hasParameter(request, 'full')) throw notSupported(`${BASE}/{name}?full`);
     return sendJson(reply, columns(request));

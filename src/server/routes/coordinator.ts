@@ -1,9 +1,10 @@
-/** The Coordinator's lists of what is served: datasources, intervals and segments. A used segment is always loaded. */
+/** The Coordinator's lists of what is served: datasources, intervals and segments. Only the test kit delays a load. */
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { groupItems } from '../../base/collections.js';
 import { invalidInput } from '../../base/errors.js';
 import { jsonDouble } from '../../base/json.js';
 import { idsOf, type SegmentEntry, segmentId } from '../../store/catalog.js';
+import type { Snapshot } from '../../store/store.js';
 import { contains, overlaps } from '../../time/interval.js';
 import type { ServerContext } from '../context.js';
 import { countParameter, hasParameter, intervalParameter, parameter, sendJson } from '../exchange.js';
@@ -18,7 +19,6 @@ import {
 } from '../segment-views.js';
 
 const BASE = '/druid/coordinator/v1';
-const FULLY_LOADED = jsonDouble(100);
 
 type Request = FastifyRequest<{ Params: { name: string; id: string } }>;
 
@@ -29,10 +29,10 @@ export function addCoordinatorRoutes(app: FastifyInstance, { database }: ServerC
       const body = answer(request);
       return body === undefined ? reply.code(204).send() : sendJson(reply, body);
     });
-  const names = () => database.snapshot.timeline.usedDataSources();
-  const segmentsOf = (name: string) => database.snapshot.timeline.usedEntries(name);
-  const view = (segment: SegmentEntry) => segmentView(database.snapshot, segment);
-  const fullView = (name: string) => dataSourceView(database.snapshot, name);
+  const names = () => database.served.timeline.usedDataSources();
+  const segmentsOf = (name: string) => database.served.timeline.usedEntries(name);
+  const view = (segment: SegmentEntry) => segmentView(database.served, segment);
+  const fullView = (name: string) => dataSourceView(database.served, name);
   const served = (path: string, answer: (segments: SegmentEntry[], request: Request) => unknown) =>
     get(`/datasources/:name${path}`, (request) => {
       const segments = segmentsOf(request.params.name);
@@ -47,7 +47,7 @@ export function addCoordinatorRoutes(app: FastifyInstance, { database }: ServerC
     return byInterval(segments, (group) => new Map(group.map((one) => [segmentId(one), servedView(one, request)])));
   };
 
-  get('/loadstatus', (request) => loadStatus(names(), request));
+  get('/loadstatus', (request) => loadStatus(database.served, database.snapshot.timeline.usedDataSources(), request));
   get('/loadqueue', (request) => ({ [request.host]: loadQueue(request) }));
   get('/datasources', (request) => {
     if (hasParameter(request, 'full')) return names().map(fullView);
@@ -57,7 +57,11 @@ export function addCoordinatorRoutes(app: FastifyInstance, { database }: ServerC
   served('', (segments, request) =>
     hasParameter(request, 'full') ? fullView(request.params.name) : dataSourceSummary(segments),
   );
-  served('/loadstatus', (_segments, request) => loadStatus([request.params.name], request));
+  get('/datasources/:name/loadstatus', (request) => {
+    const { name } = request.params;
+    const isPublished = database.snapshot.timeline.usedDataSources().includes(name);
+    return isPublished ? loadStatus(database.served, [name], request) : undefined;
+  });
   get('/datasources/:name/tiers', ({ params }) => (names().includes(params.name) ? [TIER] : []));
   served(
     '/intervals',
@@ -73,7 +77,7 @@ export function addCoordinatorRoutes(app: FastifyInstance, { database }: ServerC
     const touched = segmentsOf(request.params.name).filter(({ interval }) => overlaps(wanted, interval));
     return touched.map((segment) => ({ segment: view(segment), servers }));
   });
-  served('/segments', (segments, request) => segmentList(database.snapshot, segments, hasParameter(request, 'full')));
+  served('/segments', (segments, request) => segmentList(database.served, segments, hasParameter(request, 'full')));
   served('/segments/:id', (segments, request) => {
     const segment = segments.find((candidate) => segmentId(candidate) === request.params.id);
     return segment && servedView(segment, request);
@@ -117,10 +121,18 @@ function byDataSource(segments: SegmentEntry[]): Map<string, unknown> {
 }
 
 /** The percentage of each datasource that is loaded or else the segments still to load, in all or for each tier. */
-function loadStatus(names: string[], request: Request): unknown {
-  const each = (value: unknown) => new Map(names.map((name) => [name, value]));
-  if (hasParameter(request, 'simple')) return each(0);
-  return hasParameter(request, 'full') ? { [TIER]: each(0) } : each(FULLY_LOADED);
+function loadStatus(served: Snapshot, names: string[], request: Request): unknown {
+  const { published = served, loading } = served.lag ?? {};
+  const each = (describe: (toLoad: number, total: number) => unknown) =>
+    new Map(
+      names.map((name) => {
+        const segments = published.timeline.usedEntries(name);
+        return [name, describe(segments.filter((segment) => loading?.has(segment)).length, segments.length)];
+      }),
+    );
+  if (hasParameter(request, 'simple')) return each((toLoad) => toLoad);
+  if (hasParameter(request, 'full')) return { [TIER]: each((toLoad) => toLoad) };
+  return each((toLoad, total) => jsonDouble((100 * (total - toLoad)) / total));
 }
 
 function loadQueue(request: Request): object {

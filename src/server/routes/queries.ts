@@ -9,9 +9,9 @@ import { sendResult, untilClientLeaves } from '../send-result.js';
 
 export function addQueryRoutes(app: FastifyInstance, { database, log }: ServerContext): void {
   app.post('/druid/v2', async (request, reply) => {
-    const { warnings } = exchangeOf(request);
+    const { warnings, interceptor } = exchangeOf(request);
     const input = readJsonBody(request, warnings.warn);
-    const query = database.query(input, asJsonText, { warnings, signal: untilClientLeaves(reply) });
+    const query = database.query(input, asJsonText, { warnings, interceptor, signal: untilClientLeaves(reply) });
     reply.header('X-Druid-Query-Id', headerText(query.id));
     const text = arrayText(query.pieces, hasParameter(request, 'pretty'));
     return sendResult(reply, { text, isStreamed: query.isStreamed, warnings }, log);

@@ -5,7 +5,7 @@ import { oneOf, parseRequest, show } from '../../base/schema.js';
 import type { TaskRecord } from '../../database/task-history.js';
 import { RESULT_FORMAT_NAMES, RESULT_FORMATS, resultText } from '../../sql/result-format.js';
 import type { ServerContext } from '../context.js';
-import { countParameter, parameter, sendJson, withWarnings } from '../exchange.js';
+import { countParameter, exchangeOf, parameter, sendJson, withWarnings } from '../exchange.js';
 import { sendResult } from '../send-result.js';
 import { resultPieces, SQL_TASK_TYPE, STATEMENT_STATES, schemaOf, statementStatus } from '../statement-views.js';
 import { readSqlBody } from './sql.js';
@@ -27,12 +27,12 @@ export function addSqlTaskRoutes(app: FastifyInstance, context: ServerContext): 
   const submit = async (request: FastifyRequest, reply: FastifyReply, needsMode: boolean) => {
     const { parseStatement, requestOfBody } = await import('../../database/sql.js');
     const { submitStatement } = await import('../../database/sql-tasks.js');
-    const warnings = database.collectWarnings();
+    const { warnings, interceptor, abandoned } = exchangeOf(request);
     const statement = parseStatement(requestOfBody(readSqlBody(request, warnings.warn), warnings.warn));
     if (needsMode && String(statement.context.executionMode).toUpperCase() !== 'ASYNC') {
       throw invalidInput('context.executionMode', 'the statements API needs it to be "ASYNC"');
     }
-    const options = { warnings, failOnLoss: false };
+    const options = { warnings, interceptor, abandoned, failOnLoss: false };
     const { id } = await submitConfined(context, options, (all) => submitStatement(database, statement, all));
     withWarnings(reply, warnings);
     return id;

@@ -18,11 +18,11 @@ export function addSqlRoutes(app: FastifyInstance, { database, log }: ServerCont
   app.post(BASE, async (request, reply) => {
     const signal = untilClientLeaves(reply);
     const { requestOfBody, sqlText } = await loadSql();
-    const { warnings } = exchangeOf(request);
+    const { warnings, interceptor } = exchangeOf(request);
     const sqlRequest = requestOfBody(readSqlBody(request, warnings.warn), warnings.warn);
     // A syntax error has an id too. Once the text is parsed, SET may have changed it.
     sendId(reply, String(sqlRequest.context.sqlQueryId));
-    const { id, isStreamed, pieces } = sqlText(database, sqlRequest, { warnings, signal });
+    const { id, isStreamed, pieces } = sqlText(database, sqlRequest, { warnings, interceptor, signal });
     sendId(reply, id);
     const included = sqlRequest.header ? { 'X-Druid-SQL-Header-Included': 'yes' } : {};
     const headers = { ...included, 'X-Druid-Response-Context': '{}' };

@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import * as v from 'valibot';
 import { DruidError, invalidInput, suggest } from '../../base/errors.js';
 import { parseRequest, show, text } from '../../base/schema.js';
+import type { Caller } from '../../database/caller.js';
 import type { TaskOptions } from '../../database/database.js';
 import type { TaskRecord, TaskState } from '../../database/task-history.js';
 import { taskStatus } from '../../database/task-status.js';
@@ -11,6 +12,7 @@ import type { ServerContext } from '../context.js';
 import { reportFailure } from '../error-body.js';
 import {
   countParameter,
+  exchangeOf,
   hasParameter,
   intervalParameter,
   parameter,
@@ -35,7 +37,7 @@ type OfTask = { Params: { id: string } };
 /** Confines the task to the server's input folders, and logs its end. */
 export async function submitConfined(
   { workingDir, inputRoots, inputHosts, log }: ServerContext,
-  options: Pick<TaskOptions, 'warnings' | 'failOnLoss'>,
+  options: Pick<TaskOptions, keyof Caller | 'failOnLoss'>,
   submit: (options: TaskOptions) => Promise<SubmittedTask>,
 ) {
   const { id, outcome } = await submit({ ...options, workingDir, inputRoots, inputHosts });
@@ -49,7 +51,7 @@ export async function submitConfined(
 export function submitTask(
   spec: unknown,
   context: ServerContext,
-  options: Pick<TaskOptions, 'warnings' | 'failOnLoss'>,
+  options: Pick<TaskOptions, keyof Caller | 'failOnLoss'>,
 ) {
   return submitConfined(context, options, (confined) => context.database.submitTask(spec, confined));
 }
@@ -64,10 +66,10 @@ export function addTaskRoutes(app: FastifyInstance, context: ServerContext): voi
   };
 
   app.post(`${BASE}/task`, async (request, reply) => {
-    const warnings = database.collectWarnings();
+    const { warnings, interceptor, abandoned } = exchangeOf(request);
     const spec = readJsonBody(request, warnings.warn);
     const failOnLoss = hasParameter(request, 'failOnLoss');
-    const { id } = await submitTask(spec, context, { warnings, failOnLoss });
+    const { id } = await submitTask(spec, context, { warnings, interceptor, abandoned, failOnLoss });
     return sendJson(withWarnings(reply, warnings), { task: id });
   });
 
@@ -80,7 +82,7 @@ export function addTaskRoutes(app: FastifyInstance, context: ServerContext): voi
     return sendJson(reply.code(task ? 200 : 404), { task: id, status: task ? taskStatus(task) : null });
   });
   app.get<OfTask>(`${BASE}/task/:id/reports`, async ({ params }, reply) =>
-    sendJson(reply, taskReports(existing(params.id), database.results.find(params.id))),
+    sendJson(reply, taskReports(existing(params.id), database.results.find(params.id), database.served.lag)),
   );
   app.get<OfTask>(`${BASE}/task/:id/log`, async (request, reply) => {
     const offset = Number(parameter(request, 'offset') ?? 0);

@@ -56,4 +56,3 @@ export function defineTable<Row>(
 }
 
 export const NO_TEXT = ['STRING', () => null] as const;
-export const NO_NUMBER = ['LONG', () => null] as const;

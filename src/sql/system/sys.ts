@@ -5,8 +5,9 @@ import { DRUID_VERSION } from '../../base/version.js';
 import type { Provenance } from '../../segment/pack.js';
 import { hasRows, segmentId } from '../../store/catalog.js';
 import type { Snapshot } from '../../store/store.js';
+import { stateOf, supervisorsOf } from '../../store/supervisors.js';
 import { formatIso } from '../../time/iso.js';
-import { defineTable, NO_NUMBER, NO_TEXT, type SqlCatalog, type SystemTable } from './definition.js';
+import { defineTable, NO_TEXT, type SqlCatalog, type SystemTable } from './definition.js';
 
 const NO_PORT = -1;
 const SERVICES = ['coordinator', 'historical', 'broker', 'overlord', 'router'];
@@ -25,8 +26,9 @@ function locationOf({ server }: SqlCatalog) {
 
 const segments = defineTable(
   (_, { snapshot }) =>
-    usedSegments(snapshot).map((segment) => ({
+    usedSegments(snapshot.lag?.published ?? snapshot).map((segment) => ({
       ...segment,
+      replicas: snapshot.lag?.loading.has(segment) ? 0 : 1,
       provenance: hasRows(segment) ? snapshot.packOf(segment).provenance : NO_COLUMNS,
     })),
   {
@@ -37,11 +39,11 @@ const segments = defineTable(
     size: ['LONG', ({ bytes }) => bytes],
     version: ['STRING', ({ version }) => version],
     partition_num: ['LONG', ({ partition }) => partition],
-    num_replicas: ONE,
+    num_replicas: ['LONG', ({ replicas }) => replicas],
     num_rows: ['LONG', (segment) => (hasRows(segment) ? segment.rowCount : 0)],
     is_active: ONE,
     is_published: ONE,
-    is_available: ONE,
+    is_available: ['LONG', ({ replicas }) => replicas],
     is_realtime: ZERO,
     is_overshadowed: ZERO,
     shard_spec: ['STRING', ({ shardSpec }) => stringifyJson(shardSpec)],
@@ -102,17 +104,16 @@ const tasks = defineTable((catalog) => catalog.tasks(), {
   error_msg: ['STRING', ({ errorMsg }) => errorMsg],
 });
 
-/** Supervisors run streaming ingestion, which mini-druid does not have. */
-const supervisors = defineTable(() => [], {
-  supervisor_id: NO_TEXT,
-  datasource: NO_TEXT,
-  state: NO_TEXT,
-  detailed_state: NO_TEXT,
-  healthy: NO_NUMBER,
-  type: NO_TEXT,
-  source: NO_TEXT,
-  suspended: NO_NUMBER,
-  spec: NO_TEXT,
+const supervisors = defineTable((_, { snapshot }) => supervisorsOf(snapshot.catalog), {
+  supervisor_id: ['STRING', ({ id }) => id],
+  datasource: ['STRING', ({ dataSource }) => dataSource],
+  state: ['STRING', stateOf],
+  detailed_state: ['STRING', stateOf],
+  healthy: ONE,
+  type: ['STRING', () => 'kafka'],
+  source: ['STRING', ({ source }) => source],
+  suspended: ['LONG', ({ suspended }) => Number(suspended)],
+  spec: ['STRING', ({ spec }) => stringifyJson(spec)],
 });
 
 export const SYS_TABLES: ReadonlyMap<string, SystemTable> = new Map([
