@@ -195,6 +195,8 @@ export interface VariantOptions<Key extends string, Default> {
   key?: Key;
   /** The variant that a missing key stands for. */
   defaultType?: Default;
+  /** The name under which Druid itself writes the default variant, as in its request log. */
+  legacyType?: string;
   /** Variants that Druid has and mini-druid lacks. */
   unsupported?: readonly string[];
   /** Whether Druid has a `javascript` variant, which it refuses by default. */
@@ -209,11 +211,11 @@ export function byType<V extends Variants, Key extends string = 'type', Default 
   options: VariantOptions<Key, Default>,
   variants: V,
 ): v.GenericSchema<InputOf<Key, V, Default>, v.InferOutput<V[keyof V]>> {
-  const { noun, key = 'type', defaultType, unsupported = [], hasJavaScript } = options;
+  const { noun, key = 'type', defaultType, legacyType, unsupported = [], hasJavaScript } = options;
   OPTIONS_OF_VARIANTS.set(variants, options);
   const choose = (input: unknown): v.GenericSchema => {
     if (!isJsonObject(input)) return refuse(`expected an object but got ${show(input)}`);
-    const tag = input[key] ?? defaultType;
+    const tag = input[key] === legacyType ? defaultType : (input[key] ?? defaultType);
     if (typeof tag === 'string' && Object.hasOwn(variants, tag)) return variants[tag];
     if (typeof tag === 'string' && unsupported.includes(tag)) throw notSupported(`The ${noun} "${tag}"`);
     if (tag === 'javascript' && hasJavaScript) return refuse('JavaScript is disabled; use an expression instead');

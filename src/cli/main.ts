@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<{ run(args: string[]): Promise<vo
   ['serve', () => import('./serve.js')],
   ['ingest', () => import('./ingest.js')],
   ['query', () => import('./query.js')],
+  ['replay', () => import('./replay.js')],
   ['sql', () => import('./sql.js')],
 ]);
 

@@ -4,12 +4,12 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import type { Readable, Writable } from 'node:stream';
-import { DruidError, messageOf } from '../base/errors.js';
+import { DruidError } from '../base/errors.js';
 import { formatCount } from '../database/describe-load.js';
-import { tokenize } from '../sql/syntax/tokens.js';
 import type { SqlClient } from './sql-client.js';
 import { complete, loadVocabulary } from './sql-completion.js';
 import type { OutputFormat } from './sql-output.js';
+import { splitStatements } from './sql-statements.js';
 import { note, print } from './terminal.js';
 
 const PROMPT = 'sql> ';
@@ -60,29 +60,6 @@ export async function runShell(client: SqlClient, format: OutputFormat, input: R
     prompt();
   }
   editor.close();
-}
-
-/** The statements that a semicolon has ended. SET goes with the query after it, as Druid keeps no session. */
-function splitStatements(text: string): { statements: string[]; rest: string } {
-  const statements: string[] = [];
-  let start = 0;
-  let firstKey: string | undefined;
-  try {
-    for (const { key, end } of tokenize(text)) {
-      firstKey ??= key;
-      if (key !== ';') continue;
-      if (firstKey !== 'SET') {
-        if (firstKey !== ';') statements.push(text.slice(start, end).trim());
-        start = end;
-      }
-      firstKey = undefined;
-    }
-  } catch (error) {
-    // An open quote or comment may go on in the next line. Running the text reports any other fault.
-    const isOver = !messageOf(error).includes('never closed') && text.trimEnd().endsWith(';');
-    if (isOver) return { statements: [text], rest: '' };
-  }
-  return { statements, rest: text.slice(start) };
 }
 
 async function answer(client: SqlClient, statement: string, format: OutputFormat, signal: AbortSignal) {

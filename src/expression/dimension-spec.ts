@@ -160,5 +160,9 @@ const typedForm = byType({ noun: 'dimension spec' }, DIMENSION_SPECS);
 
 export const dimensionSpecSchema: v.GenericSchema<DimensionSpec, Dimension> = shortOrFull(
   nameForm,
-  v.lazy((input) => ((input as JsonObject).type ? typedForm : untypedForm)),
+  v.lazy((input) => {
+    const { type } = input as JsonObject;
+    // Druid's request log gives this type to a dimension that was only a name.
+    return type && type !== 'LegacyDimensionSpec' ? typedForm : untypedForm;
+  }),
 );

@@ -50,5 +50,8 @@ export const TOP_N_METRICS = {
 
 export const rankingSchema: v.GenericSchema<TopNMetricSpec, Ranking> = shortOrFull(
   v.pipe(text, v.transform(byMetric)),
-  byType<typeof TOP_N_METRICS, 'type', 'numeric'>({ noun: 'topN metric', defaultType: 'numeric' }, TOP_N_METRICS),
+  byType<typeof TOP_N_METRICS, 'type', 'numeric'>(
+    { noun: 'topN metric', defaultType: 'numeric', legacyType: 'LegacyTopNMetricSpec' },
+    TOP_N_METRICS,
+  ),
 ) as v.GenericSchema<TopNMetricSpec, Ranking>;

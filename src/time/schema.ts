@@ -34,7 +34,7 @@ const intervalList = v.pipe(
 export const intervalsSchema = shortOrFull(
   intervalList,
   byType(
-    { noun: 'interval spec', defaultType: 'intervals', unsupported: ['segments'] },
+    { noun: 'interval spec', defaultType: 'intervals', legacyType: 'LegacySegmentSpec', unsupported: ['segments'] },
     {
       intervals: v.pipe(
         object({ intervals: intervalList }),
