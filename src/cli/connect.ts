@@ -1,7 +1,7 @@
 /** Where a command's queries go: to a data folder, or to the server that has it. */
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { invalidInput } from '../base/errors.js';
+import { DruidError, invalidInput } from '../base/errors.js';
 import { Database } from '../database/database.js';
 import { FolderInUseError } from '../store/lock.js';
 import { DEFAULT_DATA_DIR, openOptionsOf, type SharedFlags } from './flags.js';
@@ -39,4 +39,9 @@ async function connect(flags: SharedFlags & { url?: string }, createsFolder: boo
     if (error instanceof FolderInUseError && error.url) return remote(error.url);
     throw error;
   }
+}
+
+/** A server reads paths from its own working folder, so a load that went through it unasked could read other files. */
+export function heldByServer(url: string): DruidError {
+  return new DruidError('CONFLICT', `A server has this data folder; to load through it, add --url ${url}`);
 }

@@ -1,12 +1,12 @@
 /** `mini-druid ingest`: runs a task into a folder, or through a server. A data file goes to `load.ts`. */
 import { createReadStream, statSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { DruidError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { Database } from '../database/database.js';
 import { describeLoad } from '../database/describe-load.js';
 import type { IngestReport } from '../ingest/report.js';
 import { FolderInUseError } from '../store/lock.js';
+import { heldByServer } from './connect.js';
 import { readJsonFile } from './files.js';
 import { openOptionsOf, parseFlags, refuseBoth, UsageError } from './flags.js';
 import { LOAD_FLAGS } from './load-flags.js';
@@ -19,8 +19,7 @@ export async function run(args: string[]): Promise<void> {
   const { flags, file } = parseFlags(args, FLAGS, 'SPEC.json or data file');
   refuseBoth(flags, 'data', 'url');
   if (await holdsData(file)) {
-    const { loadFile, throughServer } = await import('./load.js');
-    if (flags.url !== undefined) throw new UsageError(`--url takes a spec; ${throughServer(flags.url)}`);
+    const { loadFile } = await import('./load.js');
     return loadFile(file, flags);
   }
   const misplaced = Object.keys(LOAD_FLAGS).find((name) => Object.hasOwn(flags, name));
@@ -37,8 +36,7 @@ export async function run(args: string[]): Promise<void> {
 
   const database = await Database.open(openOptionsOf(flags)).catch((error) => {
     if (!(error instanceof FolderInUseError && error.url)) throw error;
-    // The server reads paths from its own working folder, so going through it unasked could load other files.
-    throw new DruidError('CONFLICT', `A server has this data folder; to load through it, add --url ${error.url}`);
+    throw heldByServer(error.url);
   });
   try {
     describeLoad(await load(database, spec, process.cwd())).forEach(say);

@@ -1,31 +1,43 @@
 /** `mini-druid ingest FILE`: loads a data file without a spec, and says what it chose. */
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { DruidError } from '../base/errors.js';
+import { json } from 'node:stream/consumers';
+import { DruidError, messageOf } from '../base/errors.js';
+import type { Json } from '../base/json.js';
 import { show } from '../base/schema.js';
 import { Database } from '../database/database.js';
 import { describeLoad, formatCount } from '../database/describe-load.js';
-import { inferLoad, type LoadReport, load } from '../database/load.js';
+import { inferLoad, type LoadReport, load, type StoredData } from '../database/load.js';
 import type { Profile } from '../database/profile.js';
 import type { Inference } from '../ingest/infer/infer.js';
+import type { TypeName } from '../ingest/infer/options.js';
 import { FolderInUseError } from '../store/lock.js';
+import { parseInterval } from '../time/interval.js';
+import { heldByServer } from './connect.js';
 import { openOptionsOf, refuseBoth } from './flags.js';
 import { type LoadFlags, loadOptionsOf, spellAsFlag } from './load-flags.js';
+import type { Remote } from './remote.js';
 import { note, print, progressBar, say } from './terminal.js';
 
 const EXTENSIONS = /(\.[a-z]\w*)?(\.(gz|bz2|zip|xz|zst|sz))?$/i;
 
-export async function loadFile(file: string, flags: LoadFlags): Promise<void> {
+export async function loadFile(file: string, flags: LoadFlags & { url?: string }): Promise<void> {
   refuseBoth(flags, 'dry-run', 'print-spec');
   const dataSource = flags.name ?? basename(file).replace(EXTENSIONS, '');
   const options = { ...loadOptionsOf(flags), onProgress: progressBar() };
-  const request = { dataSource, input: file, options, spell: spellAsFlag };
-  const database = await openFor(flags);
+  const { database, server } = await openFor(flags);
   try {
+    const stored = server && (await storedOn(server, dataSource));
+    const request = { dataSource, input: file, options, spell: spellAsFlag, stored };
     if (flags['print-spec']) {
       const inference = await inferLoad(database, request);
       describeChoices(inference).forEach(note);
       await print([`${JSON.stringify(inference.spec, null, 2)}\n`]);
+    } else if (server && !flags['dry-run']) {
+      const inference = await inferLoad(database, request);
+      describeChoices(inference).forEach(say);
+      const report = await server.ingest(inference.spec as Json, progressBar()).catch(inTermsOfFlags);
+      (report ? describeLoad(report) : ['The task succeeded']).forEach(say);
     } else {
       const report = await load(database, request);
       [...describeChoices(report), ...describeOutcome(report)].forEach(say);
@@ -35,19 +47,54 @@ export async function loadFile(file: string, flags: LoadFlags): Promise<void> {
   }
 }
 
-export function throughServer(url: string): string {
-  return `print the file's spec with --print-spec, and pipe that to "mini-druid ingest - --url ${url}"`;
-}
-
-/** A run that stores nothing makes no folder, and opens one only to see what it would add to or replace. */
-async function openFor(flags: LoadFlags): Promise<Database> {
+/**
+ * With a `server`, the database is an empty one that only reads the file. A run that stores nothing makes no folder, and
+ * opens one only to see what it would add to or replace.
+ */
+async function openFor(flags: LoadFlags & { url?: string }): Promise<{ database: Database; server?: Remote }> {
   const { dataDir = '', ...inMemory } = openOptionsOf(flags);
+  const through = async (url: string) => {
+    const { Remote } = await import('./remote.js');
+    return { server: new Remote(url, flags), database: await Database.open(inMemory) };
+  };
+  if (flags.url !== undefined) return through(flags.url);
   const stores = !flags['dry-run'] && !flags['print-spec'];
   const needsFolder = stores || ((flags.append || flags.replace) && existsSync(dataDir));
-  return Database.open(needsFolder ? { ...inMemory, dataDir } : inMemory).catch((error) => {
+  try {
+    return { database: await Database.open(needsFolder ? { ...inMemory, dataDir } : inMemory) };
+  } catch (error) {
     if (!(error instanceof FolderInUseError && error.url)) throw error;
-    throw new DruidError('CONFLICT', `A server has this data folder; ${throughServer(error.url)}`);
-  });
+    if (stores) throw heldByServer(error.url);
+    return through(error.url);
+  }
+}
+
+const TYPES_BY_SQL_TYPE: Readonly<Record<string, TypeName>> = {
+  BIGINT: 'long',
+  FLOAT: 'double',
+  DOUBLE: 'double',
+  VARCHAR: 'string',
+};
+
+async function storedOn(server: Remote, dataSource: string): Promise<StoredData> {
+  const ask = async (query: string) => {
+    const body = { query, resultFormat: 'array', parameters: [{ type: 'VARCHAR', value: dataSource }] };
+    return (await json(server.query('/druid/v2/sql', body))) as string[][];
+  };
+  const spans = await ask('SELECT DISTINCT "start", "end" FROM sys.segments WHERE datasource = ? AND is_active = 1');
+  const columns = await ask(
+    "SELECT COLUMN_NAME, DATA_TYPE FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = 'druid' AND TABLE_NAME = ?",
+  );
+  return {
+    intervals: spans.map((ends) => parseInterval(ends.join('/'))),
+    types: new Map(columns.map(([name, type]) => [name, TYPES_BY_SQL_TYPE[type] ?? 'json'])),
+  };
+}
+
+/** The server's message sends the user to a spec, which there is none of. */
+function inTermsOfFlags(error: unknown): never {
+  const message = messageOf(error).replace('maxParseExceptions in the tuningConfig', spellAsFlag('maxBadRows', 'N'));
+  throw new DruidError('RUNTIME_FAILURE', message);
 }
 
 function describeChoices({ format, time, columns }: Inference): string[] {

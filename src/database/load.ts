@@ -15,7 +15,7 @@ import type { LoadInput } from '../ingest/infer/origin.js';
 import type { Target } from '../ingest/infer/spec.js';
 import { IngestError, type IngestProgress, type IngestReport } from '../ingest/report.js';
 import { schemaOf } from '../sql/table-schema.js';
-import { condense } from '../time/interval.js';
+import { condense, type Interval } from '../time/interval.js';
 import type { Caller } from './caller.js';
 import { Database } from './database.js';
 import type { Profile } from './profile.js';
@@ -36,6 +36,13 @@ export interface LoadRequest {
   readonly options: LoadOptions;
   readonly spell?: SpellOption;
   readonly caller?: Caller;
+  /** What the datasource holds, where that is in a server and not in the database that reads the input. */
+  readonly stored?: StoredData;
+}
+
+export interface StoredData {
+  readonly intervals: readonly Interval[];
+  readonly types: ReadonlyMap<string, TypeName>;
 }
 
 const lastLoads = new WeakMap<Database, Promise<unknown>>();
@@ -54,7 +61,7 @@ export async function inferLoad(database: Database, request: LoadRequest): Promi
   const { dataSource, input, spell = spellInCode } = request;
   const { onProgress, ...options } = request.options;
   const settings = settingsOf(options, spell);
-  const target = targetOf(dataSource, database, settings);
+  const target = targetOf(dataSource, request.stored ?? storedIn(database, dataSource), settings);
   return { ...(await database.infer({ input, target, settings, onProgress }, process.cwd())), settings };
 }
 
@@ -86,15 +93,20 @@ async function loadNow(database: Database, request: LoadRequest): Promise<LoadRe
   }
 }
 
-function targetOf(dataSource: string, { snapshot }: Database, { append, replace, dryRun, spell }: Settings): Target {
-  const covered = condense(snapshot.timeline.slices(dataSource).map(({ interval }) => interval));
+function storedIn({ snapshot }: Database, dataSource: string): StoredData {
+  return {
+    intervals: snapshot.timeline.slices(dataSource).map(({ interval }) => interval),
+    types: new Map((schemaOf(dataSource, snapshot) ?? []).map(({ name, type }) => [name, typeNameOf(type)])),
+  };
+}
+
+function targetOf(dataSource: string, stored: StoredData, { append, replace, dryRun, spell }: Settings): Target {
+  const covered = condense(stored.intervals);
   if (covered.length > 0 && !append && !replace && !dryRun) {
     const cure = `give ${spell('append')} to add to it, ${spell('replace')} to replace all of it, or another name`;
     throw new DruidError('CONFLICT', `The datasource ${show(dataSource)} exists; ${cure}`);
   }
-  const stored = (append && schemaOf(dataSource, snapshot)) || [];
-  const storedTypes = new Map(stored.map(({ name, type }) => [name, typeNameOf(type)]));
-  return { dataSource, storedTypes, replaces: replace ? covered : undefined };
+  return { dataSource, storedTypes: append ? stored.types : new Map(), replaces: replace ? covered : undefined };
 }
 
 function typeNameOf(type: ColumnType): TypeName {

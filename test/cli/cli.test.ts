@@ -80,6 +80,21 @@ test('ingests a file without a spec, and names the flag that settles a doubt', a
   expect((await run('ingest sales.csv --date-order dmy --append')).stdout).toContain('"1,5" is read as 1.5');
 });
 
+test('ingests a file without a spec through a server', async () => {
+  const { cwd, run, serve } = workspace();
+  writeFileSync(join(cwd, 'sales.csv'), 'date,zip\n2024-04-03,007\n');
+  writeFileSync(join(cwd, 'may.csv'), 'date,zip\n2024-05-14,10\n');
+  const { url, post } = await serve();
+  const zips = async () => (await post('/druid/v2/sql', { query: 'SELECT zip FROM sales' })).json.map(({ zip }) => zip);
+  expect((await run(`ingest sales.csv --url ${url}`)).stdout).toContain('1 stored');
+  expect((await run(`ingest sales.csv --url ${url}`)).stderr).toContain('exists; give --append');
+  await run(`ingest may.csv --name sales --append --url ${url}`);
+  expect((await run('ingest may.csv --name sales --replace --dry-run')).stdout).toContain('Nothing was stored');
+  expect(await zips()).toEqual(['007', '10']);
+  await run(`ingest may.csv --name sales --replace --url ${url}`);
+  expect(await zips()).toEqual([10]);
+});
+
 test('goes through the server that has the folder', async () => {
   const { run, serve } = workspace({ 'lossy.json': inlineSpec([...EDITS, 'not json'], 'lossy') });
   const { url, get, stop } = await serve();
