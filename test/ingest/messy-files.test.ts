@@ -129,6 +129,14 @@ describe('numbers', () => {
     await fc.assert(property, { seed: 2, numRuns: 30 });
   });
 
+  test.each([
+    '{"t":"2024-04-03","n":1.5}\n{"t":"2024-04-04","n":-Infinity}\n{"t":"2024-04-05","n":NaN}',
+    '[{"t":"2024-04-03","n":1.5},\n{"t":"2024-04-04",\n"n":-Infinity}, {"t":"2024-04-05","n":NaN}]',
+  ])('JSON may have the numbers that Python writes (%#)', async (contents) => {
+    const { druid } = await load(contents);
+    expect((await druid.sql('SELECT n FROM d')).map(({ n }) => n)).toEqual([1.5, -Infinity, Number.NaN]);
+  });
+
   test('a number in JSON that is beyond a long has a note', async () => {
     const { report } = await load('{"date":"2024-04-03","id":18446744073709551615}');
     expect(report.columns[0].note).toContain('beyond a long');

@@ -61,7 +61,7 @@ async function readFormat(bytes: Chunks, records: RecordWriter, decoding: Decodi
         );
       }
       rows.findings.add(layout);
-      await readJsonDocuments(chunks, records, limits);
+      await readJsonDocuments(chunks, records, format.features ?? [], limits);
       return true;
     }
   }

@@ -1,12 +1,14 @@
 /** JSON that is not one object a line: an array of objects, or indented objects one after another. */
 import { isUtf8 } from 'node:buffer';
 import { sumOf } from '../../base/collections.js';
-import { DruidError } from '../../base/errors.js';
+import { DruidError, messageOf } from '../../base/errors.js';
 import { type Limits, overLimit } from '../../base/limits.js';
 import * as ascii from '../read/ascii.js';
 import type { Chunks } from '../read/bytes.js';
 import { countValidLines, NOT_UTF8, UnreadableInput } from '../read/text.js';
+import type { JsonFeature } from '../spec/spec.js';
 import { parseLine } from './json-lines.js';
+import { parseLenientLine } from './lenient-json.js';
 import type { RecordWriter } from './records.js';
 
 const { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, COMMA, LINE_FEED, OPEN_BRACE, OPEN_BRACKET, QUOTE, SPACE } = ascii;
@@ -25,8 +27,13 @@ export function jsonLayoutOf(head: Buffer): JsonLayout {
 }
 
 /** There is no telling where the next record starts after a mistake, so a mistake stops the load. */
-export async function readJsonDocuments(chunks: Chunks, writer: RecordWriter, limits: Limits): Promise<void> {
-  const splitter = new RecordSplitter(writer, limits);
+export async function readJsonDocuments(
+  chunks: Chunks,
+  writer: RecordWriter,
+  features: readonly JsonFeature[],
+  limits: Limits,
+): Promise<void> {
+  const splitter = new RecordSplitter(writer, features, limits);
   for await (const chunk of chunks) splitter.read(chunk);
   splitter.finish();
 }
@@ -44,6 +51,7 @@ class RecordSplitter {
 
   constructor(
     private readonly writer: RecordWriter,
+    private readonly features: readonly JsonFeature[],
     private readonly limits: Limits,
   ) {}
 
@@ -110,9 +118,13 @@ class RecordSplitter {
     const bytes = this.pieces.length === 1 ? this.pieces[0] : Buffer.concat(this.pieces);
     this.pieces = [];
     if (!isUtf8(bytes)) throw new UnreadableInput(NOT_UTF8, countValidLines(Buffer.concat([bytes, Buffer.from('\n')])));
-    const record = parseLine(bytes.toString());
-    if (record instanceof DruidError) {
-      const [, line = '1', problem = record.message] = /at line (\d+), column \d+: (.*)/s.exec(record.message) ?? [];
+    const text = bytes.toString();
+    const strict = parseLine(text);
+    const mayBeLenient = strict instanceof DruidError && this.features.length > 0;
+    const record = mayBeLenient ? parseLenientLine(text, this.features) : strict;
+    if (record === undefined || record instanceof DruidError) {
+      const message = messageOf(record ?? strict);
+      const [, line = '1', problem = message] = /at line (\d+), column \d+: (.*)/s.exec(message) ?? [];
       throw new UnreadableInput(`the record is not valid JSON: ${problem}`, Number(line) - 1);
     }
     this.writer.addRecord(record);

@@ -30,6 +30,8 @@ export interface TableLayout {
 export interface RecordLayout extends Declared {
   readonly type: 'json' | 'parquet' | 'avro_ocf';
   readonly binaryAsString?: boolean;
+  /** Whether JSON has `NaN` or `Infinity`, as Python writes them. */
+  readonly hasNonNumbers?: boolean;
 }
 
 export type Layout = TableLayout | RecordLayout;
@@ -156,6 +158,7 @@ export function inputFormatOf(layout: Layout, width?: number) {
   if (layout.type !== 'table') {
     const { type, binaryAsString, times, decimals } = layout;
     const logicalTypes = type === 'avro_ocf' && times.length + decimals.length > 0;
+    if (layout.hasNonNumbers) return { type, featureSpec: { ALLOW_NON_NUMERIC_NUMBERS: true } };
     return { type, ...(binaryAsString && { binaryAsString }), ...(logicalTypes && { logicalTypes }) };
   }
   const { delimiter, hasQuotes, linesAboveRows: skipHeaderRows } = layout;

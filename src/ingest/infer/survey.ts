@@ -62,10 +62,12 @@ export class Survey {
     try {
       read = await readInputs([input], surveySpec(layout), execution, onProgress);
     } catch (error) {
-      const hasRawBytes = layout.type !== 'table' && layout.binaryAsString && messageOf(error).includes('not UTF-8');
-      if (!hasRawBytes) throw error;
-      return Survey.of(input, { ...layout, binaryAsString: false }, execution, onProgress);
+      const other = layoutThatMayCure(messageOf(error), layout);
+      if (!other) throw error;
+      return Survey.of(input, other, execution, onProgress);
     }
+    const other = layoutThatMayCure(read.firstUnparseable.map(({ reason }) => reason).join(), layout);
+    if (other) return Survey.of(input, other, execution, onProgress);
     if (read.table.times.length > 0) return new Survey(input.name, layout, read, execution);
     const [first] = read.firstUnparseable;
     throw first
@@ -157,6 +159,14 @@ export class Survey {
 function cellAt(part: Vector, row: number): Json {
   const value = valueAt(part, row) as Json;
   return value !== null && part.type === 'DOUBLE' ? jsonDouble(Number(value)) : value;
+}
+
+/** Only reading all of a file shows that its bytes are no text, or that its JSON has `NaN`. */
+function layoutThatMayCure(problem: string, layout: Layout): Layout | undefined {
+  if (layout.type === 'table') return undefined;
+  if (layout.binaryAsString && problem.includes('not UTF-8')) return { ...layout, binaryAsString: false };
+  const mayBeNonNumber = layout.type === 'json' && /but found "[NI-]"/.test(problem);
+  return mayBeNonNumber && !layout.hasNonNumbers ? { ...layout, hasNonNumbers: true } : undefined;
 }
 
 /** Druid drops the cells past the last column in silence, so the survey gives them columns of their own. */

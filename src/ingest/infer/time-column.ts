@@ -21,6 +21,7 @@ export const NAME_OF_TIME = /^(_*time|@?timestamp|date[ _]?time|date|ts)$/i;
 const WORD_FOR_TIME =
   /(^|[^a-z])(time|timestamp|datetime|date|datum|day|week|month|year|period|epoch|ts|at|created|when)$|^t$/i;
 const WORD_FOR_DATE = /(^|[^a-z])(date|datum|datetime|timestamp)$/i;
+const THREE_NUMBERS = /^\D*\d\d?\D+\d+\D+\d+/;
 const VALUES_LOOKED_AT = 20;
 
 /** Gives nothing for an input without a time. */
@@ -128,13 +129,16 @@ function chooseOrder(column: SurveyedColumn, survey: Survey, { spell }: Settings
   };
   const cure = (orders: readonly DateOrder[]) => orders.map((order) => spell('dateOrder', order)).join(' or ');
   let orders: readonly DateOrder[] = DATE_ORDERS;
+  const daysSeen = new Set<string>();
   let narrowedBy: Sighting<string> | undefined;
   let open: Sighting<string> | undefined;
   for (const sighting of textsOf(column)) {
     const { value: text, row } = sighting;
-    if (patternOf(text, 'dmy') === patternOf(text, 'mdy')) continue;
+    const day = THREE_NUMBERS.exec(text)?.[0];
+    if (day === undefined || daysSeen.has(day) || patternOf(text, 'dmy') === patternOf(text, 'mdy')) continue;
     const possible = usualOrders(text).filter((order) => timeOf(text, order) !== undefined);
     if (possible.length === 0) continue;
+    daysSeen.add(day);
     const left = orders.filter((order) => possible.includes(order));
     if (left.length === 0 && narrowedBy) {
       const problem = `${show(text)} has its day and month in another order than ${survey.cite(narrowedBy)}`;
