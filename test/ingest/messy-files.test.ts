@@ -137,6 +137,12 @@ describe('numbers', () => {
     expect((await druid.sql('SELECT n FROM d')).map(({ n }) => n)).toEqual([1.5, -Infinity, Number.NaN]);
   });
 
+  test('a long in a list is not rounded unasked', async () => {
+    const contents = '{"t":"2024-04-03","n":[9007199254740993]}\n{"t":"2024-04-04","n":[1.5]}';
+    await expect(load(contents)).rejects.toThrow(/line 1: .*would be rounded.*"string"/);
+    expect((await load(contents, { types: { n: 'string' } })).rows[0]).toEqual([APRIL, '9007199254740993']);
+  });
+
   test('a number in JSON that is beyond a long has a note', async () => {
     const { report } = await load('{"date":"2024-04-03","id":18446744073709551615}');
     expect(report.columns[0].note).toContain('beyond a long');

@@ -213,7 +213,7 @@ function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, typi
     const { value } = sighting;
     const kind = kindOf(value);
     first[typeof value === 'string' && SPECIAL_DOUBLE.test(value) ? 'special' : kind] ??= sighting;
-    if (typeof value === 'bigint' && BigInt(Number(value)) !== value) first.inexact ??= sighting;
+    if (isInexactAsDouble(value)) first.inexact ??= sighting;
     if (kind === 'double' && isRoundedId(value)) first.huge ??= sighting;
     if (typeof value === 'number' && !Number.isInteger(value)) first.fraction ??= sighting;
   }
@@ -225,6 +225,8 @@ function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, typi
   if (given === 'long' && first.fraction) throw conflict(first.fraction, 'which is not a long', ['double']);
   const word = first.text ?? first.nested;
   if (word && !given) checkIsNotStoredAsNumber(name, word, `${survey.cite(word)} is no number`, typing);
+  const rounded = first.nested && !settings.types.has(name) ? firstLongRoundedInList(column) : undefined;
+  if (rounded) throw conflict(rounded, 'which would be rounded in lists with fractions', ['string', 'json']);
   if (first.nested && !settings.types.has(name)) return { name, type: 'json' };
   if (given) return { name, type: given };
 
@@ -237,6 +239,24 @@ function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, typi
   }
   const note = first.huge && `${survey.cite(first.huge)} is beyond a long, and keeps about 16 digits`;
   return { name, type, note };
+}
+
+/** Lists of numbers get one type for all their elements. */
+function firstLongRoundedInList(column: SurveyedColumn): Sighting | undefined {
+  let inexact: Sighting | undefined;
+  let hasDouble = false;
+  for (const { value, row } of column.values()) {
+    for (const element of Array.isArray(value) ? value : [value]) {
+      if (isJsonObject(element) || Array.isArray(element)) return undefined;
+      if (isInexactAsDouble(element)) inexact ??= { value: element, row };
+      hasDouble ||= element !== null && kindOf(element) === 'double';
+    }
+  }
+  return hasDouble ? inexact : undefined;
+}
+
+function isInexactAsDouble(value: unknown): value is bigint {
+  return typeof value === 'bigint' && BigInt(Number(value)) !== value;
 }
 
 /** Whether it may have been written as a whole number that is too large for a long. */
