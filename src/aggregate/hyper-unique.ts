@@ -63,9 +63,17 @@ export const HYPER_UNIQUE_AGGREGATORS = {
     },
   ),
   cardinality: variant(
-    'Estimates the distinct values of some dimensions, or with `byRow` their distinct combinations.',
-    { name: text, fields: v.array(dimensionSpecSchema), byRow: v.nullish(flag, false), round },
-    ({ name, fields, byRow, round }): Aggregator => {
+    'Estimates the distinct values of some dimensions, or with `byRow` their distinct combinations. `fieldNames` is an older name for `fields`.',
+    {
+      name: text,
+      fields: v.nullish(v.array(dimensionSpecSchema)),
+      fieldNames: v.nullish(v.array(dimensionSpecSchema)),
+      byRow: v.nullish(flag, false),
+      round,
+    },
+    ({ name, byRow, round, ...given }): Aggregator => {
+      const fields = given.fields ?? given.fieldNames;
+      if (!fields) throw invalidInput('fields', 'this field is required');
       // The output type plays no part: a number is hashed as a number unless an extraction has made text of it.
       const values = fields.map((field) => eachValue(field.extract(call('as_dimension', [field.values]))));
       const inputs = byRow ? [call('observe_row', values)] : values.map((value) => call('observe', [value], 'utf16'));

@@ -36,15 +36,11 @@ test('gives times as numbers on the clocks of the connection, and arrays as arra
 });
 
 test.each([
-  [250, -1, [100, 100, 50]],
-  [200, -1, [100, 100]],
-  [250, 130, [100, 30]],
-])('sends %i rows, with a maximum of %i, in frames of %j', async (count, maxRowsTotal, sizes) => {
+  [250, [100, 100, 50]],
+  [200, [100, 100]],
+])('sends %i rows in frames of %j', async (count, sizes) => {
   const { call, execute } = await connect({ rows: manyEdits(count) });
-  const { statementId, firstFrame } = await execute('SELECT added FROM edits', {
-    maxRowsTotal,
-    maxRowsInFirstFrame: 1,
-  });
+  const { statementId, firstFrame } = await execute('SELECT added FROM edits', { maxRowsInFirstFrame: 1 });
   const frames = [firstFrame];
   const rows = () => frames.flatMap((frame) => frame.rows);
   while (!frames.at(-1).done) {

@@ -12,8 +12,8 @@ export interface JdbcQuery {
   readonly sql: string;
   readonly context: JsonObject;
   readonly parameters: readonly SqlParameter[];
-  /** With 0, the statement is only planned. */
-  readonly mostRows: number;
+  /** Otherwise the statement is only planned. */
+  readonly wantsRows: boolean;
   readonly interceptor?: Interceptor;
 }
 
@@ -30,11 +30,10 @@ export class Cursor {
   offset = 0;
   private readonly controller = new AbortController();
   private readonly pieces: AsyncGenerator<string[], void>;
-  private readonly mostRows: number;
   private readonly unsent: string[] = [];
   private isExhausted = false;
 
-  constructor(database: Database, { sql, context, parameters, mostRows, interceptor }: JdbcQuery) {
+  constructor(database: Database, { sql, context, parameters, wantsRows, interceptor }: JdbcQuery) {
     const warnings = database.collectWarnings();
     const onColumns = (columns: readonly PlannedColumn[]) => {
       this.columns = columns;
@@ -42,7 +41,7 @@ export class Cursor {
     const request = parseStatement({
       ...requestOfBody({ query: sql, context, resultFormat: 'array' }, warnings.warn),
       parameters,
-      jdbc: { wantsRows: mostRows > 0, onColumns },
+      jdbc: { wantsRows, onColumns },
     });
     // The driver makes a `java.sql.Array` of an array, whatever the statement has SET.
     const withArrays = { ...request, context: { ...request.context, sqlStringifyArrays: false } };
@@ -51,7 +50,6 @@ export class Cursor {
       interceptor,
       signal: this.controller.signal,
     }).pieces;
-    this.mostRows = mostRows;
   }
 
   async frame(offset: number, size: number): Promise<Frame> {
@@ -64,9 +62,9 @@ export class Cursor {
     // A generator that has failed or was stopped looks complete to the next reader.
     this.controller.signal.throwIfAborted();
     this.checkOffset(offset);
-    const rows = this.unsent.splice(0, Math.min(size, this.mostRows - offset));
+    const rows = this.unsent.splice(0, size);
     this.offset += rows.length;
-    const done = this.offset >= this.mostRows || (this.isExhausted && this.unsent.length === 0);
+    const done = this.isExhausted && this.unsent.length === 0;
     return { offset, done, rows: new JsonText(`[${rows.join(',')}]`) };
   }
 

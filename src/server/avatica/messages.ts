@@ -66,13 +66,8 @@ export const requestSchema = v.variant(
     request('createStatement', { connectionId }),
     request('closeStatement', { connectionId, statementId }),
     request('prepare', { connectionId, sql: text }),
-    request('prepareAndExecute', {
-      connectionId,
-      statementId,
-      sql: text,
-      maxRowsTotal: rowCount,
-      maxRowsInFirstFrame: rowCount,
-    }),
+    // Druid takes no notice of `maxRowsTotal`, which `setMaxRows` sends.
+    request('prepareAndExecute', { connectionId, statementId, sql: text, maxRowsInFirstFrame: rowCount }),
     request('execute', {
       statementHandle: v.object({ connectionId, id: statementId }),
       parameterValues: v.nullish(v.array(parameter), []),

@@ -46,7 +46,7 @@ export class AvaticaService {
     try {
       const request = parseRequest(requestSchema, parseJsonBytes(body), 'request', () => {});
       return {
-        response: { response: request.request, ...(await this.carryOut(request, headers, interceptor)), rpcMetadata },
+        response: { response: request.request, rpcMetadata, ...(await this.carryOut(request, headers, interceptor)) },
       };
     } catch (error) {
       const failure = reportFailure(error, this.context.log);
@@ -87,8 +87,8 @@ export class AvaticaService {
         return { map: {} };
       case 'commit':
       case 'rollback':
-        // Nothing is ever written, so there is nothing to do. The driver refuses other fields in these responses.
-        return {};
+        // Nothing is ever written, so there is nothing to do. The driver refuses any field in these responses.
+        return { rpcMetadata: undefined };
       case 'createStatement':
         return {
           connectionId: request.connectionId,
@@ -100,13 +100,8 @@ export class AvaticaService {
       case 'prepare':
         return prepare(connections.use(request.connectionId), request.sql);
       case 'prepareAndExecute': {
-        const { connectionId, statementId, sql, maxRowsTotal, maxRowsInFirstFrame } = request;
-        const execution = {
-          sql,
-          mostRows: maxRowsTotal > 0 ? maxRowsTotal : undefined,
-          frameSize: frameSize(maxRowsInFirstFrame),
-          interceptor,
-        };
+        const { connectionId, statementId, sql, maxRowsInFirstFrame } = request;
+        const execution = { sql, frameSize: frameSize(maxRowsInFirstFrame), interceptor };
         const result = await connections.use(connectionId).statement(statementId).execute(execution);
         return executeResults(resultSet(connectionId, statementId, result));
       }

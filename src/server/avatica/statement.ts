@@ -13,7 +13,7 @@ import { signatureOf } from './signature.js';
 interface Execution {
   readonly sql: string;
   readonly parameters?: readonly SqlParameter[];
-  readonly mostRows?: number;
+  readonly wantsRows?: boolean;
   readonly frameSize: number;
   readonly interceptor?: Interceptor;
 }
@@ -38,7 +38,7 @@ export class Statement {
         parameterTypes[index] = type;
       },
     }));
-    const columns = await this.start({ sql, parameters, mostRows: 0, frameSize: 0 }).then(
+    const columns = await this.start({ sql, parameters, wantsRows: false, frameSize: 0 }).then(
       (started) => started.columns,
       (error): PlannedColumn[] => {
         // The fault may be only that the values are missing. Each execution has its own signature, or its own error.
@@ -80,15 +80,9 @@ export class Statement {
     if (this.cursor) this.release(this.cursor);
   }
 
-  private async start({
-    sql,
-    parameters = [],
-    mostRows = Number.POSITIVE_INFINITY,
-    frameSize,
-    interceptor,
-  }: Execution) {
+  private async start({ sql, parameters = [], wantsRows = true, frameSize, interceptor }: Execution) {
     this.closeResult();
-    const cursor = new Cursor(this.database, { sql, context: this.context, parameters, mostRows, interceptor });
+    const cursor = new Cursor(this.database, { sql, context: this.context, parameters, wantsRows, interceptor });
     this.cursor = cursor;
     const firstFrame = await this.fetch(0, frameSize);
     return { columns: cursor.columns, firstFrame };

@@ -9,6 +9,7 @@ export const HEALTH_PATH = '/status/health';
 const FIXED_ANSWERS = {
   [HEALTH_PATH]: true,
   '/status/selfDiscovered/status': { selfDiscovered: true },
+  '/status/properties': { 'druid.service': 'druid/router', 'user.timezone': 'UTC', 'file.encoding': 'UTF-8' },
   '/druid/broker/v1/loadstatus': { inventoryInitialized: true },
 };
 

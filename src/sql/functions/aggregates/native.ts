@@ -25,7 +25,8 @@ interface NativeUse {
 }
 
 export function nativeAggregate({ spec, value, time, type }: NativeUse, { warn }: Session): BoundAggregate {
-  const aggregator = parseRequest(aggregatorSchema, { name: '', fieldName: VALUE, ...spec }, '', warn);
+  const input = 'fields' in spec ? {} : { fieldName: VALUE };
+  const aggregator = parseRequest(aggregatorSchema, { name: '', ...input, ...spec }, '', warn);
   const { folds, state, finalize, combining, stored = unchanged } = aggregator;
   const withArguments = (expr: Expr) => substitute(expr, (name) => (name === TIME_COLUMN ? time : value));
   return {
