@@ -9,7 +9,7 @@ import type { IngestProgress, IngestReport } from './ingest/report.js';
 import type { SupervisorSpec } from './ingest/spec/supervisor.js';
 import type { TaskSpec } from './ingest/task.js';
 import { asObjects } from './query/render.js';
-import type { Query, QueryResult } from './query/types.js';
+import type { Query, QueryOf, QueryResult, QueryType, ResultOf } from './query/types.js';
 import { once } from './segment/table.js';
 import type { ListenOptions, Server } from './server/options.js';
 import { NATIVE_PATH, SQL_PATH, SUPERVISOR_PATH, TASK_PATH } from './testing/call.js';
@@ -132,21 +132,25 @@ export class MiniDruid implements AsyncDisposable {
   }
 
   /** Answers a native query with Druid's response body. A long that a `number` cannot hold is a `bigint`. */
-  async query<const Q extends Query>(query: Q, { signal }: QueryOptions = {}): Promise<QueryResult<Q>> {
+  async query<Type extends QueryType, const Format>(
+    query: QueryOf<Type, Format>,
+    { signal }: QueryOptions = {},
+  ): Promise<ResultOf<Type, Format>[]> {
     return libraryCall(this.database, NATIVE_PATH, query, async (caller) => {
       const pieces: unknown[][] = [];
       for await (const piece of this.database.query(query, asObjects, { ...caller, signal }).pieces) pieces.push(piece);
-      return (pieces.length === 1 ? pieces[0] : pieces.flat()) as QueryResult<Q>;
+      return (pieces.length === 1 ? pieces[0] : pieces.flat()) as ResultOf<Type, Format>[];
     });
   }
 
   /** Yields the elements of the response one by one. A scan reads only as far as the loop has come. */
-  async *stream<const Q extends Query>(
-    query: Q,
+  async *stream<Type extends QueryType, const Format>(
+    query: QueryOf<Type, Format>,
     { signal }: QueryOptions = {},
-  ): AsyncGenerator<QueryResult<Q>[number], void> {
+  ): AsyncGenerator<ResultOf<Type, Format>, void> {
     const run = (caller: Caller) => this.database.query(query, asObjects, { ...caller, signal }).pieces;
-    for await (const piece of libraryStream(this.database, NATIVE_PATH, query, run)) yield* piece as QueryResult<Q>;
+    const pieces = libraryStream(this.database, NATIVE_PATH, query, run);
+    for await (const piece of pieces) yield* piece as ResultOf<Type, Format>[];
   }
 
   /**

@@ -239,6 +239,11 @@ export function shortOrFull<Short extends v.GenericSchema, Full extends v.Generi
   return v.lazy((input): Short | Full => (isJsonObject(input) ? full : short));
 }
 
+type DeepReadonly<T> = T extends object ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> } : T;
+
+/** The public type of a request. It is read-only, so that a part of one may be declared `as const`. */
+export type PublicType<S extends v.GenericSchema> = DeepReadonly<v.InferInput<S>>;
+
 /** A list, or one item that stands for a list of one. */
 export function oneOrMany<S extends v.GenericSchema>(item: S) {
   const many = v.array(item);

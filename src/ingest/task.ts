@@ -5,9 +5,8 @@
  *
  * A compact task is one load or several, which share the commit.
  */
-import type * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
-import { parseRequest } from '../base/schema.js';
+import { type PublicType, parseRequest } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
 import { type Environment, type Execution, inNewScope } from '../engine/execution.js';
 import type { SegmentEntry } from '../store/catalog.js';
@@ -29,7 +28,7 @@ import type { IngestSpec, KillSpec } from './spec/spec.js';
 import { isSupervisorSpec, taskSchema } from './spec/task-schema.js';
 import { assignChunks, truncateTimes } from './time-chunks.js';
 
-export type TaskSpec = v.InferInput<typeof taskSchema>;
+export type TaskSpec = PublicType<typeof taskSchema>;
 
 export interface Task {
   readonly type: string;

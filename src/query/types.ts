@@ -1,10 +1,15 @@
 /** The public types of queries and their responses. */
-import type * as v from 'valibot';
+import type { PublicType } from '../base/schema.js';
 import type { querySchema } from './query-schema.js';
 import type { SearchHit } from './search.js';
 import type { ColumnAnalysis } from './segment-metadata/analysis.js';
 
-export type Query = v.InferInput<typeof querySchema>;
+export type Query = PublicType<typeof querySchema>;
+
+export type QueryType = Query['queryType'];
+
+/** Only the two fields that shape the response are inferred, so the compiler still reports a field that no query has. */
+export type QueryOf<Type, Format> = Query & { readonly queryType: Type; readonly resultFormat?: Format };
 
 /** A long is a `number`, or a `bigint` when a number cannot hold it. */
 export type ResultValue = null | boolean | number | bigint | string | ResultValue[] | { [key: string]: ResultValue };
@@ -52,7 +57,13 @@ interface Results {
   segmentMetadata: SegmentAnalysis;
 }
 
+/** An element of the response to a query. */
+export type ResultOf<Type extends QueryType, Format> = [Type, Format] extends ['scan', 'compactedList']
+  ? ScanBatch<ResultValue[]>
+  : Results[Type];
+
 /** The response to a query. */
-export type QueryResult<Q extends Query> = Q extends { queryType: 'scan'; resultFormat: 'compactedList' }
-  ? ScanBatch<ResultValue[]>[]
-  : Results[Q['queryType']][];
+export type QueryResult<Q extends Query> = ResultOf<
+  Q['queryType'],
+  Q extends { resultFormat: infer F } ? F : unknown
+>[];

@@ -15,7 +15,7 @@ export type Granularity =
   | { type: 'duration'; duration: number; origin: number }
   | { type: 'period'; period: Period; zone: string; origin: number | null };
 
-const PERIODS_BY_NAME: Record<string, string> = {
+const PERIODS_BY_NAME = {
   second: 'PT1S',
   minute: 'PT1M',
   five_minute: 'PT5M',
@@ -31,6 +31,8 @@ const PERIODS_BY_NAME: Record<string, string> = {
   quarter: 'P3M',
   year: 'P1Y',
 };
+
+export type GranularityName = 'all' | 'none' | keyof typeof PERIODS_BY_NAME;
 
 export const GRANULARITY_NAMES: readonly string[] = ['all', 'none', ...Object.keys(PERIODS_BY_NAME)];
 
@@ -84,7 +86,7 @@ export function granularityToJson(granularity: Granularity): Json {
     case 'period': {
       const { zone, origin } = granularity;
       const period = formatPeriod(granularity.period);
-      const name = GRANULARITY_NAMES.find((candidate) => PERIODS_BY_NAME[candidate] === period);
+      const name = GRANULARITY_NAMES.find((candidate) => getField(PERIODS_BY_NAME, candidate) === period);
       if (name !== undefined && zone === UTC && origin === null) return name.toUpperCase();
       return { type: 'period', period, timeZone: zone, origin: origin === null ? null : formatIso(origin) };
     }

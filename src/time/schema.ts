@@ -3,7 +3,13 @@ import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { isJsonLong } from '../base/json.js';
 import { byType, converted, integer, object, oneOrMany, shortOrFull, show, text } from '../base/schema.js';
-import { GRANULARITY_NAMES, type Granularity, namedGranularity, periodGranularity } from './granularity.js';
+import {
+  GRANULARITY_NAMES,
+  type Granularity,
+  type GranularityName,
+  namedGranularity,
+  periodGranularity,
+} from './granularity.js';
 import { parseInterval } from './interval.js';
 import { parseIsoOrMillis } from './iso.js';
 import { parsePeriod } from './period.js';
@@ -68,14 +74,16 @@ const namedForms = Object.fromEntries(
   GRANULARITY_NAMES.flatMap((name) => [name, name.toUpperCase()]).map((name) => [name, namedForm]),
 );
 
+type NameInput = GranularityName | Uppercase<GranularityName>;
+
 export type GranularityInput =
-  | string
+  | NameInput
   | { type: 'period'; period: string; timeZone?: string | null; origin?: string | number | null }
   | { type: 'duration'; duration: number; origin?: string | number | null }
-  | { type: string };
+  | { type: NameInput };
 
 /** A name such as `day`, or an object whose type is `period`, `duration` or a name. */
-export const granularitySchema: v.GenericSchema<GranularityInput, Granularity> = shortOrFull(
+export const granularitySchema = shortOrFull(
   v.pipe(text, converted(namedGranularity)),
   byType({ noun: 'granularity' }, { period: periodForm, duration: durationForm, ...namedForms }),
-);
+) as v.GenericSchema<GranularityInput, Granularity>;

@@ -98,6 +98,7 @@ export function maxBadRowsOf(tuning: { reportParseExceptions: boolean; maxParseE
 
 export const nativeTuningSchema = v.pipe(
   object({
+    type: v.nullish(text),
     partitionsSpec: v.nullish(partitionsSpecSchema),
     ...HASHED_FIELDS,
     forceGuaranteedRollup: v.nullish(flag, false),
@@ -116,6 +117,7 @@ export const nativeTuningSchema = v.pipe(
 
 export const hadoopTuningSchema = v.pipe(
   object({
+    type: v.nullish(text),
     partitionsSpec: v.nullish(partitionsSpecSchema, {}),
     ignoreInvalidRows: v.nullish(flag, false),
     ...PARSE_EXCEPTION_FIELDS,
