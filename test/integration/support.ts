@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { afterAll } from 'vitest';
 import { MiniDruid } from '../../src/index.js';
+import { DruidClient } from '../reference/client.js';
 
 const inData = (name) => readFileSync(new URL(`../../data/${name}`, import.meta.url));
 const lines = gunzipSync(inData('edits.json.gz')).toString().trim();
@@ -18,13 +19,27 @@ export function editsSpec() {
 }
 
 /** Serves until the file's tests end. `host` has the port too, which is how several clients want it. */
-export async function serveEdits(listenOptions = {}) {
-  const druid = await MiniDruid.open();
+export async function serveEdits(listenOptions = {}, openOptions = {}) {
+  const druid = await MiniDruid.open(openOptions);
   afterAll(() => druid.close());
   await druid.ingest(editsSpec());
   const { url } = await druid.listen({ port: 0, ...listenOptions });
   return { druid, url, host: new URL(url).host };
 }
+
+/**
+ * What a client's tests ask. It is strict, since a real Druid takes all that these clients send. With `REAL_DRUID_URL`
+ * it is that Druid, which checks the tests themselves.
+ */
+export async function serveClient() {
+  const url = process.env.REAL_DRUID_URL;
+  if (!url) return serveEdits({}, { strict: true });
+  const druid = new DruidClient(url);
+  if (!(await druid.json('GET', '/druid/v2/datasources')).includes(TABLE)) await druid.ingest(editsSpec());
+  return { url, host: new URL(url).host };
+}
+
+export const dayOf = (row) => `${row.time.slice(0, 10)}T00:00:00.000Z`;
 
 export const sum = (rows, column) => rows.reduce((total, row) => total + row[column], 0);
 

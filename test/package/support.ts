@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -12,8 +12,9 @@ export const MANIFEST = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf
 export function buildBeforeAll() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'mini-druid-build-')));
   beforeAll(() => {
-    for (const path of ['package.json', 'LICENSE', 'data'])
-      cpSync(join(ROOT, path), join(folder, path), { recursive: true });
+    for (const path of ['LICENSE', 'data']) cpSync(join(ROOT, path), join(folder, path), { recursive: true });
+    // Before npm 11, `npm pack` runs the `prepare` script even when told not to.
+    writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...MANIFEST, scripts: {} }));
     execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts', '--out', join(folder, 'dist')], {
       cwd: ROOT,
     });

@@ -1,0 +1,4 @@
+import { MiniDruid } from 'mini-druid';
+import tour from './tour.cjs';
+
+await tour(MiniDruid);

@@ -1,0 +1,3 @@
+const { MiniDruid } = require('mini-druid');
+
+require('./tour.cjs')(MiniDruid);

@@ -1,0 +1,60 @@
+import { cpSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { pathWith, ROOT, run } from '../programs.js';
+import { copyRepository, createProject, SOURCES } from './install.js';
+
+const COMPLETE = 'The tour is complete\n';
+const folder = realpathSync(mkdtempSync(join(tmpdir(), 'mini-druid-package-')));
+const repository = join(folder, 'repository');
+
+beforeAll(async () => {
+  await copyRepository(repository);
+  for (const [name, sourceOf] of Object.entries(SOURCES)) {
+    await createProject(join(folder, name), await sourceOf(repository));
+  }
+}, 400_000);
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+describe.each(Object.keys(SOURCES))('installed from a %s', (source) => {
+  const project = join(folder, source);
+
+  describe.each([20, 22, 24])('on Node %i', (version) => {
+    const inProject = (...command) => run(command, project, { PATH: pathWith(`node${version}`) });
+
+    test.each(['import.mjs', 'require.cjs'])('%s', async (file) => {
+      expect(await inProject('node', '--version')).toMatch(`v${version}.`);
+      expect(await inProject('node', file)).toBe(COMPLETE);
+    });
+
+    test('npx mini-druid', async () => {
+      const npx = (...args) => inProject('npx', '--no', 'mini-druid', ...args, '--data', `stored-${version}`);
+      await npx('ingest', join(ROOT, 'data/sales.csv'));
+      const sql = "SELECT price FROM sales WHERE __time = TIMESTAMP '2025-01-01 00:02:30.427'";
+      expect(await npx('sql', sql, '--format', 'csv')).toMatch(/^price\s+26\.64\s/);
+    });
+  });
+
+  test('a wrong query does not compile', async () => {
+    cpSync(join(project, 'types.mts'), join(project, 'types.cts'));
+    const options = ['--strict', '--noEmit', '--module', 'node16', '--target', 'es2022', '--types', 'node'];
+    expect(await run([join(ROOT, 'node_modules/.bin/tsc'), ...options, 'types.mts', 'types.cts'], project)).toBe('');
+  });
+});
+
+describe('inside a test runner', () => {
+  const project = join(folder, 'tarball');
+  beforeAll(() => symlinkSync(join(ROOT, 'node_modules/vitest'), join(project, 'node_modules/vitest')));
+
+  test.each([
+    ['node:test', ['node', '--test', 'node-test.mjs']],
+    ['Jest', [join(import.meta.dirname, '../node_modules/.bin/jest'), '--testRegex', 'jest.spec.cjs']],
+    ['Vitest', [join(ROOT, 'node_modules/.bin/vitest'), 'run', 'vitest.spec']],
+    ["Vitest's threads", [join(ROOT, 'node_modules/.bin/vitest'), 'run', '--pool', 'threads', 'vitest.spec']],
+  ])('%s', async (_name, command) => {
+    const output = await run(command, project);
+    expect(output).toMatch(COMPLETE);
+    expect(output).not.toMatch(/worker thread stopped|did not exit/);
+  });
+});
