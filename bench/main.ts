@@ -5,6 +5,7 @@ import { type Options, parseOptions, type SectionName, USAGE } from './options.j
 import { printSeries, type Series } from './report.js';
 import { coldSection } from './sections/cold.js';
 import { loadSection } from './sections/load.js';
+import { serveSection } from './sections/serve.js';
 import { featuresSection, queriesSection, sqlSection } from './sections/warm.js';
 
 const SECTIONS: Record<SectionName, (options: Options) => Series[]> = {
@@ -13,6 +14,7 @@ const SECTIONS: Record<SectionName, (options: Options) => Series[]> = {
   sql: sqlSection,
   load: loadSection,
   cold: coldSection,
+  serve: serveSection,
 };
 
 async function run(options: Options): Promise<void> {

@@ -58,7 +58,7 @@ async function runBoth({ run }: Trial, round: number): Promise<PerSide<Answer>> 
   return { peer: await run.peer(), subject: await run.subject() };
 }
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;

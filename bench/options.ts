@@ -2,24 +2,26 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const SECTION_NAMES = ['queries', 'features', 'sql', 'load', 'cold'] as const;
+const DEFAULT_SECTIONS = ['queries', 'features', 'sql', 'load', 'cold'] as const;
+const SECTION_NAMES = [...DEFAULT_SECTIONS, 'serve'] as const;
 export type SectionName = (typeof SECTION_NAMES)[number];
 
 export const USAGE = `Usage: npm run bench -- [SECTION]... [OPTION]...
 
 Times the built package beside DuckDB, and checks every answer. Run \`npm run build\` first.
 
-Sections (default: all)
+Sections (default: all but serve)
   queries            Core queries on 5M rows, warm
   features           Each part of the native query language on 50k and 5M rows, warm
   sql                The core queries in SQL beside their native form; joins and windows on 500k and 5M rows
   load               1M rows from a file to disk
   cold               Whole processes, from start to exit
+  serve              Starting a server beside starting a real Druid, which needs Java 17 and Maven
 
 Options
   --filter TEXT      Only the measurements whose name contains TEXT
   --rows N           N rows instead of the sizes above
-  --rounds N         Timed rounds of each measurement (default: 11, or 5 for load)
+  --rounds N         Timed rounds of each measurement (default: 11, 5 for load, 3 for serve)
   --threads N        Threads of each engine (default: one per core)
   --reuse            Query the tables that an earlier run stored, instead of loading them again
   --wikiticker FILE  In cold, load Druid's wikiticker-2015-09-12-sampled.json.gz instead of a generated file
@@ -42,7 +44,7 @@ export function parseOptions(args: string[]) {
     },
   });
   return {
-    sections: positionals.length > 0 ? positionals.map(sectionNamed) : SECTION_NAMES,
+    sections: positionals.length > 0 ? positionals.map(sectionNamed) : DEFAULT_SECTIONS,
     isSelected: ({ name }: { name: string }) => name.toLowerCase().includes(values.filter.toLowerCase()),
     rows: parseCount('--rows', values.rows),
     rounds: parseCount('--rounds', values.rounds),

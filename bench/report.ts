@@ -11,6 +11,8 @@ export interface Series {
   title: string;
   /** The names of the subject and the peer, if not mini-druid and DuckDB. */
   sides?: [string, string];
+  /** What the figures count, if not milliseconds. */
+  unit?: string;
   measurements: AsyncIterable<Measurement>;
 }
 
@@ -19,10 +21,10 @@ const NUMBER_WIDTH = 13;
 
 export const formatCount = (count: number) => count.toLocaleString('en-US');
 
-export async function printSeries({ title, sides, measurements }: Series): Promise<Measurement[]> {
+export async function printSeries({ title, sides, unit, measurements }: Series): Promise<Measurement[]> {
   const taken: Measurement[] = [];
   for await (const measurement of measurements) {
-    if (taken.length === 0) printHeading(title, sides);
+    if (taken.length === 0) printHeading(title, sides, unit);
     printMeasurement(measurement);
     taken.push(measurement);
   }
@@ -34,9 +36,9 @@ function printLine(name: string, cells: string[]): void {
   console.log(`| ${[name.padEnd(NAME_WIDTH), ...cells.map((cell) => cell.padStart(NUMBER_WIDTH))].join(' | ')} |`);
 }
 
-function printHeading(title: string, sides = ['mini-druid', 'DuckDB']): void {
+function printHeading(title: string, sides = ['mini-druid', 'DuckDB'], unit = 'ms'): void {
   console.log(`\n## ${title}\n`);
-  printLine('', [...sides.map((side) => `${side} ms`), 'Ratio']);
+  printLine('', [...sides.map((side) => `${side} ${unit}`), 'Ratio']);
   printLine('-'.repeat(NAME_WIDTH), Array(3).fill(':'.padStart(NUMBER_WIDTH, '-')));
 }
 

@@ -8,7 +8,7 @@ import type { Answer, EngineName, Job, JobResult, Question, Reply, Settings } fr
 export class Refusal extends Error {}
 
 // Extra certificates add about 35 ms to the start of any Node process, and NODE_OPTIONS may preload code.
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
+export const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 function unwrap<T>(engine: EngineName, reply: Reply<T>): T {
   if ('value' in reply) return reply.value;

@@ -89,10 +89,12 @@ process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetri
 const services = clusterServices(port, folder);
 await Promise.all(services.map((service) => requireFreePort(service.port)));
 writeFileSync(join(folder, 'zoo.cfg'), zooKeeperConfig(services[0].port, folder));
+const launchedAt = performance.now();
 for (const service of services) launch(service, classPath, folder);
 
 const druid = new DruidClient(`http://${HOST}:${port}`);
 await prepare(druid);
+const millis = Math.round(performance.now() - launchedAt);
 console.log(
-  `Apache Druid ${await druid.version()} is ready at ${druid.url} (process ${process.pid}, logs in ${folder})`,
+  `Apache Druid ${await druid.version()} is ready at ${druid.url} after ${millis} ms (process ${process.pid}, logs in ${folder})`,
 );
