@@ -1,6 +1,6 @@
 import { cpSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { pathWith, ROOT, run } from '../programs.js';
 import { copyRepository, createProject, SOURCES } from './install.js';
@@ -45,7 +45,10 @@ describe.each(Object.keys(SOURCES))('installed from a %s', (source) => {
 
 describe('inside a test runner', () => {
   const project = join(folder, 'tarball');
-  beforeAll(() => symlinkSync(join(ROOT, 'node_modules/vitest'), join(project, 'node_modules/vitest')));
+  beforeAll(() => {
+    symlinkSync(join(ROOT, 'node_modules/vitest'), join(project, 'node_modules/vitest'));
+    cpSync(join(repository, 'examples'), join(project, 'examples'), { recursive: true });
+  });
 
   test.each([
     ['node:test', ['node', '--test', 'node-test.mjs']],
@@ -56,5 +59,14 @@ describe('inside a test runner', () => {
     const output = await run(command, project);
     expect(output).toMatch(COMPLETE);
     expect(output).not.toMatch(/worker thread stopped|did not exit/);
+  });
+
+  test.each([
+    ['vitest', [join(ROOT, 'node_modules/.bin/vitest'), 'run'], /Tests +3 passed/],
+    ['pytest', ['pytest'], / 2 passed/],
+    ['junit', ['mvn', '--batch-mode', '--no-transfer-progress', 'test'], /Tests run: 2, Failures: 0, Errors: 0/],
+  ])('examples/%s', async (name, command, summary) => {
+    const PATH = join(project, 'node_modules/.bin') + delimiter + pathWith('python');
+    expect(await run(command, join(project, 'examples', name), { PATH })).toMatch(summary);
   });
 });
