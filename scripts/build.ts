@@ -4,12 +4,13 @@
  *   tsx scripts/build.ts [--out DIR] [--if-stale]
  */
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
+import { bundleConsole } from '../src/server/console-files.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const { values: flags } = parseArgs({ options: { out: { type: 'string' }, 'if-stale': { type: 'boolean' } } });
@@ -60,8 +61,18 @@ async function bundleWorker(): Promise<string> {
   return outputFiles[0].text;
 }
 
+/** Both formats share one module that holds the console's files, and neither loads it before a browser asks. */
+async function buildConsole(): Promise<Plugin> {
+  const { files, metafile } = await bundleConsole();
+  metafiles.push(metafile);
+  mkdirSync(join(out, 'console'), { recursive: true });
+  writeFileSync(join(out, 'console/files.cjs'), `exports.consoleFiles = async () => (${JSON.stringify(files)});\n`);
+  const built = { path: '../console/files.cjs', external: true };
+  return { name: 'console-files', setup: ({ onResolve }) => onResolve({ filter: /console-files\.js$/ }, () => built) };
+}
+
 async function buildCode(): Promise<void> {
-  const plugins = [withWorkerSource(await bundleWorker())];
+  const plugins = [withWorkerSource(await bundleWorker()), await buildConsole()];
   await bundle({
     entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
     outdir: join(out, 'esm'),
@@ -108,7 +119,9 @@ function writeLicenses(): void {
 
 function isStale(): boolean {
   if (!existsSync(licensesFile)) return true;
-  const sources = readdirSync(join(root, 'src'), { recursive: true }).map((file) => join('src', String(file)));
+  const sources = ['src', 'console'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, String(file))),
+  );
   const builtAt = statSync(licensesFile).mtimeMs;
   const inputs = [...sources, 'scripts/build.ts', 'package.json', 'package-lock.json'];
   return inputs.some((file) => statSync(join(root, file)).mtimeMs > builtAt);

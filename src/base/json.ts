@@ -23,6 +23,10 @@ export function isJsonLong(value: unknown): value is number | bigint {
   return typeof value === 'bigint' || Number.isSafeInteger(value);
 }
 
+export function isJsonNumber(value: unknown): value is number | bigint | WholeDouble {
+  return typeof value === 'number' || typeof value === 'bigint' || value instanceof WholeDouble;
+}
+
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof WholeDouble);
 }
@@ -60,6 +64,11 @@ export function stringifyJson(value: unknown): string {
   const entries = value instanceof Map ? [...value] : Object.entries(value);
   const fields = entries.filter(([, field]) => field !== undefined);
   return `{${fields.map(([key, field]) => `${JSON.stringify(key)}:${stringifyJson(field)}`).join(',')}}`;
+}
+
+/** Text as it is, and anything else as JSON. */
+export function textOfJson(value: Json): string {
+  return typeof value === 'string' ? value : stringifyJson(value);
 }
 
 /** The value as a JavaScript program expects it: every double is a bare number. */

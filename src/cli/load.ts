@@ -1,6 +1,5 @@
 /** `mini-druid ingest FILE`: loads a data file without a spec, and says what it chose. */
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { DruidError, messageOf } from '../base/errors.js';
 import type { Json } from '../base/json.js';
@@ -11,6 +10,7 @@ import { inferLoad, type LoadReport, load, type StoredData } from '../database/l
 import type { Profile } from '../database/profile.js';
 import type { Inference } from '../ingest/infer/infer.js';
 import type { TypeName } from '../ingest/infer/options.js';
+import { dataSourceFor } from '../ingest/infer/origin.js';
 import { FolderInUseError } from '../store/lock.js';
 import { parseInterval } from '../time/interval.js';
 import { heldByServer } from './connect.js';
@@ -19,11 +19,9 @@ import { type LoadFlags, loadOptionsOf, spellAsFlag } from './load-flags.js';
 import type { Remote } from './remote.js';
 import { note, print, progressBar, say } from './terminal.js';
 
-const EXTENSIONS = /(\.[a-z]\w*)?(\.(gz|bz2|zip|xz|zst|sz))?$/i;
-
 export async function loadFile(file: string, flags: LoadFlags & { url?: string }): Promise<void> {
   refuseBoth(flags, 'dry-run', 'print-spec');
-  const dataSource = flags.name ?? basename(file).replace(EXTENSIONS, '');
+  const dataSource = flags.name ?? dataSourceFor(file);
   const options = { ...loadOptionsOf(flags), onProgress: progressBar() };
   const { database, server } = await openFor(flags);
   try {

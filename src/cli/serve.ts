@@ -71,6 +71,7 @@ function announce({ url, ports, busyPorts }: Server, { settings }: Database): vo
   for (const port of busyPorts) note(`Another program has port ${port}; send what is meant for it to ${url} instead`);
   note(settings.dataDir ? `The data is in ${settings.dataDir}` : 'The data is in memory, and ends with this process');
   if (ports.length > 1) note(`Every route also answers on ports ${ports.slice(1).join(', ')}`);
+  note(`The web console is at ${url}/`);
   say(`mini-druid is ready at ${url}`);
 }
 

@@ -1,7 +1,7 @@
 /** The forms in which the CLI prints a SQL result. */
 import stringWidth from 'string-width';
-import { csvField } from '../base/csv.js';
-import { type Json, stringifyJson, WholeDouble } from '../base/json.js';
+import { spreadsheetLine } from '../base/csv.js';
+import { isJsonNumber, type Json, stringifyJson, textOfJson } from '../base/json.js';
 import { printable } from '../server/json-text.js';
 
 /** Takes batches of rows, of which the first row has the names of the columns. */
@@ -17,13 +17,8 @@ export const OUTPUT_FORMATS = new Map<string, OutputFormat>([
 const ROWS_MEASURED = 1000;
 /** One long value does not widen its column for every other row. */
 const WIDEST_PADDING = 80;
-/** A spreadsheet runs a cell that starts so as a formula. */
-const FORMULA_START = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 
-const textOf = (value: Json) => (typeof value === 'string' ? value : stringifyJson(value));
-const isNumber = (value: Json) =>
-  typeof value === 'number' || typeof value === 'bigint' || value instanceof WholeDouble;
-const tableCell = (value: Json) => (value === null ? 'NULL' : printable(textOf(value)));
+const tableCell = (value: Json) => (value === null ? 'NULL' : printable(textOfJson(value)));
 
 async function* tableText(batches: AsyncIterable<Json[][]>): AsyncGenerator<string, void> {
   const first: Json[][] = [];
@@ -47,7 +42,7 @@ class TableLayout {
     this.columns = firstRows[0].map((_, index) => {
       const cells = firstRows.map((row) => row[index]);
       const widest = Math.max(...cells.map((cell) => stringWidth(tableCell(cell))));
-      return { width: Math.min(widest, WIDEST_PADDING), isNumeric: cells.some(isNumber) };
+      return { width: Math.min(widest, WIDEST_PADDING), isNumeric: cells.some(isJsonNumber) };
     });
   }
 
@@ -70,17 +65,7 @@ class TableLayout {
 }
 
 async function* csvText(batches: AsyncIterable<Json[][]>): AsyncGenerator<string, void> {
-  for await (const batch of batches) yield batch.map((row) => `${row.map(csvCell).join(',')}\n`).join('');
-}
-
-/** Null is an empty field, and the empty string is `""`. */
-function csvCell(value: Json): string {
-  if (value === null) return '';
-  const text = textOf(value);
-  if (isNumber(value)) return text;
-  const inert = FORMULA_START.test(text) ? `'${text}` : text;
-  // In some locales a spreadsheet also starts a new cell at a semicolon or a tab.
-  return csvField(inert, /^$|[;\t]/.test(inert));
+  for await (const batch of batches) yield batch.map(spreadsheetLine).join('');
 }
 
 /** An array with an object on each line. */

@@ -5,6 +5,7 @@ import { createWarn, type PortabilityWarning, type Warn } from '../base/warnings
 import type { Environment } from '../engine/execution.js';
 import type { Inference, InferRequest } from '../ingest/infer/infer.js';
 import type { IngestProgress } from '../ingest/report.js';
+import type { TaskOrigin } from '../ingest/source.js';
 import type { TaskContext } from '../ingest/task.js';
 import type { Renderer } from '../query/render.js';
 import { type PreparedQuery, prepareQuery } from '../query/run-query.js';
@@ -35,6 +36,7 @@ export interface TaskOptions extends Partial<Caller> {
   readonly inputRoots?: readonly string[];
   /** With `inputRoots`, the only hosts that the task may fetch from. */
   readonly inputHosts?: readonly string[];
+  readonly upload?: TaskOrigin['upload'];
   /** Fails rather than lose rows that the spec did not agree to lose. */
   readonly failOnLoss: boolean;
   readonly onProgress?: (progress: IngestProgress) => void;
@@ -174,11 +176,11 @@ export class Database {
   }
 
   /** Reads an input, and writes the spec that would load it. The task raises the warnings, so this raises none. */
-  async infer(request: InferRequest, workingDir: string): Promise<Inference> {
+  async infer(request: InferRequest, origin: TaskOrigin): Promise<Inference> {
     this.checkOpen();
     const environment = this.environment(() => {}, this.preparation.signal);
     const { infer } = await import('../ingest/infer/infer.js');
-    const inference = await infer(request, { workingDir, inputMap: this.settings.inputMap }, environment);
+    const inference = await infer(request, { ...origin, inputMap: this.settings.inputMap }, environment);
     environment.signal.throwIfAborted();
     return inference;
   }
@@ -199,8 +201,8 @@ export class Database {
   }
 
   private async enqueue(options: TaskOptions, check: TaskCheck): Promise<SubmittedTask> {
-    const { warnings = this.collectWarnings(), workingDir, inputRoots, inputHosts, failOnLoss } = options;
-    const origin = { workingDir, inputRoots, inputHosts, inputMap: this.settings.inputMap };
+    const { warnings = this.collectWarnings(), workingDir, inputRoots, inputHosts, upload, failOnLoss } = options;
+    const origin = { workingDir, inputRoots, inputHosts, upload, inputMap: this.settings.inputMap };
     const { abandoned = this.preparation.signal } = options;
     const task = await this.parts.store.holding(() => check(this.environment(warnings.warn, abandoned), origin));
     abandoned.throwIfAborted();

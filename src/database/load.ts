@@ -14,6 +14,7 @@ import {
 import type { LoadInput } from '../ingest/infer/origin.js';
 import type { Target } from '../ingest/infer/spec.js';
 import { IngestError, type IngestProgress, type IngestReport } from '../ingest/report.js';
+import type { TaskOrigin } from '../ingest/source.js';
 import { schemaOf } from '../sql/table-schema.js';
 import { condense, type Interval } from '../time/interval.js';
 import type { Caller } from './caller.js';
@@ -36,6 +37,8 @@ export interface LoadRequest {
   readonly options: LoadOptions;
   readonly spell?: SpellOption;
   readonly caller?: Caller;
+  /** Where a file is looked for. By default that is anywhere, from the working folder. */
+  readonly origin?: TaskOrigin;
   /** What the datasource holds, where that is in a server and not in the database that reads the input. */
   readonly stored?: StoredData;
 }
@@ -62,7 +65,7 @@ export async function inferLoad(database: Database, request: LoadRequest): Promi
   const { onProgress, ...options } = request.options;
   const settings = settingsOf(options, spell);
   const target = targetOf(dataSource, request.stored ?? storedIn(database, dataSource), settings);
-  return { ...(await database.infer({ input, target, settings, onProgress }, process.cwd())), settings };
+  return { ...(await database.infer({ input, target, settings, onProgress }, originOf(request))), settings };
 }
 
 async function loadNow(database: Database, request: LoadRequest): Promise<LoadReport> {
@@ -70,7 +73,7 @@ async function loadNow(database: Database, request: LoadRequest): Promise<LoadRe
   const runIn = async (destination: Database) => {
     const options = {
       ...request.caller,
-      workingDir: process.cwd(),
+      ...originOf(request),
       failOnLoss: true,
       onProgress: request.options.onProgress,
     };
@@ -91,6 +94,10 @@ async function loadNow(database: Database, request: LoadRequest): Promise<LoadRe
   } finally {
     await scratch.close();
   }
+}
+
+function originOf({ origin }: LoadRequest): TaskOrigin {
+  return origin ?? { workingDir: process.cwd() };
 }
 
 function storedIn({ snapshot }: Database, dataSource: string): StoredData {

@@ -3,6 +3,8 @@ import { isJsonObject, type Json, type JsonObject } from '../base/json.js';
 
 export const REDACTED = '<redacted>';
 export const NOT_KEPT = '<not kept>';
+/** With the length of the tasks' history, this bounds the memory that it takes. */
+const LONGEST_INLINE_DATA_KEPT = 2 ** 16;
 const SECRET_WORDS =
   'password|passwd|secret|token|credential|signature|authorization|(?:access|account|api|private)[._-]?key';
 const SECRET_FIELD = new RegExp(`${SECRET_WORDS}|^key$|^requestHeaders$|jaas|user\\.info`, 'i');
@@ -43,4 +45,8 @@ export function withoutInlineData(spec: JsonObject, longestKept = 0): JsonObject
     return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, strip(field)]));
   };
   return strip(spec) as JsonObject;
+}
+
+export function withoutLongInlineData(spec: object): JsonObject {
+  return withoutInlineData(spec as JsonObject, LONGEST_INLINE_DATA_KEPT);
 }

@@ -7,11 +7,8 @@ import { show } from '../base/schema.js';
 import type { PortabilityWarning } from '../base/warnings.js';
 import { IngestError, type IngestProgress, type IngestReport } from '../ingest/report.js';
 import type { CatalogChange, Store, Transaction } from '../store/store.js';
-import { redactSecrets, withoutInlineData } from './redact.js';
+import { redactSecrets, withoutLongInlineData } from './redact.js';
 import type { TaskHistory, TaskRecord } from './task-history.js';
-
-/** With the history's length, this bounds the memory that it takes. */
-const LONGEST_INLINE_DATA_KEPT = 2 ** 16;
 
 export interface TaskName {
   readonly type: string;
@@ -55,7 +52,7 @@ export class TaskRunner {
     }
     const createdAt = this.clock();
     const id = givenId ?? `${type}_${dataSource}_${randomLetters()}_${new Date(createdAt).toISOString()}`;
-    const shown = withoutInlineData(redactSecrets(spec) as JsonObject, LONGEST_INLINE_DATA_KEPT);
+    const shown = withoutLongInlineData(redactSecrets(spec) as JsonObject);
     const payload = { ...shown, type, id, groupId: id, dataSource };
     const record = this.history.add({ id, type, dataSource, payload, warnings, createdAt, state: 'pending' });
     const controller = new AbortController();

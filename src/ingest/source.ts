@@ -33,6 +33,7 @@ async function listInputs(source: Exclude<EncodedSource, HttpSource>, origin: Ta
   if (source.type === 'inline') {
     return [{ kind: 'inline', name: 'inline data', data: source.data, size: Buffer.byteLength(source.data) }];
   }
+  if (origin.upload) return [origin.upload];
   const finder = await FileFinder.open(origin);
   if (source.type === 'objects') return listObjects(source, finder, origin);
   return source.type === 'hadoop' ? listHadoopFiles(source, finder) : listLocalFiles(source, finder);

@@ -12,6 +12,7 @@ import type { Guard } from './guard.js';
 import { addRecording } from './recording.js';
 import { AVATICA_PATH, addAvaticaRoutes } from './routes/avatica.js';
 import { addBrokerRoutes } from './routes/broker.js';
+import { addConsoleRoutes } from './routes/console.js';
 import { addCoordinatorRoutes } from './routes/coordinator.js';
 import { addForkRoutes } from './routes/forks.js';
 import { addKitRoutes } from './routes/kit.js';
@@ -26,13 +27,13 @@ import { addSqlTaskRoutes } from './routes/sql-tasks.js';
 import { addStatusRoutes, HEALTH_PATH } from './routes/status.js';
 import { addSupervisorRoutes } from './routes/supervisors.js';
 import { addTaskRoutes } from './routes/tasks.js';
+import { addUploadRoutes } from './routes/uploads.js';
 
 /** Where Druid has routes. A path here that has no route is one that mini-druid lacks. */
 const DRUID_PATHS = [
   /^\/druid\/v2\/(sql|candidates|datasources)\b/,
   /^\/druid\/(broker|coordinator|historical|indexer|listen|router|worker)\/v1\//,
   /^\/(druid\/v1|druid-ext|druid-internal|proxy|status)\//,
-  /^\/(unified-console\.html)?$/,
 ];
 /** Ids and names are as long as users make them. Node's limit on the request's head bounds them. */
 const LONGEST_PATH_PARAMETER = 16_384;
@@ -74,6 +75,8 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   addSupervisorRoutes(app, context);
   addKitRoutes(app, context);
   addForkRoutes(app, context);
+  addUploadRoutes(app, context);
+  addConsoleRoutes(app);
   await app.ready();
   return app;
 }

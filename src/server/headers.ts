@@ -3,6 +3,8 @@ import type { PortabilityWarning } from '../base/warnings.js';
 import { escapeAsJson } from './json-text.js';
 
 export const WARNINGS_HEADER = 'x-mini-druid-warnings';
+/** Marks a request that the test kit passes over, such as the console's polling, which would fill the journal. */
+export const BACKGROUND_HEADER = 'x-mini-druid-background';
 export const ERROR_TRAILER = 'x-error-message';
 
 const UNPRINTABLE = /[^ -~]/g;

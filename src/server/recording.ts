@@ -7,6 +7,7 @@ import { plainPath, SQL_PATH } from '../testing/call.js';
 import { kitOf } from '../testing/kit.js';
 import type { ServerContext } from './context.js';
 import { exchangeOf, jsonOf, openExchange } from './exchange.js';
+import { BACKGROUND_HEADER } from './headers.js';
 import { sqlTextOf } from './routes/sql.js';
 
 /** The kit's own routes and the console's files are elsewhere. */
@@ -34,7 +35,7 @@ export function addRecording(app: FastifyInstance, { database }: ServerContext):
 }
 
 export function isToDruid(request: FastifyRequest): boolean {
-  return DRUID_PATH.test(pathOf(request));
+  return DRUID_PATH.test(pathOf(request)) && !(BACKGROUND_HEADER in request.headers);
 }
 
 export function callOf(request: FastifyRequest): Call {

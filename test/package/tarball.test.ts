@@ -37,8 +37,10 @@ MiniDruid.open({ threads: 2 }).then(async (druid) => {
   const [{ result }] = await druid.query(${JSON.stringify({ ...TOP_PAGES, threshold: 1, filter: NOT_ONES })});
   const server = await druid.listen({ port: 0 });
   const dataSources = await (await fetch(server.url + '/druid/v2/datasources')).json();
+  const consoleScript = await (await fetch(server.url + '/console/main.js')).text();
+  const hasConsole = consoleScript.includes('Copy as curl');
   await server.close();
-  console.log(JSON.stringify({ result, dataSources, workerCount }));
+  console.log(JSON.stringify({ result, dataSources, hasConsole, workerCount }));
 });`;
 
 test.each([
@@ -48,7 +50,7 @@ test.each([
   writeFileSync(join(project, file), header + PROGRAM);
   // Rows 9, 19, 29 and so on.
   const added = ((9 + (ROW_COUNT - 1)) * (ROW_COUNT / 10)) / 2;
-  const expected = { result: [{ page: '99999999', added }], dataSources: ['edits'], workerCount: 1 };
+  const expected = { result: [{ page: '99999999', added }], dataSources: ['edits'], hasConsole: true, workerCount: 1 };
   const { status, stdout, stderr } = node(file);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(JSON.parse(stdout)).toEqual(expected);

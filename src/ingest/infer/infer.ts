@@ -44,7 +44,7 @@ export async function infer(request: InferRequest, origin: TaskOrigin, environme
   try {
     const layout = await layoutOf(input, settings, environment.limits);
     return await inNewScope(environment, async (execution) =>
-      choose(await Survey.of(input, layout, execution, onProgress), input, request),
+      choose(await Survey.of(input, layout, execution, onProgress), input, request, origin),
     );
   } catch (error) {
     if (!(error instanceof DruidError && error.message.endsWith('save the file as UTF-8'))) throw error;
@@ -53,7 +53,7 @@ export async function infer(request: InferRequest, origin: TaskOrigin, environme
   }
 }
 
-function choose(survey: Survey, input: Input, { target, settings }: InferRequest): Inference {
+function choose(survey: Survey, input: Input, { target, settings }: InferRequest, origin: TaskOrigin): Inference {
   const longRows = findLongRows(survey, settings);
   for (const name of settings.types.keys()) survey.column(name);
   if (input.kind !== 'inline' && !settings.noTime) checkIsNoWrapper(survey, settings);
@@ -77,7 +77,7 @@ function choose(survey: Survey, input: Input, { target, settings }: InferRequest
     format: describeLayout(survey.layout),
     time: time ?? null,
     columns: columns.map(({ name, type, note }) => ({ name, type, ...(note && { note }) })),
-    spec: writeSpec({ survey, inputSource: inputSourceOf(input), time, columns, target, maxBadRows }),
+    spec: writeSpec({ survey, inputSource: inputSourceOf(input, origin), time, columns, target, maxBadRows }),
   };
 }
 

@@ -1,4 +1,5 @@
 /** Turns what is to be loaded, a file or rows, into one input and the `inputSource` that names it. */
+import { basename } from 'node:path';
 import { invalidInput } from '../../base/errors.js';
 import { stringifyJson } from '../../base/json.js';
 import { chunksOf } from '../read/bytes.js';
@@ -10,19 +11,30 @@ import type { InputSourceSpec } from '../spec/input.js';
 export type LoadInput = string | readonly object[];
 
 const WORKBOOK = /\.(xls[xmb]?|ods|numbers)$/i;
+const EXTENSIONS = /(\.[a-z]\w*)?(\.(gz|bz2|zip|xz|zst|sz))?$/i;
+
+/** The datasource that a file goes to by default. */
+export function dataSourceFor(file: string): string {
+  return basename(file).replace(EXTENSIONS, '');
+}
 
 export async function openInput(given: LoadInput, encoding: string | undefined, origin: TaskOrigin): Promise<Input> {
   if (Array.isArray(given)) return inline('the array', given.map(jsonLine).join('\n'));
   if (typeof given !== 'string') throw invalidInput('', 'Give the path of a file, or an array of rows');
   if (WORKBOOK.test(given)) throw invalidInput(given, 'a workbook cannot be read; save the sheet as CSV');
-  const finder = await FileFinder.open(origin);
-  const file = { ...(await finder.inputAt(finder.resolve(given))), name: given };
+  const file = origin.upload ?? (await findFile(given, origin));
   // A spec has no field for an encoding, so it gets the text itself.
   return encoding === undefined ? file : inline(given, await decode(file, encoding));
 }
 
-export function inputSourceOf(input: Input): InputSourceSpec {
-  return input.kind === 'inline' ? { type: 'inline', data: input.data } : { type: 'local', files: [input.path] };
+export function inputSourceOf(input: Input, { upload }: TaskOrigin): InputSourceSpec {
+  if (input.kind === 'inline') return { type: 'inline', data: input.data };
+  return { type: 'local', files: [upload?.name ?? input.path] };
+}
+
+async function findFile(name: string, origin: TaskOrigin): Promise<Input> {
+  const finder = await FileFinder.open(origin);
+  return { ...(await finder.inputAt(finder.resolve(name))), name };
 }
 
 function inline(name: string, data: string): Input {

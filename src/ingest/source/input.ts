@@ -11,6 +11,8 @@ export interface TaskOrigin {
   readonly inputHosts?: readonly string[];
   /** The local folder that stands in for each prefix, such as `s3://bucket/logs`. */
   readonly inputMap?: ReadonlyMap<string, string>;
+  /** A file that came with the request. It is what a local source reads, so the name in the spec is never a path. */
+  readonly upload?: Input;
 }
 
 export type FileKind = 'plain' | 'gzip' | Compression;

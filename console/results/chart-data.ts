@@ -1,0 +1,79 @@
+/** Chooses the chart for a table: lines if it has a time, and otherwise bars. */
+import { getOrCreate } from '../../src/base/collections.js';
+import { isJsonNumber, type Json, textOfJson, WholeDouble } from '../../src/base/json.js';
+import { type ColumnKind, kindOfType } from '../ui/column-kind.js';
+import type { Table } from './table.js';
+
+/** As many as the style sheet has colours for. */
+export const MOST_LINES = 8;
+export const MOST_BARS = 100;
+
+/** Each number is the index of a column. */
+export interface ChartShape {
+  /** Absent for bars. */
+  readonly time?: number;
+  /** The columns that name a bar, or a line. */
+  readonly labels: readonly number[];
+  readonly measures: readonly number[];
+}
+
+export interface Lines {
+  readonly times: number[];
+  readonly lines: readonly { readonly label: string; readonly values: (number | null)[] }[];
+  /** How many lines there would be without `MOST_LINES`. */
+  readonly lineCount: number;
+  /** Whether some point is the sum of several rows. */
+  readonly isSummed: boolean;
+}
+
+export function chartShapeOf({ columns, rows }: Table): ChartShape | undefined {
+  const ofKind = (kind: ColumnKind) => columns.flatMap(({ type }, index) => (kindOfType(type) === kind ? index : []));
+  const numbers = ofKind('number');
+  if (numbers.length === 0 || rows.length === 0) return undefined;
+  const time = ofKind('time').find((index) => rows.some((row) => row[index] !== rows[0][index]));
+  const texts = ofKind('text');
+  // Rows with many texts are raw ones, which no one of those texts divides into lines.
+  if (time !== undefined) return { time, labels: texts.length <= 2 ? texts : [], measures: numbers };
+  if (texts.length > 0) return { labels: texts, measures: numbers };
+  // A ranking by a number, such as the hour of the day, has that number first.
+  return columns.length > 1 && numbers.at(-1) !== 0
+    ? { labels: [0], measures: numbers.filter((index) => index !== 0) }
+    : { labels: [], measures: numbers };
+}
+
+export function labelOf(row: readonly Json[], { labels }: ChartShape): string {
+  return labels.map((index) => textOfJson(row[index])).join(' · ');
+}
+
+/** Only for drawing: a long may lose its last digits. */
+export function numberOf(value: Json): number | null {
+  if (value instanceof WholeDouble) return value.value;
+  return isJsonNumber(value) ? Number(value) : null;
+}
+
+/** A line for each of `measures`, or for each label of one measure. The largest are kept. */
+export function linesOf(table: Table, shape: ChartShape, timeColumn: number, measures: readonly number[]): Lines {
+  const pointsByLabel = new Map<string, Map<number, number>>();
+  const allTimes = new Set<number>();
+  let isSummed = false;
+  for (const row of table.rows) {
+    const time = Date.parse(String(row[timeColumn]));
+    if (Number.isNaN(time)) continue;
+    allTimes.add(time);
+    for (const measure of measures) {
+      const label = shape.labels.length > 0 ? labelOf(row, shape) : table.columns[measure].name;
+      const points = getOrCreate(pointsByLabel, label, () => new Map<number, number>());
+      const value = numberOf(row[measure]);
+      if (value === null) continue;
+      isSummed ||= points.has(time);
+      points.set(time, (points.get(time) ?? 0) + value);
+    }
+  }
+  const times = [...allTimes].sort((a, b) => a - b);
+  const lines = [...pointsByLabel]
+    .map(([label, points]) => ({ label, points, size: [...points.values()].reduce((sum, n) => sum + Math.abs(n), 0) }))
+    .sort((a, b) => b.size - a.size)
+    .slice(0, MOST_LINES)
+    .map(({ label, points }) => ({ label, values: times.map((time) => points.get(time) ?? null) }));
+  return { times, lines, lineCount: pointsByLabel.size, isSummed };
+}

@@ -1,0 +1,65 @@
+import { getField, isJsonObject, type Json, type JsonObject, stringifyJson, textOfJson } from '../../src/base/json.js';
+import { parseJson } from '../../src/base/parse-json.js';
+import { askInBackground, SQL_PATH } from '../api/sql.js';
+import { explaining } from '../query/request.js';
+import { ErrorNotice, Waiting } from '../ui/notices.js';
+import { useRemote } from '../ui/use-remote.js';
+
+const INPUT_FIELDS = ['input', 'left', 'right', 'inputs'];
+/** A column that a step only passes on, as in `page#2 = page#2`. */
+const SAME_NAME = /^(.+) = \1$/;
+
+/** What `EXPLAIN PLAN FOR` says of a SQL request, as a tree whose leaves run first. */
+export function Plan({ request }: { request: JsonObject }) {
+  const { value: root, error } = useRemote(request, (signal) => readPlan(request, signal));
+  if (error) return <ErrorNotice>{error}</ErrorNotice>;
+  if (!root) return <Waiting>Planning…</Waiting>;
+  return (
+    <ol class="plan" aria-label="Plan">
+      <Steps node={root} />
+    </ol>
+  );
+}
+
+async function readPlan({ query, parameters, context }: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+  const body = stringifyJson({ query: explaining(String(query)), parameters, context });
+  const [{ PLAN }] = await askInBackground<{ PLAN: string }[]>(SQL_PATH, body, signal);
+  return (parseJson(PLAN) as { query: JsonObject }[])[0].query;
+}
+
+/** A chain of steps stays at one depth. Only a join or a union branches. */
+function Steps({ node }: { node: JsonObject }) {
+  const inputs = INPUT_FIELDS.flatMap((name) => getField(node, name) ?? []).filter(isJsonObject);
+  const details = Object.entries(node).filter(
+    ([name, value]) => name !== 'node' && !INPUT_FIELDS.includes(name) && detailText(value) !== '',
+  );
+  const passesOn = ({ columns }: JsonObject) => [columns].flat().every((column) => SAME_NAME.test(String(column)));
+  if (node.node === 'project' && passesOn(node)) return <Steps node={inputs[0]} />;
+  const branches = inputs.length > 1 ? inputs : [];
+  return (
+    <>
+      <li>
+        <strong>{textOfJson(node.node)}</strong>
+        <dl>
+          {details.map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{detailText(value)}</dd>
+            </div>
+          ))}
+        </dl>
+        {branches.map((branch) => (
+          <ol>
+            <Steps node={branch} />
+          </ol>
+        ))}
+      </li>
+      {inputs.length === 1 && <Steps node={inputs[0]} />}
+    </>
+  );
+}
+
+function detailText(value: Json): string {
+  const items = value === null ? [] : [value].flat();
+  return items.map((item) => textOfJson(item).replace(SAME_NAME, '$1')).join(', ');
+}
