@@ -132,13 +132,22 @@ export class Scope {
   constructor(
     private readonly memory: Memory,
     private readonly parent?: Scope,
+    root?: Scope,
   ) {
-    this.root = parent?.root ?? this;
+    this.root = root ?? this;
   }
 
   /** A scope that can close early, and closes with this one at the latest. */
   child(): Scope {
-    const child = new Scope(this.memory, this);
+    return this.adopt(new Scope(this.memory, this, this.root));
+  }
+
+  /** Like a child, but it is its own root, so its dictionaries go when it closes. */
+  branch(): Scope {
+    return this.adopt(new Scope(this.memory, this));
+  }
+
+  private adopt(child: Scope): Scope {
     this.children.add(child);
     return child;
   }

@@ -127,13 +127,13 @@ export class TaskRunner {
     }
   }
 
-  private givingReceipt({ write, commit }: Transaction, record: TaskRecord, signal: AbortSignal): Transaction {
+  private givingReceipt(transaction: Transaction, record: TaskRecord, signal: AbortSignal): Transaction {
     const commitWithReceipt = (change: CatalogChange) =>
-      commit((catalog) => {
+      transaction.commit((catalog) => {
         signal.throwIfAborted();
         return this.history.withReceipt(change(catalog), { taskNumber: record.number, committedAt: this.clock() });
       });
-    return { write, commit: commitWithReceipt };
+    return { ...transaction, commit: commitWithReceipt };
   }
 }
 

@@ -4,13 +4,14 @@ import { notSupported } from '../base/errors.js';
 import type { Scope } from '../base/memory.js';
 import { show } from '../base/schema.js';
 import { type ColumnType, isNumeric, isSketch } from '../base/types.js';
+import type { Execution } from '../engine/execution.js';
 import type { Vector } from '../segment/vector.js';
 import { asCast, asFlatStrings, asNumberDimension, asNumberMetric, asStrings, type Coercion } from './coercion.js';
 import { convertColumn, naturalVector } from './convert.js';
 import { fieldsOfMetric } from './fields.js';
 import type { RowLedger } from './ledger.js';
-import { firstRowWithValue, hasValues, naturalTypeOf, type RawColumn } from './raw.js';
-import type { Selection } from './select.js';
+import { firstRowWithValue, hasValues, naturalTypeOf, type RawColumn, type RawTable } from './raw.js';
+import { type Selection, selectRows } from './select.js';
 import { type Dimension, type Discovery, flatteningOf, type IngestSpec } from './spec/spec.js';
 import { rawColumnNamed } from './transform.js';
 
@@ -22,7 +23,28 @@ export interface Metric {
   readonly inputs: NamedVectors;
 }
 
-export class ColumnTyper {
+/** The rows of a load, with the types of its schema. */
+export interface TypedTable {
+  /** What the other members were made from. */
+  readonly raw: RawTable;
+  readonly dimensions: NamedVectors;
+  /** Those of the dimensions that took their type from their values, as they were read. */
+  readonly autoColumns: ReadonlyMap<string, RawColumn>;
+  readonly metrics: readonly Metric[];
+}
+
+/** Leaves out the rows that the spec does not want. `sourceRows` has the number in `input` of each that is left. */
+export async function typeRows(input: RawTable, spec: IngestSpec, ledger: RowLedger, execution: Execution) {
+  const selection = await selectRows(input, spec, ledger, execution);
+  const typer = new ColumnTyper(selection, ledger, execution.scope);
+  const dimensions = typer.dimensions(spec, input.fields.keys());
+  const metrics = spec.metrics.map((aggregator) => typer.metric(aggregator));
+  const autoColumns = typer.autoColumns([...dimensions.keys()]);
+  const typed: TypedTable = { raw: selection.table, dimensions, autoColumns, metrics };
+  return { ...typed, sourceRows: selection.sourceRows };
+}
+
+class ColumnTyper {
   private readonly rowCount: number;
   private readonly metricInputs = new Map<string, Vector>();
   private readonly autoTyped = new Set<string>();
@@ -42,7 +64,6 @@ export class ColumnTyper {
     return new Map([...listed, ...discovered]);
   }
 
-  /** Of the dimensions that were made, those that took their type from their values, as they were read. */
   autoColumns(dimensions: readonly string[]): Map<string, RawColumn> {
     return new Map(dimensions.filter((name) => this.autoTyped.has(name)).map((name) => [name, this.raw(name)]));
   }

@@ -57,7 +57,8 @@ export class ExternalTable {
     const { scope } = execution;
     // A mistyped filter finds no file, and a REPLACE with no rows would delete the data.
     const read = await gatherRows(this.spec, { ...this.options, failOnLoss: true }, execution);
-    const ledger = new RowLedger(this.spec, read.bytes, read);
+    const ledger = new RowLedger(this.spec);
+    ledger.add(read);
     this.ledger = ledger;
     this.advice = adviceOn(read.table, this.columns, this.spec);
     this.checkLosses();

@@ -46,7 +46,7 @@ async function repack(segments: readonly Segment[], transaction: Transaction, ex
   const table = takeRows(old.table(scope), rows, scope);
   const pack = await encodePack(table, old.provenance, scope, () => checkpoint(execution));
   await transaction.write(pack);
-  const bytesPerRow = sumOf(pack.chunks, (chunk) => chunk.length) / rows.length;
+  const bytesPerRow = pack.bytes / rows.length;
   return segments.map(({ rowCount }, index) => ({
     pack: pack.ref.file,
     firstRow: firstRows[index],

@@ -4,31 +4,31 @@ import { show } from '../base/schema.js';
 import type { ColumnType } from '../base/types.js';
 import { formatInterval } from '../time/interval.js';
 import { formatIso } from '../time/iso.js';
-import type { ReadResult } from './read/read.js';
+import type { Batch } from './batches.js';
 import { type BadRow, IngestError, type IngestReport, MOST_BAD_ROWS_SHOWN } from './report.js';
 import type { IngestSpec } from './spec/spec.js';
 
-/** Rows are known by their number in the table that was read. */
+/** Rows are known by their number in the batch that was added last. */
 export class RowLedger {
-  private readonly read: number;
-  private unparseable: number;
+  private read = 0;
+  private bytesRead = 0;
+  private unparseable = 0;
   private filtered = 0;
   private outsideIntervals = 0;
   private readonly outside = { earliest: Number.POSITIVE_INFINITY, latest: Number.NEGATIVE_INFINITY };
   private processedWithError = 0;
-  private readonly hasError: Uint8Array;
-  private readonly badRows: BadRow[];
-  private readonly locate: ReadResult['locate'];
+  private hasError = new Uint8Array(0);
+  private readonly badRows: BadRow[] = [];
+  private locate: Batch['locate'] = (row) => ({ file: this.spec.dataSource, line: row + 1 });
 
-  constructor(
-    private readonly spec: IngestSpec,
-    private readonly bytesRead: number,
-    { table, unparseable, firstUnparseable, locate }: ReadResult,
-  ) {
-    this.read = table.times.length + unparseable;
-    this.unparseable = unparseable;
+  constructor(private readonly spec: IngestSpec) {}
+
+  add({ table, bytesRead, unparseable, firstUnparseable, locate }: Batch): void {
+    this.badRows.push(...firstUnparseable.slice(0, Math.max(0, MOST_BAD_ROWS_SHOWN - this.unparseable)));
+    this.read += table.times.length + unparseable;
+    this.bytesRead += bytesRead;
+    this.unparseable += unparseable;
     this.hasError = new Uint8Array(table.times.length);
-    this.badRows = firstUnparseable.slice(0, MOST_BAD_ROWS_SHOWN);
     this.locate = locate;
   }
 

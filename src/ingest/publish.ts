@@ -1,49 +1,80 @@
-/** Writes the rows of a load as packs, whose segments the task then commits. */
-import { sumOf } from '../base/collections.js';
+/** Partitions and rolls up rows that are in memory, and writes them as packs whose segments the task then commits. */
 import type { Execution } from '../engine/execution.js';
 import { checkpoint } from '../engine/pool.js';
-import { encodePack } from '../segment/pack.js';
-import { entriesOf, type Segment } from '../store/catalog.js';
+import { encodePack, type Provenance } from '../segment/pack.js';
 import type { Transaction } from '../store/store.js';
-import { inTimeOrder } from '../store/timeline.js';
 import { granularityToJson } from '../time/granularity.js';
 import { formatIso } from '../time/iso.js';
 import { packsByTypes } from './auto-types.js';
-import type { RawColumn } from './raw.js';
-import { cutSegments, type Layout } from './segments.js';
+import type { TypedTable } from './columns.js';
+import { assignRanges } from './range-shards.js';
+import { rollUp, type TypedRows } from './rollup.js';
+import { cutSegments, type Layout, type WrittenCut } from './segments.js';
+import { assignShards, type Sharding } from './shards.js';
 import type { IngestSpec } from './spec/spec.js';
+import { assignChunks, type Chunking, truncateTimes } from './time-chunks.js';
 
-/** `autoColumns` are those of the dimensions that take their type from their values, as they were read. */
+/** There must be rows. They are all that their chunks get, unless `givenSharding` says how those were divided. */
 export async function publish(
-  layout: Layout,
-  dimensions: readonly string[],
-  autoColumns: ReadonlyMap<string, RawColumn>,
+  typed: TypedTable,
   spec: IngestSpec,
-  { transaction, version }: { transaction: Transaction; version: string },
-  { snapshot, scope, signal }: Execution,
-): Promise<Segment[]> {
-  const unpacked = cutSegments(layout, spec, version, entriesOf(snapshot.catalog, spec.dataSource));
-  const autoTyped = [...autoColumns.keys()];
-  const written: Segment[][] = [];
-  for (const { table, segments, mixed } of packsByTypes(layout, unpacked, autoColumns, scope)) {
-    const provenance = { dimensions, autoTyped, mixed, ...provenanceOf(spec) };
-    const pack = await encodePack(table, provenance, scope, () => checkpoint({ signal }));
-    await transaction.write(pack);
-    const bytesPerRow = sumOf(pack.chunks, (chunk) => chunk.length) / table.rowCount;
-    written.push(
-      segments.map((segment) => ({
-        ...segment,
-        pack: pack.ref.file,
-        bytes: Math.ceil(segment.rowCount * bytesPerRow),
-      })),
-    );
-  }
-  return written.length === 1 ? written[0] : written.flat().sort(inTimeOrder);
+  transaction: Transaction,
+  execution: Execution,
+  givenSharding?: (chunking: Chunking) => Sharding,
+): Promise<WrittenCut[]> {
+  const { chunking, rows } = placeInTime(typed, spec, execution);
+  const sharding = givenSharding?.(chunking) ?? (await chooseSharding(typed, rows, chunking, spec, execution));
+  const places = sharding.shardOfRow ? [...rows.places, sharding.shardOfRow] : rows.places;
+  const rolledUp = await rollUp({ ...rows, places }, spec.rollup, execution);
+  return writePacks({ ...rolledUp, ...chunking, ...sharding }, typed, spec, transaction, execution);
 }
 
-function provenanceOf(spec: IngestSpec) {
+/** Gives each row its chunk, and the time that is stored. */
+export function placeInTime({ raw, dimensions, metrics }: TypedTable, spec: IngestSpec, { snapshot }: Execution) {
+  const chunking = assignChunks(raw.times, spec, snapshot.timeline);
+  const times = truncateTimes(raw.times, spec.queryGranularity, chunking);
+  const rows: TypedRows = { places: [chunking.chunkOfRow], times, dimensions, metrics };
+  return { chunking, rows };
+}
+
+function chooseSharding(
+  typed: TypedTable,
+  rows: TypedRows,
+  chunking: Chunking,
+  spec: IngestSpec,
+  execution: Execution,
+) {
+  return spec.partitioning.type === 'range'
+    ? assignRanges(typed.raw, rows, spec.partitioning, spec.rollup, execution)
+    : assignShards(typed.raw, [...typed.dimensions.keys()], chunking, spec, execution);
+}
+
+async function writePacks(
+  layout: Layout,
+  typed: TypedTable,
+  spec: IngestSpec,
+  transaction: Transaction,
+  execution: Execution,
+): Promise<WrittenCut[]> {
+  const { scope } = execution;
+  const cuts = cutSegments(layout, spec).map((cut, index) => ({ ...cut, index }));
+  const written = new Array<WrittenCut>(cuts.length);
+  for (const { table, segments, mixed } of packsByTypes(layout, cuts, typed.autoColumns, scope)) {
+    const pack = await encodePack(table, { ...provenanceOf(typed, spec), mixed }, scope, () => checkpoint(execution));
+    await transaction.write(pack);
+    for (const cut of segments) {
+      const bytes = Math.ceil(cut.rowCount * (pack.bytes / table.rowCount));
+      written[cut.index] = { ...cut, pack: pack.ref.file, bytes };
+    }
+  }
+  return written;
+}
+
+function provenanceOf({ dimensions, autoColumns }: TypedTable, spec: IngestSpec): Omit<Provenance, 'mixed'> {
   const { column, format, missingValue } = spec.timestamp;
   return {
+    dimensions: [...dimensions.keys()],
+    autoTyped: [...autoColumns.keys()],
     metrics: spec.metrics.map(({ name, combining }) => ({ name, aggregator: combining })),
     timestampSpec: { column, format, missingValue: missingValue === undefined ? null : formatIso(missingValue) },
     queryGranularity: granularityToJson(spec.queryGranularity),

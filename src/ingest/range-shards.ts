@@ -42,7 +42,8 @@ export async function assignRanges(
   for (let from = 0; from < rowCount; ) {
     const to = firstIndex(from, rowCount, (place) => chunkOfRow[order[place]] !== cutsByChunk.length);
     const inChunk = order.subarray(from, to);
-    const cuts = cutsOf(counted ? inChunk.filter((row) => counted[row]) : inChunk, keyOf, partitioning);
+    const ranked = counted ? inChunk.filter((row) => counted[row]) : inChunk;
+    const cuts = cutsOf(ranked.length, (rank) => keyOf(ranked[rank]), partitioning);
     const starts = cuts.map((cut) => firstIndex(0, to - from, (place) => compareKeys(keyOf(inChunk[place]), cut) >= 0));
     starts.forEach((start, cut) => {
       for (const row of inChunk.subarray(start, starts[cut + 1])) shardOfRow[row] = cut + 1;
@@ -53,7 +54,7 @@ export async function assignRanges(
   return { shardCounts: cutsByChunk.map((cuts) => cuts.length + 1), shardOfRow, cutsByChunk };
 }
 
-function keyColumn({ fields, times }: RawTable, name: string, { scope }: Execution): Vector {
+export function keyColumn({ fields, times }: RawTable, name: string, { scope }: Execution): Vector {
   const vector = convertColumn(fields.get(name) ?? [], asStrings('ARRAY'), times.length, scope);
   const hasSeveralValues =
     vector.kind === 'lists' && vector.offsets.some((end, at, offsets) => at > 0 && end - offsets[at - 1] > 1);
@@ -71,15 +72,14 @@ async function firstOfEachGroup(rows: Omit<TypedRows, 'metrics'>, execution: Exe
 }
 
 /** The first key of each shard after the first. As in Druid, the least and the greatest key never start one. */
-function cutsOf(sortedRows: Int32Array, keyOf: (row: number) => RangeKey, size: RangePartitioning): RangeKey[] {
-  const total = sortedRows.length;
+export function cutsOf(total: number, keyAt: (rank: number) => RangeKey, size: RangePartitioning): RangeKey[] {
   const count = size.isMaximum
     ? Math.ceil(total / Math.max(1, Math.floor(size.rows - RANK_ERROR * total)))
     : Math.round(total / size.rows);
-  const [least, greatest] = [keyOf(sortedRows[0]), keyOf(sortedRows[total - 1])];
+  const [least, greatest] = [keyAt(0), keyAt(total - 1)];
   const cuts: RangeKey[] = [];
   for (let shard = 1; shard < count; shard++) {
-    const key = keyOf(sortedRows[Math.floor((shard * total) / count)]);
+    const key = keyAt(Math.floor((shard * total) / count));
     if (compareKeys(key, cuts.at(-1) ?? least) > 0 && compareKeys(key, greatest) < 0) cuts.push(key);
   }
   return cuts;

@@ -30,6 +30,17 @@ export function pickRawRows({ times, fields }: RawTable, rows: Int32Array, scope
   };
 }
 
+/** One field of several tables, end to end. `rowCounts` are those of the tables. */
+export function joinColumns(columns: readonly RawColumn[], rowCounts: readonly number[], scope: Scope): RawColumn {
+  const types = new Set(columns.flat().map(({ type }) => type));
+  return [...types].map((type) => {
+    const parts = columns.map(
+      (column, index) => column.find((part) => part.type === type) ?? nullVector(type, rowCounts[index], scope),
+    );
+    return concatVectors(parts, scope);
+  });
+}
+
 export function isNullAt(vector: Vector, row: number): boolean {
   if (vector.kind === 'coded') return vector.codes[row] === NULL_CODE;
   if (vector.kind === 'lists') {

@@ -1,8 +1,9 @@
 /** Cuts the sorted rows of a pack into segments, and gives them Druid's versions and partition numbers. */
-import { groupItems } from '../base/collections.js';
+import { groupItems, splitIntoRuns } from '../base/collections.js';
 import type { JsonObject } from '../base/json.js';
 import { firstIndex } from '../base/search.js';
 import { TIME_COLUMN } from '../base/types.js';
+import type { RowRange } from '../segment/statistics.js';
 import { vectorNamed } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
 import type { Segment, SegmentEntry } from '../store/catalog.js';
@@ -13,51 +14,68 @@ import type { Chunking, TimeChunk } from './time-chunks.js';
 
 export interface Layout extends RolledUp, Chunking, Sharding {}
 
-export type UnpackedSegment = Omit<Segment, 'pack' | 'bytes'>;
-
-/** Rows of the pack that make one segment. */
-interface Run {
+/** Rows of a table that make one segment. */
+interface Run extends RowRange {
   readonly chunk: number;
   readonly shard: number;
-  readonly firstRow: number;
-  readonly rowCount: number;
+}
+
+/** A segment that has no number yet, since that depends on the others of its chunk, which may be in other packs. */
+export interface Cut extends RowRange, Pick<Segment, 'minTime' | 'maxTime'> {
+  readonly chunk: TimeChunk;
+  readonly shard: number;
+  readonly shardCount: number;
+  readonly rangeStarts: readonly RangeKey[];
+}
+
+export type WrittenCut = Cut & Pick<Segment, 'pack' | 'bytes'>;
+
+/** Those of one chunk are in the order of their partitions. */
+export function cutSegments(layout: Layout, spec: IngestSpec): Cut[] {
+  const times = vectorNamed(layout.table, TIME_COLUMN);
+  const isSequential = spec.type !== 'index_hadoop' && !spec.usesSubTasks && spec.partitioning.type === 'hashed';
+  const inOrder = (runs: Run[]) => (isSequential && layout.shardOfRow ? inOrderOfArrival(runs, layout) : runs);
+  const runs = splitIntoRuns(runsOf(layout, spec), (run) => run.chunk).flatMap(inOrder);
+  return runs.map(({ chunk, shard, firstRow, rowCount }) => ({
+    chunk: layout.chunks[chunk],
+    shard,
+    shardCount: layout.shardCounts[chunk],
+    rangeStarts: layout.cutsByChunk?.[chunk] ?? [],
+    firstRow,
+    rowCount,
+    minTime: Number(valueAt(times, firstRow)),
+    maxTime: Number(valueAt(times, firstRow + rowCount - 1)),
+  }));
 }
 
 /** `existing` are the datasource's segments, and `version` is for the chunks that are new. */
-export function cutSegments(
-  layout: Layout,
+export function numberSegments(
+  cuts: readonly WrittenCut[],
   spec: IngestSpec,
   version: string,
   existing: readonly SegmentEntry[],
-): UnpackedSegment[] {
-  const times = vectorNamed(layout.table, TIME_COLUMN);
+): Segment[] {
   const existingByChunk = groupItems(existing, chunkKeyOf);
-  return [...groupItems(runsOf(layout, spec), (run) => run.chunk)].flatMap(([chunkNumber, runs]) => {
-    const chunk = layout.chunks[chunkNumber];
-    const earlier = (chunk.existing && existingByChunk.get(chunkKeyOf(chunk.existing))) ?? [];
+  const cutsByChunk = groupItems(cuts, ({ chunk }) => chunkKeyOf(chunk.existing ?? { ...chunk, version }));
+  return [...cutsByChunk].flatMap(([key, ofChunk]) => {
+    const earlier = (ofChunk[0].chunk.existing && existingByChunk.get(key)) ?? [];
     const firstPartition = earlier.reduce((next, { partition }) => Math.max(next, partition + 1), 0);
-    const isSequential = spec.type !== 'index_hadoop' && !spec.usesSubTasks && spec.partitioning.type === 'hashed';
-    const ordered = isSequential && layout.shardOfRow ? inOrderOfArrival(runs, layout) : runs;
-    return ordered.map(({ shard, firstRow, rowCount }, index): UnpackedSegment => {
+    return ofChunk.map((cut, index): Segment => {
+      const { chunk, shard, pack, firstRow, rowCount, minTime, maxTime, bytes } = cut;
       // A native task numbers only the shards that got rows.
       const partition = spec.type === 'index_hadoop' ? shard : firstPartition + index;
-      const place = {
-        partition,
-        runCount: runs.length,
-        shard,
-        shardCount: layout.shardCounts[chunkNumber],
-        cuts: layout.cutsByChunk?.[chunkNumber] ?? [],
-      };
       return {
         dataSource: spec.dataSource,
         interval: chunk.interval,
         version: chunk.existing?.version ?? version,
         partition,
-        shardSpec: shardSpecOf(spec, chunk, place),
+        shardSpec: shardSpecOf(spec, cut, { partition, runCount: ofChunk.length }),
+        pack,
         firstRow,
         rowCount,
-        minTime: Number(valueAt(times, firstRow)),
-        maxTime: Number(valueAt(times, firstRow + rowCount - 1)),
+        minTime,
+        maxTime,
+        bytes,
       };
     });
   });
@@ -71,7 +89,7 @@ function inOrderOfArrival(runs: readonly Run[], { firstRows }: Layout): Run[] {
   return arrivals.sort((a, b) => a.arrival - b.arrival).map(({ run }) => run);
 }
 
-function chunkKeyOf({ interval, version }: SegmentEntry): string {
+function chunkKeyOf({ interval, version }: Pick<SegmentEntry, 'interval' | 'version'>): string {
   return `${interval.start}/${interval.end}/${version}`;
 }
 
@@ -93,19 +111,17 @@ function runsOf({ firstRows, chunkOfRow, shardOfRow }: Layout, { partitioning }:
 interface PlaceInChunk {
   readonly partition: number;
   readonly runCount: number;
-  readonly shard: number;
-  readonly shardCount: number;
-  readonly cuts: readonly RangeKey[];
 }
 
 /** `partitions` counts those that the chunk was first written with, so an append does not change it. */
-function shardSpecOf({ type, partitioning, append }: IngestSpec, chunk: TimeChunk, place: PlaceInChunk): JsonObject {
-  const { partition: partitionNum, runCount, shard, shardCount } = place;
+function shardSpecOf({ type, partitioning, append }: IngestSpec, cut: Cut, place: PlaceInChunk): JsonObject {
+  const { chunk, shard, shardCount } = cut;
+  const { partition: partitionNum, runCount } = place;
   if (partitioning.type === 'dynamic') {
     const partitions = append ? (chunk.existing?.shardSpec.partitions ?? 0) : runCount;
     return { type: 'numbered', partitionNum, partitions };
   }
-  if (partitioning.type === 'range') return rangeShardSpec(partitioning.dimensions, place, type);
+  if (partitioning.type === 'range') return rangeShardSpec(partitioning.dimensions, cut, place, type);
   return {
     type: 'hashed',
     partitionNum,
@@ -119,11 +135,12 @@ function shardSpecOf({ type, partitioning, append }: IngestSpec, chunk: TimeChun
 
 function rangeShardSpec(
   dimensions: readonly string[],
-  { partition, runCount, shard, cuts }: PlaceInChunk,
+  { shard, rangeStarts }: Cut,
+  { partition, runCount }: PlaceInChunk,
   taskType: string,
 ): JsonObject {
-  const start = shard === 0 ? null : cuts[shard - 1];
-  const end = cuts.at(shard) ?? null;
+  const start = shard === 0 ? null : rangeStarts[shard - 1];
+  const end = rangeStarts.at(shard) ?? null;
   const numbers = { partitionNum: partition, numCorePartitions: runCount };
   if (dimensions.length > 1 || taskType === 'query_controller')
     return { type: 'range', dimensions: [...dimensions], start, end, ...numbers };

@@ -7,6 +7,7 @@ import type { Json } from '../base/json.js';
 import type { Scope } from '../base/memory.js';
 import type { Execution } from '../engine/execution.js';
 import { checkpoint } from '../engine/pool.js';
+import { once } from '../segment/table.js';
 import { addObservation, estimateHyperUnique, type HyperUnique, observeBytes } from '../sketch/hyper-unique.js';
 import { murmur3x86_32 } from '../sketch/murmur3.js';
 import { bucketsOf } from '../time/granularity.js';
@@ -40,36 +41,63 @@ export async function assignShards(
 ): Promise<Sharding> {
   const { partitioning } = spec;
   const single = { shardCounts: chunks.map(() => 1) };
-  if (partitioning.type !== 'hashed' || !mayNeedShards(partitioning, chunkOfRow, chunks.length)) return single;
+  if (partitioning.type !== 'hashed') return single;
+  const rowCounts = new Int32Array(chunks.length);
+  for (let row = 0; row < chunkOfRow.length; row++) rowCounts[chunkOfRow[row]]++;
+  if (!rowCounts.some((count) => mayNeedShards(partitioning, count))) return single;
 
-  const fullKeyOf = fullKeys(table, dimensions, spec, execution.scope);
-  const keyOf = partitioning.dimensions.length > 0 ? partialKeys(table, partitioning, execution.scope) : fullKeyOf;
-  // Only a parallel task sizes its shards by the keys that it partitions by, and rounds to the nearest count.
-  const isParallel = spec.usesSubTasks;
-  const countedKeyOf = isParallel ? keyOf : fullKeyOf;
-  const hashes = new Int32Array(chunkOfRow.length);
-  const sketches = chunks.map((): HyperUnique => 0);
-  for (let row = 0; row < hashes.length; row++) {
-    const key = keyOf(row);
-    hashes[row] = murmur3x86_32(key, 0, key.length);
-    if (partitioning.shardCount === undefined) {
-      const counted = countedKeyOf === keyOf ? key : countedKeyOf(row);
-      sketches[chunkOfRow[row]] = addObservation(sketches[chunkOfRow[row]], observeBytes(counted, 0, counted.length));
-    }
-    if (row % ROWS_BETWEEN_CHECKPOINTS === 0) await checkpoint(execution);
-  }
-  const shardCounts = sketches.map((sketch) => {
-    const shards = Math.round(estimateHyperUnique(sketch)) / partitioning.targetRows;
-    return partitioning.shardCount ?? Math.max(1, isParallel ? Math.round(shards) : Math.ceil(shards));
-  });
-  return { shardCounts, shardOfRow: hashes.map((hash, row) => Math.abs(hash % shardCounts[chunkOfRow[row]])) };
+  const hasher = new RowHasher(spec, partitioning, dimensions);
+  const hashes = await hasher.hashRows(table, (row) => chunkOfRow[row], execution);
+  const shardCounts = chunks.map((_, chunk) => hasher.shardCountOf(chunk));
+  return { shardCounts, shardOfRow: hashes.map((hash, row) => shardOfHash(hash, shardCounts[chunkOfRow[row]])) };
 }
 
-function mayNeedShards({ shardCount, targetRows }: HashedPartitioning, chunkOfRow: Int32Array, chunkCount: number) {
-  if (shardCount !== undefined) return shardCount > 1;
-  const rowCounts = new Int32Array(chunkCount);
-  for (let row = 0; row < chunkOfRow.length; row++) rowCounts[chunkOfRow[row]]++;
-  return rowCounts.some((count) => count * LARGEST_OVERESTIMATE > targetRows);
+export function mayNeedShards({ shardCount, targetRows }: HashedPartitioning, rowCount: number): boolean {
+  return shardCount === undefined ? rowCount * LARGEST_OVERESTIMATE > targetRows : shardCount > 1;
+}
+
+export function shardOfHash(hash: number, shardCount: number): number {
+  return Math.abs(hash % shardCount);
+}
+
+/** Hashes rows, and meanwhile estimates how many distinct keys each chunk has. */
+export class RowHasher {
+  private readonly sketches: HyperUnique[] = [];
+
+  constructor(
+    private readonly spec: IngestSpec,
+    private readonly partitioning: HashedPartitioning,
+    private readonly dimensions: readonly string[],
+  ) {}
+
+  /** Without `chunkOf`, the rows are not counted. */
+  async hashRows(table: RawTable, chunkOf: ((row: number) => number) | undefined, execution: Execution) {
+    const { spec, partitioning, sketches } = this;
+    const fullKeyOf = once(() => fullKeys(table, this.dimensions, spec, execution.scope));
+    const keyOf = partitioning.dimensions.length > 0 ? partialKeys(table, partitioning, execution.scope) : fullKeyOf();
+    const counts = chunkOf !== undefined && partitioning.shardCount === undefined;
+    // Only a parallel task sizes its shards by the keys that it partitions by.
+    const countedKeyOf = spec.usesSubTasks || !counts ? keyOf : fullKeyOf();
+    const hashes = new Int32Array(table.times.length);
+    for (let row = 0; row < hashes.length; row++) {
+      const key = keyOf(row);
+      hashes[row] = murmur3x86_32(key, 0, key.length);
+      if (counts) {
+        const counted = countedKeyOf === keyOf ? key : countedKeyOf(row);
+        const chunk = chunkOf(row);
+        sketches[chunk] = addObservation(sketches[chunk] ?? 0, observeBytes(counted, 0, counted.length));
+      }
+      if (row % ROWS_BETWEEN_CHECKPOINTS === 0) await checkpoint(execution);
+    }
+    return hashes;
+  }
+
+  /** A parallel task rounds to the nearest count, and any other rounds up. */
+  shardCountOf(chunk: number): number {
+    const { shardCount, targetRows } = this.partitioning;
+    const shards = Math.round(estimateHyperUnique(this.sketches[chunk] ?? 0)) / targetRows;
+    return shardCount ?? Math.max(1, this.spec.usesSubTasks ? Math.round(shards) : Math.ceil(shards));
+  }
 }
 
 type KeyOf = (row: number) => Buffer;

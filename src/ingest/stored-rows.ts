@@ -10,28 +10,27 @@ import { timesOf } from '../engine/scan.js';
 import { nullVector } from '../segment/build-vector.js';
 import { type Table, vectorNamed } from '../segment/table.js';
 import type { Slice } from '../store/timeline.js';
+import type { Batch, Batcher } from './batches.js';
 import { selectFields } from './fields.js';
-import type { Gathered } from './gather.js';
 import { distinctValues, hasValues, pickRawRows, type RawColumn } from './raw.js';
 import { TimeCell } from './read/time-cell.js';
 import { type BadRow, MOST_BAD_ROWS_SHOWN } from './report.js';
 import type { IngestSpec, StoredSource, TimestampSpec } from './spec/spec.js';
 
-/** Gives a piece for each pack, since a column may have another type in each. */
-export async function readStoredRows(
-  source: StoredSource,
-  spec: IngestSpec,
-  execution: Execution,
-): Promise<Gathered[]> {
-  const slices = execution.snapshot.timeline.slices(source.dataSource, [source.interval]);
-  const pieces: Gathered[] = [];
+/** Reads a pack at a time, since a column may have another type in each. Gives whether there was any. */
+export async function readStoredRows(source: StoredSource, spec: IngestSpec, batcher: Batcher): Promise<boolean> {
+  const slices = batcher.execution.snapshot.timeline.slices(source.dataSource, [source.interval]);
   for (const ofOnePack of groupItems(slices, ({ segment }) => segment.pack).values()) {
-    pieces.push(await readPack(ofOnePack, source, spec, execution));
+    await batcher.add(bytesOf(ofOnePack), (execution) => readPack(ofOnePack, source, spec, execution));
   }
-  return pieces;
+  return slices.length > 0;
 }
 
-async function readPack(slices: Slice[], source: StoredSource, spec: IngestSpec, execution: Execution) {
+function bytesOf(slices: readonly Slice[]): number {
+  return sumOf([...new Set(slices.map(({ segment }) => segment))], ({ bytes }) => bytes);
+}
+
+async function readPack(slices: Slice[], source: StoredSource, spec: IngestSpec, execution: Execution): Promise<Batch> {
   const { scope, snapshot } = execution;
   const table = await collect(filtered({ kind: 'scan', slices, inOrder: true }, source.filter), execution);
   const { named, allExcept } = selectFields(spec);
@@ -56,7 +55,7 @@ async function readPack(slices: Slice[], source: StoredSource, spec: IngestSpec,
   }
   return {
     table: pickRawRows({ times, fields }, timedRows.subarray(0, count), scope),
-    bytes: sumOf([...new Set(slices.map(({ segment }) => segment))], ({ bytes }) => bytes),
+    bytesRead: bytesOf(slices),
     unparseable: times.length - count,
     firstUnparseable,
     locate: (row: number) => ({ file, line: timedRows[row] + 1 }),

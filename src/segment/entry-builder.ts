@@ -19,6 +19,10 @@ export class EntryBuilder {
   private slots = new Int32Array(2 << FIRST_SLOT_BITS);
   private hashShift = 32 - FIRST_SLOT_BITS;
 
+  get byteLength(): number {
+    return this.entries.end * Int32Array.BYTES_PER_ELEMENT;
+  }
+
   /** The code of these bytes, in order of first appearance. */
   add(source: Uint8Array, start = 0, end = source.length): number {
     scratch.write(source, start, end);

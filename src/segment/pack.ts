@@ -20,7 +20,7 @@ import {
 import { parseJson } from '../base/parse-json.js';
 import type { ColumnType, NumericType } from '../base/types.js';
 import { narrowNumbers } from './build-vector.js';
-import { ByteDictionary } from './dictionary.js';
+import { ByteDictionary, type Entries } from './dictionary.js';
 import { compactVector } from './recode.js';
 import { storedColumn } from './stored-column.js';
 import type { Table } from './table.js';
@@ -37,6 +37,11 @@ interface Block extends Extent {
   readonly encoding: ArrayKindName;
 }
 
+interface DictionaryBlocks {
+  readonly offsets: Block;
+  readonly bytes: Block;
+}
+
 export interface PackColumn {
   readonly name: string;
   readonly type: ColumnType;
@@ -45,7 +50,7 @@ export interface PackColumn {
   readonly values: Block;
   readonly nulls?: Block;
   readonly listOffsets?: Block;
-  readonly dictionary?: { readonly offsets: Block; readonly bytes: Block };
+  readonly dictionary?: DictionaryBlocks;
 }
 
 /** How the rows were ingested, in the forms that a segmentMetadata query reports. */
@@ -77,6 +82,7 @@ export interface PackRef {
 export interface EncodedPack {
   readonly ref: PackRef;
   readonly chunks: readonly Uint8Array[];
+  readonly bytes: number;
 }
 
 export const PACK_FILE_NAMES = /[0-9a-f-]{36}\.pack/g;
@@ -120,7 +126,8 @@ export async function encodePack(
     await pause();
   }
   const directory: Directory = { rowCount: table.rowCount, columns, provenance };
-  return { ref: { file: `${randomUUID()}.pack`, directory: append(Buffer.from(stringifyJson(directory))) }, chunks };
+  const ref = { file: `${randomUUID()}.pack`, directory: append(Buffer.from(stringifyJson(directory))) };
+  return { ref, chunks, bytes: offset };
 }
 
 export interface FileReader {
@@ -156,37 +163,37 @@ export class Pack {
     return { rowCount: this.rowCount, columns: new Map(columns) };
   }
 
+  /** A column that is needed just once. It bypasses the cache, and `scope` owns all of it. */
+  readOnce(column: PackColumn, scope: Scope): Vector {
+    return assemble(
+      column,
+      (block) => this.readBlock(block, scope),
+      (blocks) => new ByteDictionary(column.type, this.readEntries(blocks, scope)),
+    );
+  }
+
   private load(column: PackColumn, scope: Scope): Vector {
-    const cached = <T extends TypedArray>(block: Block) =>
-      scope.cached(this.cacheKeyOf(block), (owner) => this.readBlock<T>(block, owner));
-    const { type, range, nulls, listOffsets } = column;
-    if (!column.dictionary) {
-      const values = cached<NumberArray>(column.values);
-      return { kind: 'numbers', type: type as NumericType, values, nulls: nulls && cached<Uint8Array>(nulls), range };
-    }
-    const { offsets, bytes } = column.dictionary;
-    const cacheKey = this.cacheKeyOf(offsets);
-    const dictionary = scope.root.cached(cacheKey, (owner) => {
-      const entries = {
-        offsets: this.readBlock<Int32Array>(offsets, owner),
-        bytes: this.readBlock<Uint8Array>(bytes, owner),
-      };
-      return new ByteDictionary(type, entries, cacheKey);
-    });
-    const codes = cached<CodeArray>(column.values);
-    if (!listOffsets) return { kind: 'coded', type, codes, dictionary };
-    return { kind: 'lists', type: 'STRING', offsets: cached<Int32Array>(listOffsets), codes, dictionary };
+    const cachedDictionary = (blocks: DictionaryBlocks) => {
+      const key = this.cacheKeyOf(blocks.offsets);
+      return scope.root.cached(key, (owner) => new ByteDictionary(column.type, this.readEntries(blocks, owner), key));
+    };
+    const cachedArray = (block: Block) => scope.cached(this.cacheKeyOf(block), (owner) => this.readBlock(block, owner));
+    return assemble(column, cachedArray, cachedDictionary);
+  }
+
+  private readEntries({ offsets, bytes }: DictionaryBlocks, owner: Scope): Entries {
+    return { offsets: this.readBlock(offsets, owner) as Int32Array, bytes: this.readBlock(bytes, owner) as Uint8Array };
   }
 
   private cacheKeyOf({ offset, length }: Extent): string {
     return `${this.ref.file} ${offset}+${length}`;
   }
 
-  private readBlock<T extends TypedArray>(block: Block, owner: Scope): T {
+  private readBlock(block: Block, owner: Scope): TypedArray {
     const kind: ArrayKind = ARRAY_KINDS[block.encoding];
     const array = owner.allocate(kind, block.length / kind.BYTES_PER_ELEMENT);
     this.readChecked(block, bytesOf(array));
-    return array as T;
+    return array;
   }
 
   private readChecked({ offset, length, checksum }: Extent, target: Uint8Array): void {
@@ -194,6 +201,22 @@ export class Pack {
     if (this.files.read(file, offset, target) === length && crc32(target) === checksum) return;
     throw damagedFile(this.files.describe(file));
   }
+}
+
+function assemble(
+  column: PackColumn,
+  arrayOf: (block: Block) => TypedArray,
+  dictionaryOf: (blocks: DictionaryBlocks) => ByteDictionary,
+): Vector {
+  const { type, range, listOffsets } = column;
+  const values = arrayOf(column.values);
+  if (!column.dictionary) {
+    const nulls = column.nulls && (arrayOf(column.nulls) as Uint8Array);
+    return { kind: 'numbers', type: type as NumericType, values: values as NumberArray, nulls, range };
+  }
+  const coded = { codes: values as CodeArray, dictionary: dictionaryOf(column.dictionary) };
+  if (!listOffsets) return { kind: 'coded', type, ...coded };
+  return { kind: 'lists', type: 'STRING', offsets: arrayOf(listOffsets) as Int32Array, ...coded };
 }
 
 export function damagedFile(name: string): DruidError {

@@ -7,8 +7,8 @@ import type { FileReader } from '../segment/pack.js';
 export interface Storage extends FileReader {
   list(): Promise<string[]>;
   readAll(file: string): Buffer;
-  /** The contents are on disk when this resolves. The file's name is only after `syncNames`. */
-  write(file: string, chunks: readonly Uint8Array[]): Promise<void>;
+  /** Unless it is scratch, the contents are on disk when this resolves. The file's name is only after `syncNames`. */
+  write(file: string, chunks: readonly Uint8Array[], options?: { isScratch: boolean }): Promise<void>;
   /** Replaces `to` in one step. */
   rename(from: string, to: string): Promise<void>;
   remove(file: string): Promise<void>;
@@ -45,12 +45,12 @@ export class DiskStorage implements Storage {
     return readFileSync(this.describe(file));
   }
 
-  async write(file: string, chunks: readonly Uint8Array[]): Promise<void> {
+  async write(file: string, chunks: readonly Uint8Array[], { isScratch } = { isScratch: false }): Promise<void> {
     const handle = await open(this.describe(file), 'w');
     try {
       // Unlike `write`, `writeFile` goes on after a short write, and each call starts where the last one ended.
       for (const chunk of chunks) await handle.writeFile(chunk);
-      await handle.sync();
+      if (!isScratch) await handle.sync();
     } finally {
       await handle.close();
     }

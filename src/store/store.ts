@@ -49,7 +49,14 @@ export class Snapshot {
 /** How a task changes the store: it writes any number of packs, and then commits once. */
 export interface Transaction {
   write(pack: EncodedPack): Promise<void>;
+  /** Writes a pack that only the task will read. */
+  spill(pack: EncodedPack): Promise<SpilledPack>;
   commit(change: CatalogChange): Promise<void>;
+}
+
+export interface SpilledPack {
+  readonly pack: Pack;
+  remove(): Promise<void>;
 }
 
 /** Hears of the packs that are gone for good. */
@@ -157,8 +164,13 @@ export class Store {
       written.push(ref);
       return this.storage.write(ref.file, chunks);
     };
+    const spill = async ({ ref, chunks }: EncodedPack) => {
+      written.push(ref);
+      await this.storage.write(ref.file, chunks, { isScratch: true });
+      return { pack: new Pack(ref, this.storage), remove: () => this.discardUncommitted([ref.file]) };
+    };
     try {
-      return await work({ write, commit: (change) => this.commit(change, written) });
+      return await work({ write, spill, commit: (change) => this.commit(change, written) });
     } finally {
       await this.discardUncommitted(written.map(({ file }) => file));
     }

@@ -7,8 +7,9 @@ import type { Execution } from '../../engine/execution.js';
 import { distinctRows } from '../../segment/distinct.js';
 import { once } from '../../segment/table.js';
 import { type Vector, valueAt } from '../../segment/vector.js';
+import { type Batch, Batcher } from '../batches.js';
 import { hasValues, isNullAt, type RawColumn } from '../raw.js';
-import { type OnProgress, type ReadResult, readInputs } from '../read/read.js';
+import { type OnProgress, readInputs } from '../read/read.js';
 import type { Input } from '../source.js';
 import type { IngestSpec } from '../spec/spec.js';
 import { taskSchema } from '../spec/task-schema.js';
@@ -38,7 +39,7 @@ export class Survey {
   private constructor(
     readonly file: string,
     readonly layout: Layout,
-    private readonly read: ReadResult,
+    private readonly read: Batch,
     private readonly execution: Execution,
   ) {
     const { fields } = read.table;
@@ -58,9 +59,11 @@ export class Survey {
     const names = layout.type === 'table' ? columnNames(layout) : [];
     const repeated = names.find((name, index) => names.indexOf(name) < index);
     if (repeated !== undefined) throw invalidInput(input.name, `the header has ${show(repeated)} twice; rename one`);
-    let read: ReadResult;
+    let read: Batch;
     try {
-      read = await readInputs([input], surveySpec(layout), execution, onProgress);
+      const batcher = new Batcher(execution);
+      await readInputs([input], surveySpec(layout), batcher, onProgress);
+      read = batcher.finish();
     } catch (error) {
       const other = layoutThatMayCure(messageOf(error), layout);
       if (!other) throw error;

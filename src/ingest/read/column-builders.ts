@@ -24,6 +24,8 @@ export interface ColumnBuilder {
   /** Forgets the value of the last row, if it has one. */
   clear(row: number): void;
   endBlock(firstRow: number, rowCount: number): void;
+  /** About how much memory `finish` would return. */
+  bytesFor(rowCount: number): number;
   /** Gives nothing if no row has a value. */
   finish(rowCount: number): FieldPart | undefined;
 }
@@ -83,6 +85,10 @@ export class CodeBuilder implements ColumnBuilder {
     this.waitingCount = 0;
   }
 
+  bytesFor(rowCount: number): number {
+    return this.entries.byteLength + rowCount * codeArrayKind(this.entries.size).BYTES_PER_ELEMENT;
+  }
+
   finish(rowCount: number): CodedPart | undefined {
     if (this.pages.length === 0) return undefined;
     const { entries, newCodes } = this.entries.finish();
@@ -131,6 +137,10 @@ export class NumberBuilder implements ColumnBuilder {
     }
     range.min = min;
     range.max = max;
+  }
+
+  bytesFor(rowCount: number): number {
+    return rowCount * (numberArrayKind(this.type, this.range).BYTES_PER_ELEMENT + 1);
   }
 
   finish(rowCount: number): NumberVector | undefined {

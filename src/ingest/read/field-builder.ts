@@ -1,4 +1,5 @@
 /** Collects the values of one field, on whichever thread reads them. Each type gets a builder when it first occurs. */
+import { sumOf } from '../../base/collections.js';
 import { isJsonLong, type Json, stringifyJson, WholeDouble } from '../../base/json.js';
 import { JSON_TYPE } from '../../base/types.js';
 import type { WordTape } from '../../segment/word-tape.js';
@@ -72,8 +73,16 @@ export class FieldBuilder {
     for (const builder of this.builders()) builder?.endBlock(firstRow, rowCount);
   }
 
-  finish(rowCount: number): FieldPart[] {
-    return this.builders().flatMap((builder) => builder?.finish(rowCount) ?? []);
+  bytesFor(rowCount: number): number {
+    return sumOf(this.builders(), (builder) => builder?.bytesFor(rowCount) ?? 0);
+  }
+
+  /** Leaves the builder empty. */
+  take(rowCount: number): FieldPart[] {
+    const parts = this.builders().flatMap((builder) => builder?.finish(rowCount) ?? []);
+    this.texts = this.longs = this.doubles = this.others = undefined;
+    this.trueCode = this.falseCode = 0;
+    return parts;
   }
 
   private otherValues(): CodeBuilder {

@@ -1,7 +1,7 @@
 /** A lane is one input, or a range of the lines of one, and is read by one thread. */
 import type { Limits } from '../../base/limits.js';
 import { defineMaker } from '../../base/portable.js';
-import type { LaneTask } from '../../engine/pool.js';
+import type { Checkpoint, LaneTask } from '../../engine/pool.js';
 import type { FieldSelection } from '../fields.js';
 import { decodeRows } from '../format/decode.js';
 import { withSystemFields } from '../source/system-fields.js';
@@ -17,42 +17,69 @@ export interface Lane {
   readonly range?: LineRange;
 }
 
-export interface Reading {
+/** Lanes that are read at the same time. */
+export interface Wave {
   readonly lanes: readonly Lane[];
   readonly selection: FieldSelection;
   readonly limits: Limits;
   /** In shared memory, where each lane keeps its counts up to date. */
   readonly progress: { readonly bytes: Float64Array; readonly rows: Float64Array };
+  /** In shared memory: how many more KiB the rows of all the lanes may take. */
+  readonly room: Int32Array;
 }
 
 export type LaneResult =
   | { readonly outcome: 'read'; readonly rows: CollectedRows }
   | { readonly outcome: 'unreadable'; readonly problem: LineProblem }
   /** The range ends inside a quoted cell, so the ranges after it do not start at a row. */
-  | { readonly outcome: 'cut' };
+  | { readonly outcome: 'cut' }
+  | { readonly outcome: 'outOfRoom' };
 
+export const KIB = 2 ** 10;
+
+class OutOfRoom extends Error {}
+
+/** Reads a lane beside others, and gives up when they have no more room. */
 export const laneReader = defineMaker(
   'laneReader',
-  (reading: Reading): LaneTask<LaneResult> =>
-    async (index, checkpoint) => {
-      const rows = new RowCollector(reading.selection);
-      try {
-        const isWhole = await readLane(reading, index, rows, checkpoint);
-        if (!isWhole) return { outcome: 'cut' };
-        return {
-          outcome: 'read',
-          rows: withSystemFields(rows.finish(), reading.lanes[index].input, reading.selection),
-        };
-      } catch (error) {
-        if (!(error instanceof UnreadableInput)) throw error;
-        return { outcome: 'unreadable', problem: { line: rows.line + error.linesAhead, reason: error.message } };
-      }
+  (wave: Wave): LaneTask<LaneResult> =>
+    (index, checkpoint) => {
+      let claimed = 0;
+      return readLane(wave, index, async (rows) => {
+        const held = Math.ceil(rows.bytesHeld / KIB);
+        const wanted = held - claimed;
+        claimed = held;
+        if (Atomics.sub(wave.room, 0, wanted) < wanted) throw new OutOfRoom();
+        await checkpoint();
+      });
     },
 );
 
-async function readLane(reading: Reading, index: number, rows: RowCollector, checkpoint: () => Promise<void>) {
-  const { lanes, selection, limits, progress } = reading;
+/** Reads a lane of any size. Whenever its rows take `mostBytes` they go to `handOver`, and the result has the rest. */
+export function streamLane(
+  wave: Wave,
+  mostBytes: number,
+  handOver: (rows: CollectedRows) => Promise<void>,
+  checkpoint: Checkpoint,
+): Promise<LaneResult> {
+  return readLane(wave, 0, async (rows) => {
+    if (rows.bytesHeld >= mostBytes) await handOver(takeRows(rows, wave, 0));
+    await checkpoint();
+  });
+}
+
+/** `pause` is awaited now and then, between two rows. */
+async function readLane(wave: Wave, index: number, pause: (rows: RowCollector) => Promise<void>): Promise<LaneResult> {
+  const { lanes, selection, limits, progress } = wave;
   const { input, format, range } = lanes[index];
+  const rows = new RowCollector(selection);
+  // A format takes any error for damage to its file.
+  let interruption: unknown;
+  const checkpoint = () =>
+    pause(rows).catch((error) => {
+      interruption = error;
+      throw error;
+    });
   async function* bytes() {
     const onRead = (count: number) => {
       progress.bytes[index] = count;
@@ -63,6 +90,17 @@ async function readLane(reading: Reading, index: number, rows: RowCollector, che
       await checkpoint();
     }
   }
+  try {
+    const isWhole = await decodeRows(bytes(), rows, { format, range, selection, limits, checkpoint });
+    progress.rows[index] = rows.rowsRead;
+    return isWhole ? { outcome: 'read', rows: takeRows(rows, wave, index) } : { outcome: 'cut' };
+  } catch (error) {
+    if (interruption instanceof OutOfRoom) return { outcome: 'outOfRoom' };
+    if (interruption || !(error instanceof UnreadableInput)) throw interruption ?? error;
+    return { outcome: 'unreadable', problem: { line: rows.line + error.linesAhead, reason: error.message } };
+  }
+}
 
-  return decodeRows(bytes(), rows, { format, range, selection, limits, checkpoint });
+function takeRows(rows: RowCollector, { lanes, selection }: Wave, index: number): CollectedRows {
+  return withSystemFields(rows.take(), lanes[index].input, selection);
 }

@@ -1,30 +1,25 @@
-/** Reads all the inputs of a load, on as many threads as help, into one raw table. */
+/**
+ * Reads the inputs of a load in order, on as many threads as help. Each wave of lanes is sized to fill about one batch,
+ * going by the wave before. An input that is too large for a wave and cannot be split is streamed on this thread.
+ */
 import { sumOf } from '../../base/collections.js';
-import { invalidInput, nearestName } from '../../base/errors.js';
+import { invalidInput } from '../../base/errors.js';
 import { portable } from '../../base/portable.js';
-import { TIME_COLUMN } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
-import { runLanes } from '../../engine/pool.js';
+import { checkpoint, runLanes } from '../../engine/pool.js';
+import type { Batch, Batcher } from '../batches.js';
 import { type FieldSelection, selectFields } from '../fields.js';
 import { needsJqLibrary } from '../flatten/jq.js';
-import type { RawTable } from '../raw.js';
-import type { BadRow, IngestProgress } from '../report.js';
+import type { IngestProgress } from '../report.js';
 import type { Input } from '../source.js';
 import type { IngestSpec } from '../spec/spec.js';
+import { Findings } from './findings.js';
 import { joinLanes } from './join.js';
-import { type Lane, type LaneResult, laneReader } from './lane.js';
-import type { CollectedRows, Finding } from './row-collector.js';
-import { splitInput } from './split.js';
+import { KIB, type Lane, type LaneResult, laneReader, streamLane, type Wave } from './lane.js';
+import type { CollectedRows } from './row-collector.js';
+import { nextWave, storedBytesOf, textBytesOf } from './split.js';
 
-export interface ReadResult {
-  readonly table: RawTable;
-  readonly unparseable: number;
-  readonly firstUnparseable: readonly BadRow[];
-  /** Where a row of `table` came from. */
-  locate(row: number): Pick<BadRow, 'file' | 'line'>;
-}
-
-interface ReadLane {
+interface PlacedRows {
   readonly file: string;
   /** How many lines of the file come before the lane. */
   readonly linesBefore: number;
@@ -34,115 +29,135 @@ interface ReadLane {
 export type OnProgress = (progress: IngestProgress) => void;
 
 const PROGRESS_EVERY_MILLIS = 100;
+/** Guesses at the bytes of text that make one byte of rows in memory. JSON repeats every name. */
+const TEXT_PER_BYTE_HELD = { json: 5, other: 2 };
+/** A wave that takes more batches than this is dropped, and read again as smaller ones. */
+const MOST_BATCHES_IN_WAVE = 2;
 
-const FINDINGS: Record<Finding, string> = {
-  'byte-order-mark': 'starts with a byte order mark; save it without one',
-  'json-array-file': 'is a JSON array; write one object on each line',
-  'indented-json': 'has objects that span lines; write one object on each line',
-  'quoted-line-break': 'has a line break inside quotes; remove it, or use JSON',
-};
+export function readInputs(inputs: readonly Input[], spec: IngestSpec, batcher: Batcher, onProgress?: OnProgress) {
+  return new InputReader(inputs, spec, batcher, onProgress).read();
+}
 
-export async function readInputs(
-  inputs: readonly Input[],
-  spec: IngestSpec,
-  execution: Execution,
-  onProgress?: OnProgress,
-): Promise<ReadResult> {
-  const selection = selectFields(spec);
-  const totalBytes = sumOf(inputs, ({ size }) => size);
-  const readers = needsJqLibrary(spec.format) ? { ...execution, threads: 1 } : execution;
-  const threadsFor = (input: Input) => Math.round((readers.threads * input.size) / totalBytes);
-  const split = await Promise.all(inputs.map((input) => splitInput(input, spec.format, selection, threadsFor(input))));
-  const read = (lanes: readonly Lane[]) => readLanes(lanes, selection, readers, totalBytes, onProgress);
+class InputReader {
+  private readonly selection: FieldSelection;
+  private readonly findings: Findings;
+  private readonly execution: Execution;
+  /** What the finished waves have read. */
+  private readonly done = { bytesRead: 0, rowsRead: 0 };
+  private readonly totalBytes: number;
+  /** The lines of the current file that earlier lanes had. */
+  private linesBefore = 0;
 
-  let lanes = split.flat();
-  let results = await read(lanes);
-  if (results.some(({ outcome }) => outcome === 'cut')) {
-    lanes = inputs.map((input) => ({ input, format: spec.format }));
-    results = await read(lanes);
+  constructor(
+    private readonly inputs: readonly Input[],
+    private readonly spec: IngestSpec,
+    private readonly batcher: Batcher,
+    private readonly onProgress?: OnProgress,
+  ) {
+    const { execution } = batcher;
+    this.selection = selectFields(spec);
+    this.findings = new Findings(spec, execution.warn);
+    this.execution = needsJqLibrary(spec.format) ? { ...execution, threads: 1 } : execution;
+    this.totalBytes = sumOf(inputs, ({ size }) => size);
   }
-  const finished = placeLanes(lanes, results);
-  warnOfFindings(finished, spec, execution);
-  const collected = finished.map(({ rows }) => rows);
-  warnOfNearMisses(collected, selection, spec, execution);
-  onProgress?.({ bytesRead: totalBytes, totalBytes, rowsRead: sumOf(collected, rowsReadBy) });
-  return {
-    table: await joinLanes(collected, execution),
-    unparseable: sumOf(collected, ({ unparseable }) => unparseable),
-    firstUnparseable: finished.flatMap(({ file, linesBefore, rows }) =>
-      rows.firstUnparseable.map(({ line, reason }) => ({ file, line: linesBefore + line, reason, kept: false })),
-    ),
-    locate: locator(finished),
-  };
-}
 
-function rowsReadBy({ times, unparseable }: CollectedRows): number {
-  return times.length + unparseable;
-}
-
-async function readLanes(
-  lanes: readonly Lane[],
-  selection: FieldSelection,
-  execution: Execution,
-  totalBytes: number,
-  onProgress?: OnProgress,
-): Promise<LaneResult[]> {
-  const { scope, limits } = execution;
-  const progress = { bytes: scope.zeros(Float64Array, lanes.length), rows: scope.zeros(Float64Array, lanes.length) };
-  const total = (counts: Float64Array) => counts.reduce((sum, count) => sum + count, 0);
-  const report = () => onProgress?.({ bytesRead: total(progress.bytes), totalBytes, rowsRead: total(progress.rows) });
-  const timer = onProgress && setInterval(report, PROGRESS_EVERY_MILLIS);
-  try {
-    return await runLanes(portable(laneReader, { lanes, selection, limits, progress }), lanes.length, execution);
-  } finally {
-    clearInterval(timer);
+  async read(): Promise<void> {
+    const { format } = this.spec;
+    const { batchBytes } = this.batcher;
+    let unread: readonly Lane[] = this.inputs.map((input) => ({ input, format }));
+    let waveBytes = batchBytes * TEXT_PER_BYTE_HELD[format.type === 'json' ? 'json' : 'other'];
+    let lanesPerWave = this.execution.threads;
+    while (unread.length > 0) {
+      const { lanes, later } = await nextWave(unread, waveBytes, lanesPerWave, this.selection);
+      const textBytes = sumOf(lanes, textBytesOf);
+      const { results, rowsRead } = await this.readWave(lanes);
+      if (results.some(({ outcome }) => outcome === 'outOfRoom')) waveBytes = textBytes / (2 * MOST_BATCHES_IN_WAVE);
+      else if (lanesPerWave > 1 && results.some(({ outcome }) => outcome === 'cut')) lanesPerWave = 1;
+      else {
+        const bytesHeld = await this.accept(lanes, results);
+        this.done.rowsRead += rowsRead;
+        // A small wave says little about the next, and a streamed lane has handed most of its rows over.
+        if (lanes.length > 1 && bytesHeld > batchBytes / 8) waveBytes = (textBytes * batchBytes) / bytesHeld;
+        unread = later;
+      }
+    }
+    this.findings.warnOfNearMisses(this.selection);
+    this.onProgress?.({ ...this.done, totalBytes: this.totalBytes });
   }
-}
 
-function placeLanes(lanes: readonly Lane[], results: readonly LaneResult[]): ReadLane[] {
-  const placed: ReadLane[] = [];
-  let linesBefore = 0;
-  results.forEach((result, index) => {
-    const { input, range } = lanes[index];
-    if (range?.after === undefined) linesBefore = 0;
+  private async readWave(lanes: readonly Lane[]) {
+    const { execution, selection, onProgress, totalBytes, done } = this;
+    const { scope, limits } = execution;
+    const progress = { bytes: scope.zeros(Float64Array, lanes.length), rows: scope.zeros(Float64Array, lanes.length) };
+    const room = scope.copy(Int32Array.of((this.batcher.batchBytes * MOST_BATCHES_IN_WAVE) / KIB));
+    const wave: Wave = { lanes, selection, limits, progress, room };
+    const report = () => {
+      const bytesRead = done.bytesRead + totalOf(progress.bytes);
+      onProgress?.({ bytesRead, totalBytes, rowsRead: done.rowsRead + totalOf(progress.rows) });
+    };
+    const timer = onProgress && setInterval(report, PROGRESS_EVERY_MILLIS);
+    try {
+      const results =
+        lanes.length === 1
+          ? [await this.stream(wave)]
+          : await runLanes(portable(laneReader, wave), lanes.length, execution);
+      return { results, rowsRead: totalOf(progress.rows) };
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
+  private stream(wave: Wave): Promise<LaneResult> {
+    const [{ input, range }] = wave.lanes;
+    const linesBefore = range?.after === undefined ? 0 : this.linesBefore;
+    const handOver = (rows: CollectedRows) => this.deliver([{ file: input.name, linesBefore, rows }], 0);
+    return streamLane(wave, this.batcher.batchBytes, handOver, () => checkpoint(this.execution));
+  }
+
+  /** Gives how much memory the rows take. */
+  private async accept(lanes: readonly Lane[], results: LaneResult[]): Promise<number> {
+    // The results are moved, so that nothing holds them once they are in shared memory.
+    const placed = results.splice(0).map((result, index) => this.place(lanes[index], result));
+    const bytesHeld = sumOf(placed, ({ rows }) => rows.bytes);
+    const bytesRead = sumOf(lanes, storedBytesOf);
+    this.done.bytesRead += bytesRead;
+    await this.deliver(placed, bytesRead);
+    return bytesHeld;
+  }
+
+  private place({ input, range }: Lane, result: LaneResult): PlacedRows {
+    const linesBefore = range?.after === undefined ? 0 : this.linesBefore;
     if (result.outcome === 'unreadable') {
       throw invalidInput(`${input.name}, line ${linesBefore + result.problem.line}`, result.problem.reason);
     }
-    if (result.outcome === 'cut') throw new Error('A whole file was cut');
-    placed.push({ file: input.name, linesBefore, rows: result.rows });
-    linesBefore += result.rows.lineCount;
-  });
-  return placed;
-}
+    if (result.outcome !== 'read') throw new Error(`A lane that was not split ended as ${result.outcome}`);
+    this.linesBefore = linesBefore + result.rows.lineCount;
+    this.findings.note(input.name, result.rows);
+    return { file: input.name, linesBefore, rows: result.rows };
+  }
 
-function warnOfFindings(lanes: readonly ReadLane[], { maxBadRows }: IngestSpec, { warn }: Execution): void {
-  for (const { file, rows } of lanes) {
-    for (const finding of rows.findings) warn(finding, `The input (${file}) ${FINDINGS[finding]}.`);
-    // Without a limit on bad rows, Druid skips blank lines too.
-    if (rows.blankLines > 0 && Number.isFinite(maxBadRows)) {
-      warn('blank-line', `The input (${file}) has blank lines; remove them.`);
-    }
+  private deliver(placed: readonly PlacedRows[], bytesRead: number): Promise<void> {
+    const collected = placed.map(({ rows }) => rows);
+    const toBatch = async (execution: Execution): Promise<Batch> => ({
+      table: await joinLanes(collected, execution),
+      bytesRead,
+      unparseable: sumOf(collected, ({ unparseable }) => unparseable),
+      firstUnparseable: placed.flatMap(({ file, linesBefore, rows }) =>
+        rows.firstUnparseable.map(({ line, reason }) => ({ file, line: linesBefore + line, reason, kept: false })),
+      ),
+      locate: locator(placed),
+    });
+    const bytesHeld = sumOf(collected, ({ bytes }) => bytes);
+    return this.batcher.add(bytesHeld, toBatch);
   }
 }
 
-/** A column that the input lacks is null in every row, which is a mistake if an unused field has nearly its name. */
-function warnOfNearMisses(
-  lanes: readonly CollectedRows[],
-  { named }: FieldSelection,
-  { transforms }: IngestSpec,
-  { warn }: Execution,
-): void {
-  const unused = [...new Set(lanes.flatMap(({ unusedFields }) => unusedFields))];
-  const made = [TIME_COLUMN, ...transforms.map(({ name }) => name)];
-  for (const name of named.keys()) {
-    if (made.includes(name) || lanes.some(({ fields }) => fields.has(name))) continue;
-    const meant = nearestName(name, unused);
-    if (meant !== undefined) warn('absent-field', `The input has no field "${name}"; did you mean "${meant}"?`);
-  }
+function totalOf(counts: Float64Array): number {
+  return counts.reduce((sum, count) => sum + count, 0);
 }
 
 /** It keeps only the line numbers, so that the rest of what the lanes returned can be freed. */
-function locator(lanes: readonly ReadLane[]): ReadResult['locate'] {
+function locator(lanes: readonly PlacedRows[]): Batch['locate'] {
   const places = lanes.map(({ file, linesBefore, rows }) => ({ file, linesBefore, lines: rows.lines }));
   return (row) => {
     let rest = row;

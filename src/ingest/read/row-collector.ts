@@ -1,5 +1,5 @@
 /** What every format writes to: it takes the values of a row one by one, and then keeps or rejects the row. */
-import { getOrCreate } from '../../base/collections.js';
+import { getOrCreate, sumOf } from '../../base/collections.js';
 import { suggest } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
 import { show } from '../../base/schema.js';
@@ -34,6 +34,9 @@ export interface CollectedRows {
   readonly fields: ReadonlyMap<string, readonly FieldPart[]>;
   /** The fields that the spec has no use for. */
   readonly unusedFields: readonly string[];
+  /** About how much memory the rows take. */
+  readonly bytes: number;
+  /** These two and the findings cover the lane so far, with any rows that were taken earlier. */
   readonly lineCount: number;
   readonly blankLines: number;
   readonly unparseable: number;
@@ -58,6 +61,7 @@ export class RowCollector {
   readonly findings = new Set<Finding>();
   /** What else to check in this format when the time field is not there. */
   adviceOnFields = '';
+  private rowsTaken = 0;
   /** The rows before the current block. */
   private rowCount = 0;
   /** The current row's place in its block. */
@@ -78,7 +82,13 @@ export class RowCollector {
   }
 
   get rowsRead(): number {
-    return this.rowCount + this.row + this.unparseable;
+    return this.rowsTaken + this.rowCount + this.row + this.unparseable;
+  }
+
+  get bytesHeld(): number {
+    const { rowCount, times, lines } = this;
+    const ofFields = sumOf([...this.fields.values()], ({ builder }) => builder?.bytesFor(rowCount) ?? 0);
+    return ofFields + rowCount * (times.BYTES_PER_ELEMENT + lines.BYTES_PER_ELEMENT);
   }
 
   field(name: string): Field {
@@ -174,18 +184,23 @@ export class RowCollector {
     this.line++;
   }
 
-  finish(): CollectedRows {
+  /** Hands over the rows so far. Reading can go on afterwards. */
+  take(): CollectedRows {
     this.endBlock();
-    const { rowCount, blankLines, unparseable, firstUnparseable, findings } = this;
+    const { rowCount, bytesHeld: bytes, blankLines, unparseable, findings } = this;
+    const firstUnparseable = this.firstUnparseable.splice(0);
+    this.rowsTaken = this.rowsRead;
+    this.rowCount = this.unparseable = 0;
+    this.textBeforeRow = this.text.end;
     const fields = new Map<string, FieldPart[]>();
     const unusedFields: string[] = [];
     for (const [name, { builder, isTime }] of this.fields) {
-      if (builder) fields.set(name, builder.finish(rowCount));
+      if (builder) fields.set(name, builder.take(rowCount));
       else if (!isTime) unusedFields.push(name);
     }
     const times = joinPages(this.timePages, new Float64Array(rowCount));
     const rows = { times, lines: joinPages(this.linePages, new Int32Array(rowCount)), fields, unusedFields };
-    return { ...rows, lineCount: this.line - 1, blankLines, unparseable, firstUnparseable, findings };
+    return { ...rows, bytes, lineCount: this.line - 1, blankLines, unparseable, firstUnparseable, findings };
   }
 
   private explainMissingTime(): string {

@@ -1,4 +1,4 @@
-/** Cuts a large text file into lanes, so that several threads can read it. */
+/** Chooses the lanes of a wave, and cuts a large text file into several so that as many threads can read it. */
 
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
@@ -6,7 +6,6 @@ import { constants, gunzipSync } from 'node:zlib';
 import type { FieldSelection } from '../fields.js';
 import { DelimitedReader } from '../format/delimited.js';
 import { jsonLayoutOf } from '../format/json-documents.js';
-import type { Input } from '../source.js';
 import type { Format } from '../spec/spec.js';
 import { LINE_FEED } from './ascii.js';
 import type { Lane } from './lane.js';
@@ -20,27 +19,66 @@ const SAMPLE_BYTES = 2 ** 16;
 const GZIP_SHARE_RATIO = 0.75;
 const MOST_GZIP_LANES = 4;
 
-export async function splitInput(input: Input, format: Format, selection: FieldSelection, threads: number) {
-  const whole: Lane[] = [{ input, format }];
+/** How much larger than its file the text of a compressed input is taken to be. */
+const USUAL_COMPRESSION = 6;
+
+/** The lanes to read next, which have about `mostBytes` of text unless there is just one, and those that remain. */
+export async function nextWave(unread: readonly Lane[], mostBytes: number, threads: number, selection: FieldSelection) {
+  let count = 0;
+  let total = 0;
+  while (count < unread.length && total + textBytesOf(unread[count]) <= mostBytes) {
+    total += textBytesOf(unread[count++]);
+  }
+  if (count > 0) {
+    const split = (lane: Lane) => splitLane(lane, Math.round((threads * textBytesOf(lane)) / (total || 1)), selection);
+    return { lanes: (await Promise.all(unread.slice(0, count).map(split))).flat(), later: unread.slice(count) };
+  }
+  const [first, ...later] = unread;
+  const end = (first.range?.after ?? 0) + Math.floor(mostBytes);
+  const start = { ...first, range: { after: first.range?.after, through: end } };
+  const lanes = first.input.kind === 'plain' ? await splitLane(start, threads, selection) : [];
+  if (lanes.length < 2) return { lanes: [first], later };
+  return { lanes, later: [{ ...lanes[1], range: { after: end } }, ...later] };
+}
+
+/** How much of its file a lane stands for. The last lane of a compressed file stands for all of it. */
+export function storedBytesOf({ input, range }: Lane): number {
+  if (input.kind === 'plain') return (range?.through ?? input.size) - (range?.after ?? 0);
+  return range?.through === undefined ? input.size : 0;
+}
+
+export function textBytesOf(lane: Lane): number {
+  const isText = ['plain', 'inline'].includes(lane.input.kind) && !['parquet', 'avro'].includes(lane.format.type);
+  return storedBytesOf(lane) * (isText ? 1 : USUAL_COMPRESSION);
+}
+
+async function splitLane(whole: Lane, threads: number, selection: FieldSelection): Promise<Lane[]> {
+  const { input, format, range = {} } = whole;
   const isGzip = input.kind === 'gzip';
   // A gzip lane keeps two threads busy, as zlib inflates on one of its own.
   const mostLanes = isGzip ? Math.min(Math.floor(threads / 2), MOST_GZIP_LANES) : threads;
-  const count = Math.min(mostLanes, Math.floor(input.size / LEAST_LANE_BYTES));
-  if ((input.kind !== 'plain' && input.kind !== 'gzip') || count < 2) return whole;
+  const count = Math.min(mostLanes, Math.floor(storedBytesOf(whole) / LEAST_LANE_BYTES));
+  if ((input.kind !== 'plain' && input.kind !== 'gzip') || count < 2) return [whole];
+
   // Whatever goes wrong with the sample happens again to the whole file, which reports it with its line.
   const head = await readSample(input.path, isGzip).catch(() => undefined);
-  const laterFormat = head && (await formatAfterHead(withoutMark(head), format, selection).catch(() => undefined));
-  if (!head || !laterFormat) return whole;
+  if (!head) return [whole];
+  const laterFormat =
+    range.after === undefined ? await formatAfterHead(withoutMark(head), format, selection).catch(() => {}) : format;
+  if (!laterFormat) return [whole];
 
-  const estimatedSize = (input.size * head.length) / SAMPLE_BYTES;
+  const estimatedSize = (storedBytesOf(whole) * head.length) / SAMPLE_BYTES;
   const shareBefore = (lane: number) =>
     isGzip ? (1 - GZIP_SHARE_RATIO ** lane) / (1 - GZIP_SHARE_RATIO ** count) : lane / count;
-  const cutBefore = (lane: number) =>
-    lane > 0 && lane < count ? Math.floor(estimatedSize * shareBefore(lane)) : undefined;
-  return Array.from({ length: count }, (_, lane): Lane => {
-    const range = { after: cutBefore(lane), through: cutBefore(lane + 1) };
-    return { input, format: lane === 0 ? format : laterFormat, range };
-  });
+  const cutBefore = (lane: number) => {
+    if (lane === 0) return range.after;
+    return lane === count ? range.through : (range.after ?? 0) + Math.floor(estimatedSize * shareBefore(lane));
+  };
+  return Array.from({ length: count }, (_, lane) => ({
+    input,
+    format: lane === 0 ? format : laterFormat,
+    range: { after: cutBefore(lane), through: cutBefore(lane + 1) },
+  }));
 }
 
 async function readSample(path: string, isGzip: boolean): Promise<Buffer> {

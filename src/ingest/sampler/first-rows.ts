@@ -159,7 +159,7 @@ async function fill(
     }
     if (!rows.isFull) throw error;
   }
-  return withSystemFields(rows.finish(), input, selection);
+  return withSystemFields(rows.take(), input, selection);
 }
 
 async function recordsByPlace(input: Input, format: Format, count: number, execution: Execution) {

@@ -7,10 +7,9 @@ import { type Environment, type Execution, inNewScope } from '../../engine/execu
 import { type Table, vectorNamed } from '../../segment/table.js';
 import { type Vector, valuesOf } from '../../segment/vector.js';
 import { bucketsOf } from '../../time/granularity.js';
-import { ColumnTyper } from '../columns.js';
+import { typeRows } from '../columns.js';
 import { RowLedger } from '../ledger.js';
 import { rollUp } from '../rollup.js';
-import { selectRows } from '../select.js';
 import type { TaskOrigin } from '../source.js';
 import { samplerSchema } from '../spec/sampler.js';
 import type { Dimension, IngestSpec } from '../spec/spec.js';
@@ -22,7 +21,7 @@ class SampleLedger extends RowLedger {
     spec: IngestSpec,
     private readonly rows: FirstRows,
   ) {
-    super(spec, 0, { table: rows.table, unparseable: 0, firstUnparseable: [], locate: () => ({ file: '', line: 0 }) });
+    super(spec);
   }
 
   override dropUnparseable(row: number, reason: string): void {
@@ -68,15 +67,12 @@ export async function sample(input: unknown, origin: TaskOrigin, environment: En
 /** Gives each stored row to the first of the input's rows that went into it. */
 async function parseRows(rows: FirstRows, spec: IngestSpec, execution: Execution) {
   const ledger = new SampleLedger(spec, rows);
-  const selection = await selectRows(rows.table, spec, ledger, execution);
-  const typer = new ColumnTyper(selection, ledger, execution.scope);
-  const dimensions = typer.dimensions(spec, rows.table.fields.keys());
-  const metrics = spec.metrics.map((aggregator) => typer.metric(aggregator));
-  const kept = Array.from(selection.sourceRows, (row) => rows.timed[row]);
+  const { raw, dimensions, metrics, sourceRows } = await typeRows(rows.table, spec, ledger, execution);
+  const kept = Array.from(sourceRows, (row) => rows.timed[row]);
   if (kept.length === 0) return { kept: new Set(kept), dimensions, stored: undefined };
 
   const { start } = bucketsOf(spec.queryGranularity);
-  const times = selection.table.times.map((time) => Math.max(start(time), Number.MIN_SAFE_INTEGER));
+  const times = raw.times.map((time) => Math.max(start(time), Number.MIN_SAFE_INTEGER));
   const { table, firstRows } = await rollUp({ places: [], times, dimensions, metrics }, spec.rollup, execution);
   storedRowsOf(table).forEach((parsed, row) => {
     kept[firstRows[row]].parsed = parsed;

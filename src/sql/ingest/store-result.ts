@@ -25,9 +25,12 @@ export function storeResult(
     fields: new Map([...vectors].map(([name, vector]) => [name, [vector].filter(hasValues)])),
   };
   const locate = (row: number) => ({ file: 'the result of the SELECT', line: row + 1 });
-  const rows = { table, bytes: 0, unparseable: 0, firstUnparseable: [], locate };
+  const rows = { table, bytesRead: 0, unparseable: 0, firstUnparseable: [], locate };
   const load = { ...spec, partitioning: feasible(spec.partitioning, vectors) };
-  return runTask({ type: spec.type, dataSource: spec.dataSource, spec: load }, { ...context, rows });
+  return runTask(
+    { type: spec.type, dataSource: spec.dataSource, spec: load },
+    { ...context, gather: async () => rows },
+  );
 }
 
 /** Only the rows tell whether a VARCHAR has several values, which no range can hold. */

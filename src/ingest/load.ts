@@ -1,0 +1,51 @@
+/**
+ * A load runs through these stages, a file each:
+ *
+ *   gather -> select (transforms, filter, intervals) -> columns -> time-chunks, shards -> rollup -> publish
+ *
+ * Input of more than one batch is spilled after its rollup, and comes back to `columns` a pack's worth at a time.
+ */
+import { sumOf } from '../base/collections.js';
+import { type Execution, inNewScope } from '../engine/execution.js';
+import { entriesOf } from '../store/catalog.js';
+import type { Transaction } from '../store/store.js';
+import type { Batch, Overflow } from './batches.js';
+import { typeRows } from './columns.js';
+import { type GatherOptions, gatherRows } from './gather.js';
+import { RowLedger } from './ledger.js';
+import { publish } from './publish.js';
+import { numberSegments, type WrittenCut } from './segments.js';
+import type { IngestSpec } from './spec/spec.js';
+import { mergeParts } from './spill/merge.js';
+import { Spill } from './spill/spill.js';
+
+export interface LoadContext extends GatherOptions {
+  readonly transaction: Transaction;
+  /** What a SQL statement has made of the spec's source, which is then not read again. It answers as `gatherRows`. */
+  readonly gather?: (execution: Execution, overflow: Overflow) => Promise<Batch>;
+}
+
+/** Writes the segments of a load. `version` is for the chunks that are new. */
+export async function load(spec: IngestSpec, version: string, context: LoadContext, execution: Execution) {
+  const { transaction, gather = (reading, overflow) => gatherRows(spec, context, reading, overflow) } = context;
+  const ledger = new RowLedger(spec);
+  const spill = new Spill(spec, transaction);
+  const type = (batch: Batch, typing: Execution) => {
+    ledger.add(batch);
+    return typeRows(batch.table, spec, ledger, typing);
+  };
+
+  const written = await inNewScope(execution, async (reading): Promise<WrittenCut[]> => {
+    const last = await gather(reading, async (batch, typing) => spill.add(await type(batch, typing), typing));
+    const typed = await type(last, reading);
+    ledger.checkLosses(context.failOnLoss);
+    if (spill.parts.length === 0 && typed.raw.times.length > 0) return publish(typed, spec, transaction, reading);
+    await spill.add(typed, reading);
+    return [];
+  });
+  const cuts = spill.parts.length > 0 ? await mergeParts(spill, execution) : written;
+  return {
+    segments: numberSegments(cuts, spec, version, entriesOf(execution.snapshot.catalog, spec.dataSource)),
+    report: ledger.report(sumOf(cuts, ({ rowCount }) => rowCount)),
+  };
+}
