@@ -94,6 +94,7 @@ function sessionOf(settings: Settings, context: JsonObject, { warn, lookups, now
     useApproximateCountDistinct: settings.useApproximateCountDistinct,
     context,
     warn,
+    computedColumns: new Set(),
     constantOf: (expr) => {
       if (expr.kind === 'literal') return expr.value;
       return columnsOf(expr).size === 0 ? bind(expr, NO_COLUMNS, lookups).constant : undefined;

@@ -64,7 +64,7 @@ async function loadBoth(table: Table) {
     status: 500,
     text: `the table did not load: ${error.message}`,
   }));
-  return (query: object) => language.judge(language.textOf(query), table, askReference, askSubject);
+  return (query: object) => language.judge(query, table, askReference, askSubject);
 }
 
 async function shrinkQuery(finding: Finding): Promise<Finding> {

@@ -19,7 +19,7 @@ export interface Language<Query = object> {
   makeQuery(seed: string, table: Table): Query;
   textOf(query: Query): string;
   smallerQueries(query: Query, table: Table): Iterable<Query>;
-  judge(text: string, table: Table, askDruid: Ask, askSubject: Ask): Promise<Verdict>;
+  judge(query: Query, table: Table, askDruid: Ask, askSubject: Ask): Promise<Verdict>;
 }
 
 export function nativeLanguage(groups = FEATURE_NAMES): Language {
@@ -31,7 +31,7 @@ export function nativeLanguage(groups = FEATURE_NAMES): Language {
     makeQuery: (seed, table) => makeQuery(seed, table, features),
     textOf: requestText,
     smallerQueries: (query, table) => [...smallerQueries(query)].filter((smaller) => isDetermined(smaller, table)),
-    judge,
+    judge: (query, ...rest) => judge(requestText(query), ...rest),
   };
 }
 
@@ -43,6 +43,6 @@ export function sqlLanguage(groups = statements.SQL_GROUP_NAMES): Language<state
     makeQuery: (seed, table) => statements.makeStatement(seed, table, groups),
     textOf: statements.statementText,
     smallerQueries: statements.smallerStatements,
-    judge: (text, _, askDruid, askSubject) => judgeSql(text, askDruid, askSubject),
+    judge: (statement, _, askDruid, askSubject) => judgeSql(statement, askDruid, askSubject),
   };
 }

@@ -44,7 +44,7 @@ async function record(
   const gaps: number[] = [];
   for (const request of queries) {
     const query = language.textOf(request);
-    const { expected, rules, difference } = await language.judge(query, table, askDruid, askOurs);
+    const { expected, rules, difference } = await language.judge(request, table, askDruid, askOurs);
     if (rules.length > 0 || !isWorthKeeping(expected)) continue;
     if (difference) gaps.push(cases.length);
     cases.push({ query, reply: toStore(expected) });

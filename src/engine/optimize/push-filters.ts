@@ -32,8 +32,11 @@ export function pushFilters(plan: Plan, conditions: readonly Expr[]): Plan {
       return where(plan, conditions);
     case 'aggregate':
     case 'limit':
-    case 'window':
-      return where({ ...plan, input: pushFilters(plan.input, []) }, conditions);
+    case 'window': {
+      // A condition that is false for every row also saves computing those rows.
+      const constants = conditions.filter((condition) => columnsOf(condition).size === 0);
+      return where({ ...plan, input: pushFilters(plan.input, constants) }, conditions);
+    }
   }
 }
 

@@ -6,6 +6,7 @@ import { and, type Expr } from '../../expression/expr.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
 import { checkModifiers } from '../functions/aggregates/modifiers.js';
 import type { BoundAggregate, SqlAggregate } from '../functions/definition.js';
+import { negatedIf, operation } from '../syntax/nodes.js';
 import type { Call, Node } from '../syntax/tree.js';
 import { checkArity, type ExpressionBinder } from './expression.js';
 import { whole } from './relation.js';
@@ -24,11 +25,15 @@ export function bindAggregate(node: Call, binder: ExpressionBinder): BoundAggreg
   return { ...bound, folds: bound.folds.map((fold) => restricted(fold, and(conditions))) };
 }
 
-/** Druid plans `CASE WHEN c THEN x END` as a FILTER, which shows in an aggregate that would have kept the nulls. */
+/** Druid plans a choice between a value and NULL as a FILTER, which shows in an aggregate that would have kept the nulls. */
 function impliedFilter({ name, args: [arg, ...others], isDistinct }: Call): Node | undefined {
-  if (name !== 'ARRAY_AGG' || isDistinct || others.length > 0 || arg.kind !== 'case') return undefined;
-  const isNullOtherwise = !arg.otherwise || arg.otherwise.kind === 'null';
-  return arg.branches.length === 1 && isNullOtherwise ? arg.branches[0].when : undefined;
+  if (name !== 'ARRAY_AGG' || isDistinct || others.length > 0) return undefined;
+  const unless = (condition: Node) => negatedIf(true, operation(arg.at, 'IS TRUE', condition));
+  if (arg.kind === 'call' && arg.name === 'NULLIF') return unless(operation(arg.at, '=', ...arg.args));
+  if (arg.kind !== 'case' || arg.branches.length > 1) return undefined;
+  const [{ when, result }] = arg.branches;
+  if (!arg.otherwise || arg.otherwise.kind === 'null') return when;
+  return result.kind === 'null' ? unless(when) : undefined;
 }
 
 /** The same fold over only the rows that pass `filter`. */

@@ -1,8 +1,13 @@
-/** Druid groups and filters by an expression as by a dimension, which differs from computing it for each row. */
+/** Druid groups by an expression as by a dimension, which differs from computing it for each row. */
 import { isDeepStrictEqual } from 'node:util';
 import { choose, type Expr, NULL } from '../../expression/expr.js';
+import { asOutputType } from '../../expression/filter/functions.js';
 import { functionNamed } from '../../expression/functions/index.js';
 import { hasValues, isKeptValues } from '../../expression/functions/multi-value.js';
+import { asDeclared } from '../functions/aggregates/native.js';
+import type { Session } from '../functions/definition.js';
+import { isSqlNumber, isSqlText, nativeTypeOf, type Typed } from '../types.js';
+import { asColumn, type RelationColumn } from './relation.js';
 
 /** The columns and filtered columns that an expression reads one value at a time. Nothing, if it reads a whole array. */
 function sourcesOf(expr: Expr): Expr[] | undefined {
@@ -20,8 +25,22 @@ const fillsNull = (expr: Expr): boolean =>
   expr.kind === 'call' && !isKeptValues(expr) && (FILLING_NULL.has(expr.name) || expr.args.some(fillsNull));
 
 /** A string that is computed from one other is mapped over its values, so a row without any stays null. */
-export function overValues(expr: Expr): Expr {
+function overValues(expr: Expr): Expr {
   const [source, ...others] = (fillsNull(expr) && sourcesOf(expr)) || [];
   if (!source || !others.every((other) => isDeepStrictEqual(other, source))) return expr;
   return choose(hasValues(source), expr, NULL);
+}
+
+/** The values that a key is grouped by. `stored` are the columns that Druid reads straight from its segments. */
+export function dimensionOf(key: Typed, stored: readonly RelationColumn[], { computedColumns }: Session): Expr {
+  const { expr, type } = key;
+  if (expr.kind !== 'call' || !(isSqlText(type) || isSqlNumber(type))) return asColumn(key);
+  const [value] = expr.args;
+  const isCastOfColumn = expr.name === 'coerce' && value.kind === 'column' && !computedColumns.has(value.name);
+  if (isCastOfColumn && stored.some(({ id }) => id === value.name)) {
+    // A dimension's output type converts otherwise than a cast: a float is spelled `0.1`, and `'2.5'` is no integer.
+    return asColumn({ type, expr: asOutputType(value, nativeTypeOf(type)) });
+  }
+  if (isSqlNumber(type)) return asDeclared({ type, expr: asColumn(key) });
+  return asColumn({ type, expr: stored.length > 0 ? overValues(expr) : expr });
 }

@@ -4,18 +4,17 @@ import { type Fold, mapFold } from '../../aggregate/fold.js';
 import { invalidInput } from '../../base/errors.js';
 import { extended, filtered, type NamedExpr, type NamedFold, type Plan, type SortKey } from '../../engine/plan.js';
 import { column, type Expr, isNull, literal, longLiteral, not, TRUE } from '../../expression/expr.js';
-import { asOutputType } from '../../expression/filter/functions.js';
 import { groupable } from '../../expression/functions/grouping.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
 import type { Call, GroupItem, Node } from '../syntax/tree.js';
-import { isSqlNumber, isSqlText, nativeTypeOf, type Typed } from '../types.js';
+import { isSqlText, nativeTypeOf, type Typed } from '../types.js';
 import { bindAggregate, restricted } from './aggregate-call.js';
 import { type Correlation, unchanged } from './correlation.js';
-import { overValues } from './dimension.js';
+import { dimensionOf } from './dimension.js';
 import { everyBucket } from './empty-buckets.js';
 import type { ExpressionBinder } from './expression.js';
 import { groupingSetsOf, orderSets } from './grouping-sets.js';
-import { asColumn, passThrough, type RelationColumn, referenceTo, sorted, splitForGrouping } from './relation.js';
+import { passThrough, type RelationColumn, referenceTo, sorted, splitForGrouping } from './relation.js';
 import type { StatementContext } from './statement.js';
 
 interface Key extends Typed {
@@ -124,20 +123,8 @@ export class Grouping {
     return { kind: 'union', inputs: orderSets(this.sets, this.keys).map(planOrdered) };
   }
 
-  /**
-   * Druid groups by a cast column as by a dimension with an output type, which converts otherwise than an expression:
-   * a float is spelled `0.1`, not `0.10000000149`, and `'2.5'` is no integer at all.
-   */
-  private dimensionOf({ expr, type }: Key): Expr {
-    if (expr.kind !== 'call' || !(isSqlText(type) || isSqlNumber(type))) return expr;
-    if (expr.name !== 'coerce') return isSqlText(type) && this.stored.length > 0 ? overValues(expr) : expr;
-    const [value] = expr.args;
-    const isStored = this.stored.some(({ id }) => isDeepStrictEqual(column(id), value));
-    return isStored ? asOutputType(value, nativeTypeOf(type)) : expr;
-  }
-
   private valuesOf(key: Key): Expr {
-    const values = asColumn({ type: key.type, expr: this.dimensionOf(key) });
+    const values = dimensionOf(key, this.stored, this.statement.session);
     if (this.statement.settings.groupByEnableMultiValueUnnesting || !isSqlText(key.type)) return values;
     const name = this.inputs[this.positionInInput(key.expr)]?.name ?? 'an expression';
     return groupable(values, { column: name, allowsMultiValue: false });

@@ -29,6 +29,8 @@ export async function joinRelations(
     throw notSupported('A reference to the outer query from this side of a join');
   }
   refuseRepeatedTable(join, left, right, statement);
+  // The right side is run apart, so a filter above the join reads plain values.
+  for (const { id } of right.columns) statement.session.computedColumns.delete(id);
   const columns = [...left.columns, ...right.columns];
   const joinBy = (conditions: readonly Expr[]): Relation => {
     const pairCondition = and(implied ? [implied, ...conditions] : conditions);

@@ -138,6 +138,10 @@ function applyTopN(draft: Draft, grouping: Grouping, clauses: Clauses, page: Pag
 
 function project(draft: Draft, correlation: Correlation | undefined, statement: StatementContext): Selection {
   const columns = draft.outputs.map(({ name, type }) => ({ name, type, id: statement.newId(name) }));
+  const { computedColumns } = statement.session;
+  for (const [index, { expr }] of draft.outputs.entries()) {
+    if (expr.kind !== 'column' || computedColumns.has(expr.name)) computedColumns.add(columns[index].id);
+  }
   const sortKeys = [...draft.order, ...draft.ties].map((key) => ({ key, id: statement.newId('order') }));
   const projected = [
     ...columns.map(({ id }, index) => ({ name: id, expr: asColumn(draft.outputs[index]) })),

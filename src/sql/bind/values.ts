@@ -27,6 +27,7 @@ export function bindValues(body: Extract<QueryBody, { kind: 'values' }>, stateme
     const name = `EXPR$${index}`;
     return { name, id: statement.newId(name), type, vector: vectorOf(nativeTypeOf(type), values, execution.scope) };
   });
+  for (const { id } of columns) session.computedColumns.add(id);
   const vectors = columns.map(({ id, vector }) => [id, vector] as const);
   return { plan: { kind: 'table', table: tableOf(rows.length, vectors) }, columns, origin: 'direct' };
 }

@@ -28,7 +28,7 @@ function compare(comparator: Comparator, a: Typed, b: Typed, setting: Setting): 
   if (limit === null) return UNKNOWN;
   if (isSqlTime(type) && typeof limit === 'number') return compareLong(comparator, left.expr, limit);
   if (limit === undefined || isLiteral(left) || !setting.isFilter) return call(comparator, [left.expr, right.expr]);
-  return filterAgainst(comparator, left, { type: expressionTypeOf(type), value: limit });
+  return filterAgainst(comparator, left, { type: expressionTypeOf(type), value: limit }, setting.session);
 }
 
 /** As a filter against a literal, `<>` says that no value of a multi-value string is equal, not that one differs. */
@@ -66,7 +66,7 @@ function isAmong(given: Typed, type: SqlType, values: readonly Value[], { sessio
   const native = expressionTypeOf(type);
   // The filter would cut 1.5 down to the type of an integer column.
   const mayLoseFraction = isSqlInteger(given.type) && native === 'DOUBLE';
-  if (isFilter && !mayLoseFraction) return inList.of(subjectOf(value), { type: native, values });
+  if (isFilter && !mayLoseFraction) return inList.of(subjectOf(value, session), { type: native, values });
   return inSet(cast(value.expr, native), native, values);
 }
 

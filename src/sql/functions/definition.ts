@@ -16,6 +16,8 @@ export interface Session {
   /** The whole query context, for the rarer keys. */
   readonly context: JsonObject;
   readonly warn: Warn;
+  /** The ids of the columns that Druid's planner replaces with their definitions, as it merges a query with its source. */
+  readonly computedColumns: Set<string>;
   /** The value of an expression that reads no column, and otherwise nothing. */
   constantOf(expr: Expr): Value | undefined;
 }

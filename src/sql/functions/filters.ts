@@ -6,22 +6,25 @@ import type { MatchValue } from '../../expression/filter/match-value.js';
 import { withinRange } from '../../expression/filter/range.js';
 import { bucketsOf, type Granularity } from '../../time/granularity.js';
 import { nativeTypeOf, type Typed } from '../types.js';
+import type { Session } from './definition.js';
 
 export type Comparator = '==' | '<' | '<=' | '>' | '>=';
 
 /** The column that an expression is, apart from any casts. */
-export function columnUnder(expr: Expr): Expr | undefined {
+export function columnUnder(expr: Expr): Extract<Expr, { kind: 'column' }> | undefined {
   if (expr.kind === 'call' && expr.name === 'coerce') return columnUnder(expr.args[0]);
   return expr.kind === 'column' ? expr : undefined;
 }
 
 /** Druid filters on a column itself, whatever it is cast to. So `'10.1' = 10` is false as a filter and true elsewhere. */
-export function subjectOf({ expr, type }: Typed): Expr {
-  return columnUnder(expr) ?? (type === 'FLOAT' ? cast(expr, 'FLOAT') : expr);
+export function subjectOf({ expr, type }: Typed, { computedColumns }: Session): Expr {
+  const column = columnUnder(expr);
+  if (column && !computedColumns.has(column.name)) return column;
+  return type === 'FLOAT' ? cast(expr, 'FLOAT') : expr;
 }
 
-export function filterAgainst(comparator: Comparator, value: Typed, match: MatchValue): Expr {
-  const subject = subjectOf(value);
+export function filterAgainst(comparator: Comparator, value: Typed, match: MatchValue, session: Session): Expr {
+  const subject = subjectOf(value, session);
   // Longs compare alike either way, and the optimizer reads intervals from a plain comparison.
   if (subject === value.expr && nativeTypeOf(value.type) === 'LONG' && typeof match.value === 'number') {
     return compareLong(comparator, subject, match.value);

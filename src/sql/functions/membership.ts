@@ -6,13 +6,13 @@ import { expressionTypeOf, isSqlArray, type Typed } from '../types.js';
 import { ELEMENT, LIST } from './arrays.js';
 import { literalValue } from './constants.js';
 import { exprsOf, giving, type Lowering, routine, summaryOf } from './define.js';
-import type { SqlFunction } from './definition.js';
+import type { Session, SqlFunction } from './definition.js';
 import { columnUnder, subjectOf } from './filters.js';
 import { unmarked } from './marked-arrays.js';
 import { ARRAY, either, NUMBER, type Operand, orNull } from './operands.js';
 
 /** The test as a native filter, where Druid plans one. */
-type FilterForm = (args: readonly Typed[]) => Expr | undefined;
+type FilterForm = (args: readonly Typed[], session: Session) => Expr | undefined;
 
 const SOUGHT = either(LIST, NUMBER);
 
@@ -40,25 +40,26 @@ const containsAll: FilterForm = ([holder, sought]) => {
   return tests && and(tests);
 };
 
-const containsAny: FilterForm = ([a, b]) => {
+const containsAny: FilterForm = ([a, b], session) => {
   const [holder, sought] = columnUnder(a.expr) ? [a, b] : [b, a];
-  if (!isSqlArray(holder.type)) return columnUnder(holder.expr) && isListed([holder, sought]);
+  if (!isSqlArray(holder.type)) return columnUnder(holder.expr) && isListed([holder, sought], session);
   const tests = testsOfEach(holder, sought);
   return tests && or(tests);
 };
 
-const isListed: FilterForm = ([value, sought]) => {
+const isListed: FilterForm = ([value, sought], session) => {
   const list = elementsOf(sought);
-  return list && inList.of(subjectOf(value), list);
+  return list && inList.of(subjectOf(value, session), list);
 };
 
 /** MV_CONTAINS takes null and an empty array for `[null]`, as no filter on an array does. */
-const valuesContainAll: FilterForm = (args) => (isSqlArray(args[0].type) ? undefined : containsAll(args));
+const valuesContainAll: FilterForm = (args, session) =>
+  isSqlArray(args[0].type) ? undefined : containsAll(args, session);
 
 function membership(usage: string, operands: readonly Operand[], asFilter: FilterForm): SqlFunction {
   const native = usage.slice(0, usage.indexOf('(')).toLowerCase();
-  const lower: Lowering = (_, { args, isFilter }) =>
-    (isFilter && asFilter(args)) || call(native, exprsOf(args.map(unmarked)));
+  const lower: Lowering = (_, { args, isFilter, session }) =>
+    (isFilter && asFilter(args, session)) || call(native, exprsOf(args.map(unmarked)));
   return routine(usage, summaryOf(native), operands, giving('BOOLEAN', lower));
 }
 

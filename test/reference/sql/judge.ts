@@ -1,58 +1,100 @@
 /** Puts one SQL statement to both systems, and sorts what differs into the explained and the unexplained. */
 import { type Answer, answerText, parseAnswer } from '../answer.js';
 import { findMismatches, gravestOf, type Mismatch } from '../difference.js';
+import { type Fragment, textOf, without, withoutEachPart } from '../generate/sql/fragment.js';
+import { type Statement, statementText } from '../generate/sql/statement.js';
 import type { Verdict } from '../judge.js';
 import type { Ask } from '../system.js';
-import { DETAILS, LAST_RESORTS, OPEN_ORDERS, SECOND_OPINIONS, type SqlComparison, WHOLE_ANSWERS } from './explained.js';
+import { DETAILS, OPEN_ORDERS, REFUSALS, type SqlComparison, type Symptoms } from './explained.js';
+import { FAULTS, type Fault } from './faults.js';
+import { SECOND_OPINIONS } from './second-opinions.js';
 
-export async function judgeSql(text: string, askDruid: Ask, askSubject: Ask): Promise<Verdict> {
-  const original = JSON.parse(text);
-  const [expected, actual] = await Promise.all([askDruid(text), askSubject(text)]);
-  const comparison = { sql: original.query, request: original, expected, actual };
-  const verdict = explain(comparison);
-  if (!verdict.difference) return verdict;
+/** The statement as it is asked to avoid some known causes of a difference. */
+interface Attempt {
+  statement: Statement;
+  /** The names of the faults whose parts are gone from `statement`, and of the second opinions to apply to it. */
+  causes: string[];
+}
 
-  /** Whether the systems agree once the named causes are avoided, and by which further rules. */
-  async function rulesAvoiding(names: string[]): Promise<string[] | undefined> {
-    let request = original;
-    let changesAnswer = false;
-    for (const name of names) {
-      const rewrite = SECOND_OPINIONS[name](request.query) || {};
-      request = {
-        ...request,
-        query: rewrite.query ?? request.query,
-        context: { ...request.context, ...rewrite.context },
-      };
-      changesAnswer ||= Boolean(rewrite.changesAnswer);
+const MOST_CAUSES = 5;
+const MOST_ATTEMPTS = 120;
+
+/** Tries to avoid one cause, then two, and so on, until the systems agree. */
+export async function judgeSql(statement: Statement, askDruid: Ask, askSubject: Ask): Promise<Verdict> {
+  const attempts: Attempt[] = [{ statement, causes: [] }];
+  const asked = new Set<string>();
+  let first: Verdict | undefined;
+  for (const attempt of attempts) {
+    const { theirs, ours } = requestsOf(attempt);
+    if (asked.has(theirs)) continue;
+    if (asked.add(theirs).size > MOST_ATTEMPTS) break;
+    const [expected, actual] = await Promise.all([askDruid(theirs), askSubject(ours)]);
+    const request = JSON.parse(theirs);
+    const comparison = { sql: request.query, request, expected, actual };
+    const { difference, rules } = explain(comparison);
+    first ??= { expected, difference, rules };
+    // A rewrite that Druid refuses shows nothing.
+    const isEvidence = attempt.causes.length === 0 || expected.status === 200;
+    if (!difference && isEvidence) return { expected: first.expected, rules: [...attempt.causes, ...rules] };
+    if (attempt.causes.length < MOST_CAUSES) attempts.push(...(await nextAttempts(attempt, comparison, askDruid)));
+  }
+  return first;
+}
+
+/** We are asked a rewritten statement only if it means something else. */
+function requestsOf({ statement, causes }: Attempt): { theirs: string; ours: string } {
+  const original = statementText(statement);
+  const request = JSON.parse(original);
+  const opinions = causes.flatMap((cause) => SECOND_OPINIONS[cause] ?? []);
+  for (const { rewrite, context } of opinions) {
+    if (rewrite) request.query = rewrite(request.query);
+    if (context) request.context = { ...request.context, ...context };
+  }
+  const theirs = opinions.length > 0 ? JSON.stringify(request) : original;
+  return { theirs, ours: opinions.some(({ changesAnswer }) => changesAnswer) ? theirs : original };
+}
+
+async function nextAttempts(attempt: Attempt, comparison: SqlComparison, askDruid: Ask): Promise<Attempt[]> {
+  const { statement, causes } = attempt;
+  const next: Attempt[] = [];
+  for (const [name, opinion] of Object.entries(SECOND_OPINIONS)) {
+    if (causes.includes(name) || !isShown(opinion, comparison)) continue;
+    if (opinion.rewrite?.(comparison.sql) !== comparison.sql) next.push({ statement, causes: [...causes, name] });
+  }
+  for (const [name, fault] of Object.entries(FAULTS)) {
+    if (!isShown(fault, comparison) || (!fault.crash && comparison.expected.status !== 200)) continue;
+    const select = fault.part ? without(statement.select, fault.part) : await withoutCrash(attempt, fault, askDruid);
+    if (select && textOf(select) !== textOf(statement.select)) {
+      next.push({ statement: { ...statement, select }, causes: [...causes, name] });
     }
-    const again = JSON.stringify(request);
-    const [theirs, ours] = await Promise.all([askDruid(again), changesAnswer ? askSubject(again) : actual]);
-    const second = explain({ sql: request.query, request, expected: theirs, actual: ours });
-    return ours.status === 200 && !second.difference ? [...names, ...second.rules] : undefined;
   }
+  return next;
+}
 
-  const causes = Object.keys(SECOND_OPINIONS).filter((name) => {
-    const rewrite = SECOND_OPINIONS[name](original.query);
-    return rewrite && rewrite.query !== original.query;
-  });
-  const pairs = causes.flatMap((first, at) => causes.slice(at + 1).map((second) => [first, second]));
-  for (const names of [...causes.map((name) => [name]), ...pairs]) {
-    const rules = await rulesAvoiding(names);
-    if (rules) return { expected, rules };
+function isShown({ within, crash, answers }: Symptoms, { sql, expected, actual }: SqlComparison): boolean {
+  if (crash && (expected.status === 200 || !crash.test(expected.text))) return false;
+  return (!within || within.test(sql)) && (!answers || answers.test(expected.text + actual.text));
+}
+
+/** The statement with the least taken out that gets past the crash. */
+async function withoutCrash(attempt: Attempt, { crash }: Fault, askDruid: Ask): Promise<Fragment | undefined> {
+  for (const select of withoutEachPart(attempt.statement.select)) {
+    const { status, text } = await askDruid(
+      requestsOf({ ...attempt, statement: { ...attempt.statement, select } }).theirs,
+    );
+    if (status === 200 || (status === 500 && !crash.test(text))) return select;
   }
-  const rule = firstRule(LAST_RESORTS, comparison);
-  return rule ? { expected, rules: [rule] } : verdict;
 }
 
 function explain(comparison: SqlComparison): Verdict {
   const inOrder = explainDetails(comparison);
   if (!inOrder.difference) return inOrder;
-  const { expected, actual } = comparison;
+  if (comparison.expected.status !== 200 || comparison.actual.status !== 200) {
+    const refusal = firstRule(REFUSALS, comparison);
+    return refusal ? { rules: [refusal] } : inOrder;
+  }
   const openOrder = firstRule(OPEN_ORDERS, comparison);
-  const isAnswered = expected.status === 200 && actual.status === 200;
-  const verdict = openOrder && isAnswered ? explainDetails(withSortedRows(comparison), openOrder) : inOrder;
-  const rule = verdict.difference && firstRule(WHOLE_ANSWERS, comparison);
-  return rule ? { expected, rules: [rule] } : { ...verdict, expected };
+  return openOrder ? explainDetails(withSortedRows(comparison), openOrder) : inOrder;
 }
 
 function firstRule<Args extends unknown[]>(rules: Record<string, (...args: Args) => unknown>, ...args: Args) {

@@ -45,4 +45,17 @@ export const WRITTEN_STATEMENTS: Statement[] = [
   `SELECT LATEST(numeral), LATEST(UPPER(numeral)), LATEST(big + 1) FROM ${TABLE}`,
   `SELECT ARRAY_AGG(CASE WHEN big = 3 THEN color END) FROM ${TABLE}`,
   `SELECT big, color, COUNT(*) AS a, COUNT(*) AS b FROM ${TABLE} GROUP BY 1, 2`,
+  `SELECT MV_SLICE(tags, 2, 2), UPPER(MV_APPEND(tags, 'z')) FROM ${TABLE} WHERE big > 3`,
+  `SELECT COALESCE(MV_FILTER_ONLY(tags, ARRAY['a']), 'x'), COUNT(*) FROM ${TABLE} WHERE big > 0 GROUP BY 1`,
+  `SELECT 'ab' AS c FROM ${TABLE} WHERE big = 3 UNION ALL SELECT 'cd' FROM ${TABLE} WHERE big = -3`,
+  `SELECT CAST(1 / 0.0 AS BIGINT), color FROM ${TABLE} WHERE big = 3`,
+  `SELECT COUNT(*) FROM (SELECT color || color AS c FROM ${TABLE}) WHERE c < 2`,
+  `SELECT COUNT(*) FROM (SELECT color || color AS c FROM ${TABLE} LIMIT 9) WHERE c < 2`,
+  `SELECT k FROM (SELECT big * 1.0 AS k FROM ${TABLE} GROUP BY 1) WHERE CAST(k AS VARCHAR) IN ('3', '-3.0')`,
+  `SELECT label FROM (VALUES ('a'), ('1')) AS v (label) WHERE label < 3`,
+  `SELECT LENGTH(tags), COUNT(*) FROM ${TABLE} GROUP BY 1`,
+  `SELECT CAST(k AS VARCHAR) FROM (SELECT big * ratio AS k FROM ${TABLE} WHERE big = 3 GROUP BY 1 LIMIT 3)`,
+  `SELECT ARRAY_AGG(NULLIF(color, 'red')), ARRAY_AGG(CASE WHEN big > 0 THEN NULL ELSE color END) FROM ${TABLE}
+    WHERE big IS NOT NULL`,
+  `SELECT REPLACE(color, 'red', numeral), COUNT(*) FROM ${TABLE} GROUP BY 1 HAVING 2 >= 3`,
 ].map((text) => ({ select: { parts: [text] }, options: WITH_TYPES }));

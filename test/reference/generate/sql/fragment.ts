@@ -13,6 +13,8 @@ export interface Fragment {
   symbol?: string;
   /** The statement keeps one right answer without it. */
   isOptional?: boolean;
+  /** Something plain of the same type that can take its place, such as a column. */
+  standIn?: Part;
   /** The value for its `?`. */
   parameter?: Parameter;
 }
@@ -47,10 +49,27 @@ export const textOf = (fragment: Fragment) => rawText(fragment).replaceAll(',  F
 
 export const parametersOf = (fragment: Fragment) => [...descendants(fragment)].flatMap((part) => part.parameter ?? []);
 
-/** The fragment without one optional part, or with one expression replaced by an operand of the same type. */
+/** Wherever the text matches, the smallest part that holds the match gives way to its stand-in, or is left out. */
+export function without(fragment: Fragment, pattern: Pick<RegExp, 'test'>): Fragment {
+  const parts = fragment.parts.map((part) => (typeof part === 'string' ? part : without(part, pattern)));
+  const rest = { ...fragment, parts };
+  if (!pattern.test(rawText(rest))) return rest;
+  if (fragment.standIn) return { parts: [fragment.standIn] };
+  return fragment.isOptional ? { parts: [] } : rest;
+}
+
+/** The fragment without each part in turn, and without the copies of that part. The shortest part goes first. */
+export function withoutEachPart(fragment: Fragment): Fragment[] {
+  const parts = [...descendants(fragment)].filter(({ standIn, isOptional }) => standIn || isOptional);
+  const texts = [...new Set(parts.map(rawText))].sort((a, b) => a.length - b.length);
+  return texts.map((text) => without(fragment, { test: (candidate) => candidate === text }));
+}
+
+/** The fragment without one optional part, or with one expression replaced by an operand or by its stand-in. */
 export function* smallerFragments(fragment: Fragment): Generator<Fragment> {
-  const { parts, symbol } = fragment;
+  const { parts, symbol, standIn } = fragment;
   if (symbol) yield* [...descendants(fragment)].filter((inner) => inner.symbol === symbol);
+  if (standIn) yield { parts: [standIn] };
   const inner = [...parts.entries()].filter(([, part]) => typeof part !== 'string') as [number, Fragment][];
   for (const [at, part] of inner.toReversed()) if (part.isOptional) yield { ...fragment, parts: parts.with(at, '') };
   for (const [at, part] of inner.toReversed()) {

@@ -1,7 +1,7 @@
 /** SELECTs over given rows. Each has one right set of rows: a LIMIT or a frame comes with an order that has no ties. */
 import { type Fragment, joined, listOf, optional, type Part, sql } from './fragment.js';
 import { AGGREGATES, TIMED_AGGREGATES } from './grammar.js';
-import { mergeLists, SCALAR_TYPES, type Scope, type Writer } from './writer.js';
+import { mergeLists, numberAs, SCALAR_TYPES, type Scope, type Writer } from './writer.js';
 
 /** What follows FROM. Its scope has a `clock` if no two rows have the same time. */
 export interface Source {
@@ -56,7 +56,7 @@ function aggregate(writer: Writer, { scope }: Source): Item {
   // The last digits of a sum depend on the order of the rows, so nothing may be decided by them.
   return {
     type: production.includes('$addend') ? 'sum' : type,
-    value: sql`${call}${filter}`,
+    value: { ...sql`${call}${filter}`, standIn: numberAs(type, 'COUNT(*)') },
     name: writer.newName('a'),
   };
 }

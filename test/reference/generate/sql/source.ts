@@ -1,10 +1,11 @@
 /** What a SELECT reads: the table, or rows made from it by a join, a subquery, a union, UNNEST or VALUES. */
 import { TABLE } from '../request.js';
 import { joined, optional, type Part, sql } from './fragment.js';
+import { WORDS } from './grammar.js';
 import { grouped, type Item, projection, type Source, scopeOf } from './select.js';
 import { mergeLists, type Scope, type Writer } from './writer.js';
 
-const COLUMNS: Record<string, string[]> = {
+export const COLUMNS: Record<string, string[]> = {
   text: ['color', 'color', 'word', 'word', 'numeral'],
   long: ['small', 'small', 'small', 'events', 'total', 'big'],
   double: ['price', 'price', 'wide', 'peak', 'ratio', 'cost'],
@@ -67,8 +68,11 @@ const VALUES_COLUMNS = { text: 'label', long: 'amount', double: 'share', time: '
 function valuesNamed(writer: Writer, alias: string): Source {
   const columns = Object.entries(VALUES_COLUMNS);
   // The first row has no null, so that each column has a type.
-  const rowOf = (nulls: number) =>
-    sql`(${joined(columns.map(([type]) => (writer.chance(nulls) ? 'NULL' : writer.expand(`$${type}Literal`, {}, 0))))})`;
+  const cellOf = (type: string, nulls: number): Part =>
+    writer.chance(nulls)
+      ? { parts: ['NULL'], standIn: type === 'time' ? WORDS.timeLiteral[0] : undefined }
+      : writer.expand(`$${type}Literal`, {}, 0);
+  const rowOf = (nulls: number) => sql`(${joined(columns.map(([type]) => cellOf(type, nulls)))})`;
   const others = writer.list(0, 4, () => optional(', ', rowOf(0.15)));
   return {
     from: sql`(VALUES ${rowOf(0)}${joined(others, '')}) AS ${alias} (${Object.values(VALUES_COLUMNS).join(', ')})`,

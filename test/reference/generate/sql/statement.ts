@@ -1,5 +1,6 @@
 /** Whole SQL requests, and the feature groups that they are drawn from. */
 import { stringifyJson } from '../../../../src/base/json.js';
+import { misplacesATime } from '../../granularity-faults.js';
 import { ZONES } from '../draft.js';
 import { selectFeatures } from '../features/index.js';
 import { makeTable, type Table } from '../table.js';
@@ -91,6 +92,8 @@ export const SQL_TABLE_FEATURES = selectFeatures(['nested', 'lookups']);
 /** SQL refuses a column that no segment has. So the load that has every column comes last, where none replaces it. */
 export function makeSqlTable(seed: string): Table {
   const { loads, ...rest } = makeTable(seed, SQL_TABLE_FEATURES);
+  // Druid can fail to load such a table, and then none of its statements would be asked.
+  if (misplacesATime({}, { loads, ...rest })) return makeSqlTable(`${seed} again`);
   const [complete, ...partial] = loads;
   const metrics = rest.columns.filter(({ metric }) => metric);
   complete.spec.dataSchema.metricsSpec = metrics.map(({ name, metric }) => ({ name, ...metric }));
