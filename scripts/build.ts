@@ -6,7 +6,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
@@ -23,6 +23,8 @@ const dependencies = Object.keys(JSON.parse(readFileSync(join(root, 'package.jso
 const NEEDED_AT_START = ['valibot', 'fastest-levenshtein'];
 /** Jest's `require` cannot load these, which have no CommonJS build. */
 const ESM_ONLY = ['hyparquet', 'hyparquet-compressors', 'zstddec'];
+/** The lazy modules that need most of ingestion. */
+const LOADS_DATA = /ingest|load|sql-tasks|consume/;
 
 const metafiles: Metafile[] = [];
 
@@ -39,40 +41,55 @@ function dependenciesOtherThan(bundled: string[]): string[] {
   return dependencies.filter((name) => !bundled.includes(name));
 }
 
-/** Replaces the module that bundles the worker at run time with one that holds `source`. */
-function withWorkerSource(source: string): Plugin {
-  const contents = `export const workerSource = async () => ${JSON.stringify(source)};`;
-  return {
-    name: 'worker-source',
-    setup: ({ onLoad }) => onLoad({ filter: /src[\\/]engine[\\/]worker-source\.ts$/ }, () => ({ contents })),
-  };
+/**
+ * Replaces a module whose one function makes `value` at run time with a file that holds it. Both formats share the file,
+ * and neither loads it before it is asked for.
+ */
+function prebuilt(module: string, functionName: string, value: unknown): Plugin {
+  const source = `exports.${functionName} = async () => (${JSON.stringify(value)});\n`;
+  writeFileSync(join(out, 'prebuilt', `${module}.cjs`), source);
+  const file = { path: `../prebuilt/${module}.cjs`, external: true };
+  return { name: module, setup: ({ onResolve }) => onResolve({ filter: new RegExp(`/${module}\\.js$`) }, () => file) };
 }
 
-async function bundleWorker(): Promise<string> {
-  // A worker shares modules with the pool, but never starts a worker of its own, or runs jq.
-  const plugins = [withWorkerSource('')];
+/**
+ * esbuild makes a chunk for each combination of lazy modules that share code, and Node takes a millisecond to find and
+ * link each. So each lazy module is made to import the whole engine and, if it loads data, the whole of ingestion.
+ */
+const fewChunks: Plugin = {
+  name: 'few-chunks',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\..*\.js$/ }, ({ kind, resolveDir, path }) =>
+      kind === 'dynamic-import' ? { namespace: 'lazy', path: relative(root, join(resolveDir, path)) } : undefined,
+    );
+    onLoad({ namespace: 'lazy', filter: /./ }, ({ path }) => {
+      const ingestion = LOADS_DATA.test(path) ? "import './src/ingest/task.js';" : '';
+      const contents = `import './src/index.js'; ${ingestion} export * from ${JSON.stringify(`./${path}`)};`;
+      return { contents, resolveDir: root };
+    });
+  },
+};
+
+async function buildWorker(): Promise<Plugin> {
   const { outputFiles = [] } = await bundle({
     entryPoints: ['src/worker.ts'],
     format: 'cjs',
-    external: ['jq-web'],
+    // A worker shares modules with the pool, but never starts a worker of its own, or runs jq.
+    external: ['*/worker-source.js', 'jq-web'],
     write: false,
-    plugins,
   });
-  return outputFiles[0].text;
+  return prebuilt('worker-source', 'workerSource', outputFiles[0].text);
 }
 
-/** Both formats share one module that holds the console's files, and neither loads it before a browser asks. */
 async function buildConsole(): Promise<Plugin> {
   const { files, metafile } = await bundleConsole();
   metafiles.push(metafile);
-  mkdirSync(join(out, 'console'), { recursive: true });
-  writeFileSync(join(out, 'console/files.cjs'), `exports.consoleFiles = async () => (${JSON.stringify(files)});\n`);
-  const built = { path: '../console/files.cjs', external: true };
-  return { name: 'console-files', setup: ({ onResolve }) => onResolve({ filter: /console-files\.js$/ }, () => built) };
+  return prebuilt('console-files', 'consoleFiles', files);
 }
 
 async function buildCode(): Promise<void> {
-  const plugins = [withWorkerSource(await bundleWorker()), await buildConsole()];
+  mkdirSync(join(out, 'prebuilt'), { recursive: true });
+  const plugins = [await buildWorker(), await buildConsole()];
   await bundle({
     entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
     outdir: join(out, 'esm'),
@@ -81,7 +98,7 @@ async function buildCode(): Promise<void> {
     // These exist to call `require`, which an ES module lacks.
     loader: { '.cjs': 'copy' },
     external: dependenciesOtherThan(NEEDED_AT_START),
-    plugins,
+    plugins: [...plugins, fewChunks],
   });
   await bundle({
     entryPoints: ['src/index.ts'],

@@ -42,6 +42,7 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   const app = Fastify({
     bodyLimit: context.database.settings.limits.maxBodyBytes,
     routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true, maxParamLength: LONGEST_PATH_PARAMETER },
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
     frameworkErrors: (error, request, reply) => sendError(context, error, request, reply),
   });
   await app.register(compress, { encodings: ['gzip', 'identity'], zlibOptions: { level: constants.Z_BEST_SPEED } });
@@ -79,6 +80,13 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   addConsoleRoutes(app);
   await app.ready();
   return app;
+}
+
+/** No route has a JSON Schema, and Fastify's own compilers for them would take a fifth of the time to start. */
+function noSchemas() {
+  return (): never => {
+    throw new Error('A route checks its own input, and writes its own JSON');
+  };
 }
 
 async function refuseUnknownRoute({ method, url }: FastifyRequest): Promise<never> {

@@ -104,3 +104,16 @@ test("opens a connection only with the server's credentials, and keeps them out 
   expect(text).toMatch('Unauthorized');
   expect(text).not.toMatch('sesame');
 });
+
+test('a result that was left half read does not hold up closing', async () => {
+  const { druid, execute } = await connect({ rows: manyEdits(50_000) });
+  expect((await execute('SELECT added FROM edits')).firstFrame.done).toBe(false);
+  await expect(druid.close()).resolves.toBeUndefined();
+});
+
+test('refuses to ingest, and says that protobuf is missing', async () => {
+  const { execute, post } = await connect();
+  const { errorMessage } = await execute('INSERT INTO copied SELECT * FROM edits PARTITIONED BY DAY');
+  expect(errorMessage).toMatch('INSERT operations are not supported');
+  expect((await post('/druid/v2/sql/avatica-protobuf/', 'x')).status).toBe(501);
+});

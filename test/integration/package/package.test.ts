@@ -43,6 +43,14 @@ describe.each(Object.keys(SOURCES))('installed from a %s', (source) => {
   });
 });
 
+test("inside a user's bundle", async () => {
+  const project = join(folder, 'tarball');
+  // jq-web looks for its WebAssembly beside its own file.
+  const options = ['--bundle', '--platform=node', '--external:jq-web', '--outfile=bundled/main.cjs'];
+  await run([join(ROOT, 'node_modules/.bin/esbuild'), 'require.cjs', ...options], project);
+  expect(await run(['node', 'bundled/main.cjs'], project)).toBe(COMPLETE);
+});
+
 describe('inside a test runner', () => {
   const project = join(folder, 'tarball');
   beforeAll(() => {
