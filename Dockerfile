@@ -1,10 +1,10 @@
 # docs/clients.md says how to run this image.
-FROM node:24-slim AS build
+FROM node:26-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm ci --ignore-scripts && npm pack
 
-FROM node:24-slim
+FROM node:26-slim
 RUN --mount=from=build,source=/source,target=/source \
     npm install --global /source/mini-druid-*.tgz && npm cache clean --force && install -d -o node -g node /data
 USER node

@@ -29,7 +29,7 @@ const LOADS_DATA = /ingest|load|sql-tasks|consume/;
 const metafiles: Metafile[] = [];
 
 async function bundle(options: BuildOptions) {
-  const shared = { absWorkingDir: root, bundle: true, platform: 'node', target: 'node20', metafile: true } as const;
+  const shared = { absWorkingDir: root, bundle: true, platform: 'node', target: 'node26', metafile: true } as const;
   // A bundle turns top-level constants into variables, which hot loops must load and check. This writes many in place.
   const inlinesConstants = { minifySyntax: true };
   const result = await build({ ...shared, ...inlinesConstants, logLevel: 'warning', ...options });

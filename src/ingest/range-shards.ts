@@ -39,7 +39,7 @@ export async function assignRanges(
 
   const shardOfRow = new Int32Array(rowCount);
   const cutsByChunk: RangeKey[][] = [];
-  for (let from = 0; from < rowCount; ) {
+  for (let from = 0; from < rowCount;) {
     const to = firstIndex(from, rowCount, (place) => chunkOfRow[order[place]] !== cutsByChunk.length);
     const inChunk = order.subarray(from, to);
     const ranked = counted ? inChunk.filter((row) => counted[row]) : inChunk;

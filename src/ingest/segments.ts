@@ -98,7 +98,7 @@ function runsOf({ firstRows, chunkOfRow, shardOfRow }: Layout, { partitioning }:
   const chunkAt = (row: number) => chunkOfRow[firstRows[row]];
   const shardAt = (row: number) => shardOfRow?.[firstRows[row]] ?? 0;
   const runs: Run[] = [];
-  for (let firstRow = 0; firstRow < firstRows.length; ) {
+  for (let firstRow = 0; firstRow < firstRows.length;) {
     const [chunk, shard] = [chunkAt(firstRow), shardAt(firstRow)];
     const limit = Math.min(firstRows.length, firstRow + mostRows);
     const end = firstIndex(firstRow, limit, (row) => chunkAt(row) !== chunk || shardAt(row) !== shard);

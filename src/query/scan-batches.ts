@@ -56,7 +56,7 @@ export function* evenBatches(runs: readonly Run[], size: number, offset: number)
   let kept: Run[] = [];
   let position = 0;
   for (const run of runs) {
-    for (let from = run.from; from < run.to; ) {
+    for (let from = run.from; from < run.to;) {
       const to = Math.min(run.to, from + size - (position % size));
       const firstKept = from + Math.max(0, offset - position);
       head ??= { ...run, segmentId: null };

@@ -91,7 +91,7 @@ function splitByTime(view: View, endOf: (time: number) => number): Span[] | unde
   const mostRuns = mostRunsOf(view);
   const spans: Span[] = [];
   for (const span of view.spans) {
-    for (let from = span.from; from < span.to; ) {
+    for (let from = span.from; from < span.to;) {
       const end = endOf(times[from]);
       const to = times[span.to - 1] < end ? span.to : firstIndex(from + 1, span.to, (row) => times[row] >= end);
       if (spans.push({ from, to }) > mostRuns) return undefined;

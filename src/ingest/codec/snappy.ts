@@ -13,7 +13,7 @@ export async function* decodeSnappy(packed: Packed): AsyncIterable<Uint8Array> {
   const { default: snappy } = await import('snappyjs');
   const { default: crc32c } = await import('crc-32/crc32c.js');
   if (!packed.read(0, STREAM_START.length).equals(STREAM_START)) throw new Error('incorrect header');
-  for (let position = 0; position < packed.size; ) {
+  for (let position = 0; position < packed.size;) {
     const header = packed.read(position, HEADER_BYTES);
     const start = position + HEADER_BYTES;
     if (start > packed.size) throw cutShort();

@@ -56,7 +56,7 @@ class RecordSplitter {
   ) {}
 
   read(chunk: Buffer): void {
-    for (let at = 0; ; ) {
+    for (let at = 0; ;) {
       const start = this.isInRecord ? at : this.findStart(chunk, at);
       if (start === chunk.length) return;
       at = this.findEnd(chunk, start);

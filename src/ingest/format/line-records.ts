@@ -16,7 +16,7 @@ type LineParser = (line: string) => { readonly record: Json } | { readonly probl
 export function lineReader(parse: LineParser, records: RecordWriter): LineReader {
   return {
     read(block) {
-      for (let start = 0; start < block.length; ) {
+      for (let start = 0; start < block.length;) {
         const end = block.indexOf(LINE_FEED, start);
         const parsed = parse(block.toString('utf8', start, endOfText(block, start, end)));
         if (parsed === undefined) records.skipBlankLine();

@@ -84,7 +84,7 @@ async function* plainChunks(path: string, start: number, onRead: (bytes: number)
     return reading;
   };
   try {
-    for (let next = readAhead(); ; ) {
+    for (let next = readAhead(); ;) {
       const { buffer, bytesRead } = await next;
       if (bytesRead === 0) return;
       position += bytesRead;
@@ -113,7 +113,7 @@ async function* inflatedChunks(path: string, onRead: (bytes: number) => void): C
 }
 
 export async function wholeOf(chunks: Chunks): Promise<ArrayBuffer> {
-  const copies: Buffer[] = [];
+  const copies: Buffer<ArrayBuffer>[] = [];
   for await (const chunk of chunks) copies.push(Buffer.from(chunk));
   return new Blob(copies).arrayBuffer();
 }

@@ -98,7 +98,7 @@ export class Spill {
 function piecesByChunk(part: Part, times: Float64Array, { segmentGranularity }: IngestSpec): ChunkPiece[] {
   const buckets = bucketsOf(segmentGranularity);
   const pieces: ChunkPiece[] = [];
-  for (let firstRow = 0; firstRow < times.length; ) {
+  for (let firstRow = 0; firstRow < times.length;) {
     const chunkStart = buckets.start(times[firstRow]);
     const chunkEnd = buckets.next(chunkStart);
     const end = firstIndex(firstRow + 1, times.length, (row) => times[row] >= chunkEnd);
