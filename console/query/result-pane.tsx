@@ -55,14 +55,15 @@ function OutcomeView({ outcome }: { outcome: Outcome }) {
 
 function RowsView({ request, rows, summary }: { request: QueryRequest; rows: Rows; summary: string }) {
   const { table, isCut, response, warnings } = rows;
-  const tabs: ResultTab[] = ['Table', 'Chart', response === undefined ? 'Plan' : 'JSON'];
+  const tabs: ResultTab[] = ['Table', 'Chart', 'Plan'];
+  if (response !== undefined) tabs.push('Response');
   const tab = tabs.includes(resultTab.value) ? resultTab.value : 'Table';
   const selectTab = (name: ResultTab) => {
     resultTab.value = name;
   };
   const content = () => {
-    if (tab === 'Plan') return <Plan request={request.body} />;
-    if (tab === 'JSON') return <ResponseBody response={response ?? null} />;
+    if (tab === 'Plan') return <Plan request={request} />;
+    if (tab === 'Response') return <ResponseBody response={response ?? null} />;
     if (table.rows.length === 0) return <Empty icon={SearchX} title="The query gave no rows" />;
     return tab === 'Chart' ? <Chart table={table} /> : <Grid table={table} label="Rows" />;
   };

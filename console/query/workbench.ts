@@ -18,7 +18,7 @@ export interface Success {
 
 /** `id` differs for every run. */
 export type Outcome = { readonly id: number } & (Success | { readonly error: string } | { readonly isCancelled: true });
-export type ResultTab = 'Table' | 'Chart' | 'Plan' | 'JSON';
+export type ResultTab = 'Table' | 'Chart' | 'Plan' | 'Response';
 
 export const draft = storedSignal('draft', '', (text) => (mayBeStored(text) ? text : ''));
 export const editor = new Editor(draft);

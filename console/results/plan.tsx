@@ -1,30 +1,41 @@
+import { Workflow } from 'lucide-preact';
 import { getField, isJsonObject, type Json, type JsonObject, stringifyJson, textOfJson } from '../../src/base/json.js';
 import { parseJson } from '../../src/base/parse-json.js';
 import { askInBackground, SQL_PATH } from '../api/sql.js';
-import { explaining } from '../query/request.js';
-import { ErrorNotice, Waiting } from '../ui/notices.js';
+import { explaining, type QueryRequest } from '../query/request.js';
+import { Empty, ErrorNotice, Waiting } from '../ui/notices.js';
 import { useRemote } from '../ui/use-remote.js';
 
 const INPUT_FIELDS = ['input', 'left', 'right', 'inputs'];
 /** A column that a step only passes on, as in `page#2 = page#2`. */
 const SAME_NAME = /^(.+) = \1$/;
 
-/** What `EXPLAIN PLAN FOR` says of a SQL request, as a tree whose leaves run first. */
-export function Plan({ request }: { request: JsonObject }) {
-  const { value: root, error } = useRemote(request, (signal) => readPlan(request, signal));
+/** Each plan of a query, as a tree whose leaves run first. SQL has one, and a native query may have several. */
+export function Plan({ request }: { request: QueryRequest }) {
+  const { value: plans, error } = useRemote(request, (signal) => readPlans(request, signal));
   if (error) return <ErrorNotice>{error}</ErrorNotice>;
-  if (!root) return <Waiting>Planning…</Waiting>;
+  if (!plans) return <Waiting>Planning…</Waiting>;
+  if (plans.length === 0) return <Empty icon={Workflow} title="The answer needed no plan" />;
   return (
-    <ol class="plan" aria-label="Plan">
-      <Steps node={root} />
-    </ol>
+    <section class="plans" aria-label="Plan">
+      {plans.map((root, index) => (
+        <>
+          {plans.length > 1 && <h3 class="muted">Stage {index + 1}</h3>}
+          <ol class="plan">
+            <Steps node={root} />
+          </ol>
+        </>
+      ))}
+    </section>
   );
 }
 
-async function readPlan({ query, parameters, context }: JsonObject, signal: AbortSignal): Promise<JsonObject> {
-  const body = stringifyJson({ query: explaining(String(query)), parameters, context });
-  const [{ PLAN }] = await askInBackground<{ PLAN: string }[]>(SQL_PATH, body, signal);
-  return (parseJson(PLAN) as { query: JsonObject }[])[0].query;
+async function readPlans({ kind, body }: QueryRequest, signal: AbortSignal): Promise<JsonObject[]> {
+  if (kind === 'native') return askInBackground('mini-druid/v1/explain', stringifyJson(body), signal);
+  const { query, parameters, context } = body;
+  const statement = stringifyJson({ query: explaining(String(query)), parameters, context });
+  const [{ PLAN }] = await askInBackground<{ PLAN: string }[]>(SQL_PATH, statement, signal);
+  return (parseJson(PLAN) as { query: JsonObject }[]).map((plan) => plan.query);
 }
 
 /** A chain of steps stays at one depth. Only a join or a union branches. */

@@ -18,11 +18,13 @@ import { window } from './window/window.js';
 
 /** All the rows, in the execution's scope. */
 export function collect(plan: Plan, execution: Execution): Promise<Table> {
+  execution.onPlan?.(plan);
   return collectParts(partsOf(plan), execution);
 }
 
 /** The rows in tables of at most `batchRows`. Each table is freed when the next is asked for. */
 export async function* stream(plan: Plan, batchRows: number, execution: Execution): AsyncGenerator<Table> {
+  execution.onPlan?.(plan);
   for (const part of partsOf(plan)) {
     const inPart = withScope(execution, execution.scope.child());
     try {

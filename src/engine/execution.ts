@@ -5,6 +5,7 @@ import type { Warn } from '../base/warnings.js';
 import type { Lookups } from '../expression/definition.js';
 import type { Snapshot } from '../store/store.js';
 import type { Slice } from '../store/timeline.js';
+import type { Plan } from './plan.js';
 
 export interface Environment {
   readonly snapshot: Snapshot;
@@ -18,6 +19,8 @@ export interface Environment {
   readonly now: number;
   /** Set by the test kit, which has a scan skip such slices, or fail at one. */
   readonly isMissing?: (slice: Slice) => boolean;
+  /** Hears of each plan as it starts to run. */
+  readonly onPlan?: (plan: Plan) => void;
   /** Stops the work, which then throws the signal's reason. */
   readonly signal: AbortSignal;
 }

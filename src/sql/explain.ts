@@ -17,15 +17,15 @@ export function explain(
   const signature = columns.map(({ id, type }) => ({ name: id, type: nativeTypeOf(type) }));
   const columnMappings = columns.map(({ id, name }) => ({ queryColumn: id, outputColumn: name }));
   return {
-    PLAN: stringifyJson([{ query: describe(plan), signature, columnMappings }]),
+    PLAN: stringifyJson([{ query: describePlan(plan), signature, columnMappings }]),
     RESOURCES: stringifyJson([...dataSources].sort().map((name) => ({ name, type: 'DATASOURCE' }))),
     ATTRIBUTES: stringifyJson({ statementType: 'SELECT' }),
   };
 }
 
-function describe(plan: Plan): object {
-  if (plan.kind === 'watch') return describe(plan.input);
-  return { node: plan.kind, ...detailsOf(plan), ...('input' in plan && { input: describe(plan.input) }) };
+export function describePlan(plan: Plan): object {
+  if (plan.kind === 'watch') return describePlan(plan.input);
+  return { node: plan.kind, ...detailsOf(plan), ...('input' in plan && { input: describePlan(plan.input) }) };
 }
 
 function detailsOf(plan: Exclude<Plan, { kind: 'watch' }>): object {
@@ -54,7 +54,7 @@ function detailsOf(plan: Exclude<Plan, { kind: 'watch' }>): object {
     case 'join':
       return describeJoin(plan);
     case 'union':
-      return { inputs: plan.inputs.map(describe) };
+      return { inputs: plan.inputs.map(describePlan) };
   }
 }
 
@@ -83,7 +83,7 @@ function describeJoin(plan: PlanOf<'join'>): object {
   const { keepsLeft, keepsRight, leftCondition, pairCondition } = plan;
   const keys = plan.keys.map(({ left, right }) => `${textOf(left)} = ${textOf(right)}`);
   const conditions = [leftCondition, pairCondition].flatMap((condition) => (condition ? [textOf(condition)] : []));
-  return { keys, conditions, keepsLeft, keepsRight, left: describe(plan.left), right: describe(plan.right) };
+  return { keys, conditions, keepsLeft, keepsRight, left: describePlan(plan.left), right: describePlan(plan.right) };
 }
 
 const foldText = (fold: Fold) => callText(fold.kind === 'reduce' ? fold.reducer : fold.kind, exprsOfFold(fold));

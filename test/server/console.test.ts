@@ -37,3 +37,19 @@ test('keeps a background request out of the journal', async () => {
   await get('/status');
   expect((await get('/mini-druid/v1/journal')).json.map(({ path }) => path)).toEqual(['/status']);
 });
+
+test('explains a native query by the plans that it runs', async () => {
+  const { druid, post } = await serve();
+  await druid.load('t', [
+    { time: '2024-03-01', page: 'Oak' },
+    { time: '2024-04-01', page: 'Elm' },
+  ]);
+  const filter = { type: 'selector', dimension: 'page', value: 'Oak' };
+  const query = { queryType: 'groupBy', dataSource: 't', intervals: ['2024-03/P1M'], granularity: 'all', filter };
+  const { json } = await post('/mini-druid/v1/explain', { ...query, dimensions: ['page'] });
+  const chainOf = (node) => (node ? [node, ...chainOf(node.input)] : []);
+  const steps = json.flatMap(chainOf);
+  expect(steps.map(({ node }) => node)).toEqual(expect.arrayContaining(['aggregate', 'filter', 'scan']));
+  expect(steps.find(({ node }) => node === 'scan')).toMatchObject({ dataSources: ['t'], segments: 1 });
+  expect((await post('/mini-druid/v1/explain', { ...query, queryType: 'grupBy' })).status).toBe(400);
+});

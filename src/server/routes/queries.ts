@@ -2,7 +2,7 @@
 import type { FastifyInstance } from 'fastify';
 import { asJsonText } from '../../query/render.js';
 import type { ServerContext } from '../context.js';
-import { exchangeOf, hasParameter, readJsonBody } from '../exchange.js';
+import { exchangeOf, hasParameter, readJsonBody, sendJson } from '../exchange.js';
 import { headerText } from '../headers.js';
 import { arrayText } from '../json-text.js';
 import { sendResult, untilClientLeaves } from '../send-result.js';
@@ -15,6 +15,13 @@ export function addQueryRoutes(app: FastifyInstance, { database, log }: ServerCo
     reply.header('X-Druid-Query-Id', headerText(query.id));
     const text = arrayText(query.pieces, hasParameter(request, 'pretty'));
     return sendResult(reply, { text, isStreamed: query.isStreamed, warnings }, log);
+  });
+
+  app.post('/mini-druid/v1/explain', async (request, reply) => {
+    const signal = untilClientLeaves(reply);
+    const { explainNative } = await import('../../database/explain-native.js');
+    const input = readJsonBody(request, exchangeOf(request).warnings.warn);
+    return sendJson(reply, await explainNative(database, input, signal));
   });
 
   app.delete<{ Params: { id: string } }>('/druid/v2/:id', async ({ params }, reply) => {

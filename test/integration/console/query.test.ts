@@ -40,6 +40,8 @@ test('marks the mistake of a wrong query in place, and keeps a history', async (
     ['Oak', '17'],
   ]);
   expect(await marked()).toBe('');
+  await click('Plan', 'tab');
+  await see('2024-03-01T00:00:00.000Z/2024-04-01T00:00:00.000Z');
 
   await run("SELECT 'my password'");
   await see('1 row in');
@@ -68,7 +70,7 @@ test('completes from the schema, and gives warnings, the plan and a curl command
   expect(await page.getByRole('note').textContent()).toContain('scan-order');
 
   await click('Plan', 'tab');
-  const steps = () => page.getByRole('list', { name: 'Plan' }).locator('strong').allTextContents();
+  const steps = () => page.getByRole('region', { name: 'Plan' }).locator('strong').allTextContents();
   await eventually(steps).toEqual(expect.arrayContaining(['sort', 'filter', 'scan']));
   await click('Copy as curl');
   const { stdout } = await promisify(exec)(await clipboard(), { env: { ...process.env, no_proxy: '127.0.0.1' } });
