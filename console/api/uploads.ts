@@ -36,10 +36,13 @@ async function upload<T>(route: string, file: File, options: LoadOptions, signal
   const parameters = new URLSearchParams({ file: file.name, ...others });
   for (const name of columns?.split(',') ?? []) parameters.append('columns', name.trim());
   // A browser refuses to send a file that has changed since it was picked, which would look like a dead server.
-  const body = await file.arrayBuffer().catch(() => {
-    throw new Error(`${file.name} cannot be read. If it has changed, choose it again.`);
-  });
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error(`${file.name} cannot be read. If it has changed, choose it again.`);
+    });
   const headers = { 'Content-Type': 'application/octet-stream' };
-  const response = await send(`mini-druid/v1/${route}?${parameters}`, { method: 'POST', headers, body, signal });
+  const response = await send(`mini-druid/v1/${route}?${parameters}`, { method: 'POST', headers, body: file, signal });
   return { ...(await jsonOf<T>(response)), warnings: warningsOf(response) };
 }
