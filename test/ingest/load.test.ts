@@ -54,6 +54,14 @@ test.each([
   expect(await rowsOf(other)).toEqual(SALES);
 });
 
+test.each(['\r', '', '\n'])('an old Mac sheet may break a line inside a cell (%#)', async (end) => {
+  const { rows } = await load(`date,note\r2024-04-03,"one\ntwo ""2""\nthree"\r2024-05-14,x${end}`);
+  expect(rows).toEqual([
+    [APRIL, 'one\ntwo "2"\nthree'],
+    [MAY, 'x'],
+  ]);
+});
+
 test('a type holds for the last row too', async () => {
   const { report, rows } = await load(`date,n\n${'2024-04-03,7\n'.repeat(20_000)}2024-05-14,007`);
   expect(report.columns).toEqual([{ name: 'n', type: 'string', note: expect.stringContaining('"007" on line 20002') }]);
@@ -83,6 +91,7 @@ const WINDOWS_1252 = Buffer.from('date,n\n2024-04-03,\x80', 'latin1');
 
 test.each([
   ['date,n\n03/04/2024,1', /line 2: .*2024-04-03 or 2024-03-04.*dateOrder: "dmy"/, { dateOrder: 'dmy' }, [1]],
+  ['date,n\n24/04/03,1', /line 2: .*2003-04-24 or 2024-04-03.*dateOrder: "ymd"/, { dateOrder: 'ymd' }, [1]],
   [
     'date;n\n2024-04-03;1.234\n2024-04-03;1,234',
     /line 3: .*line 2.*decimal: "comma"/,

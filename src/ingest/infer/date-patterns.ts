@@ -83,7 +83,7 @@ function asLiteral(text: string): string {
 /** The orders in which people write a date of this shape. With dots the day comes first everywhere. */
 export function usualOrders(text: string): readonly DateOrder[] {
   if (/^\d\d?\.\s?\d\d?\./.test(text)) return ['dmy'];
-  return /^\d\d-\d\d-\d\d\b/.test(text) ? ['dmy', 'mdy', 'ymd'] : ['dmy', 'mdy'];
+  return /^\d\d\D\d\d?\D\d\d(?!\d)/.test(text) ? ['dmy', 'mdy', 'ymd'] : ['dmy', 'mdy'];
 }
 
 function dateLetters({ groups = {}, input }: RegExpExecArray, order: DateOrder): Record<string, string> | undefined {

@@ -10,7 +10,7 @@ import type { Format } from '../spec/spec.js';
 import { LINE_FEED } from './ascii.js';
 import type { Lane } from './lane.js';
 import { RowCollector } from './row-collector.js';
-import { PADDING, withoutMark } from './text.js';
+import { endsLinesWithReturn, PADDING, withoutMark } from './text.js';
 
 /** A smaller lane would be read before a worker has started. */
 const LEAST_LANE_BYTES = 4 * 2 ** 20;
@@ -90,6 +90,7 @@ async function readSample(path: string, isGzip: boolean): Promise<Buffer> {
 async function formatAfterHead(head: Buffer, format: Format, selection: FieldSelection): Promise<Format | undefined> {
   const lines = head.subarray(0, head.lastIndexOf(LINE_FEED, SAMPLE_BYTES) + 1);
   if (format.type === 'parquet' || format.type === 'avro' || lines.length === 0) return undefined;
+  if (endsLinesWithReturn(head)) return undefined;
   if (format.type === 'lines' || format.type === 'regex') return format;
   if (format.type === 'json') return jsonLayoutOf(head) === 'lines' ? format : undefined;
   const rows = new RowCollector(selection);

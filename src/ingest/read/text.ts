@@ -19,6 +19,7 @@ export class UnreadableInput extends DruidError {
 export const NOT_UTF8 = 'the text is not UTF-8; save the file as UTF-8';
 const UTF8_MARK = Buffer.from('\uFEFF');
 const UTF16_MARKS = ['fffe', 'feff'];
+const BYTES_THAT_SHOW_LINE_ENDS = 2 ** 16;
 
 export interface Text {
   /** The first bytes. `chunks` has them too. */
@@ -31,8 +32,7 @@ export async function openText(bytes: Chunks, rows: RowCollector): Promise<Text>
   const { head: first, rest } = await splitHead(bytes);
   const unmarked = withoutMark(first);
   if (unmarked !== first) rows.findings.add('byte-order-mark');
-  const endsLinesWithReturn = first.includes(CARRIAGE_RETURN) && !first.includes(LINE_FEED);
-  const tidy = (chunk: Buffer) => (endsLinesWithReturn ? returnsToLineFeeds(chunk) : chunk);
+  const tidy = endsLinesWithReturn(first) ? returnsToLineFeeds : (chunk: Buffer) => chunk;
   const head = tidy(unmarked);
   async function* chunks() {
     try {
@@ -50,6 +50,16 @@ export async function openText(bytes: Chunks, rows: RowCollector): Promise<Text>
 
 export function withoutMark(head: Buffer): Buffer {
   return head.subarray(0, UTF8_MARK.length).equals(UTF8_MARK) ? head.subarray(UTF8_MARK.length) : head;
+}
+
+/** Excel on an old Mac ends each row with a return, but breaks the lines inside a quoted cell with a line feed. */
+export function endsLinesWithReturn(head: Buffer): boolean {
+  if (!head.includes(CARRIAGE_RETURN)) return false;
+  if (!head.includes(LINE_FEED)) return true;
+  const unquoted = head.toString('latin1', 0, BYTES_THAT_SHOW_LINE_ENDS).replace(/"[^"]*"?/g, '"');
+  const lineEnds = unquoted.match(/\r+\n?|\n/g) ?? [];
+  const isReturn = (lineEnd: string) => lineEnd.endsWith('\r');
+  return isReturn(lineEnds[0] ?? '') && lineEnds.filter(isReturn).length >= lineEnds.length / 2;
 }
 
 function returnsToLineFeeds(chunk: Buffer): Buffer {
