@@ -1,9 +1,10 @@
 /** Chooses the reader for a format, and feeds it the bytes of one input. */
 import type { Limits } from '../../base/limits.js';
 import type { FieldSelection } from '../fields.js';
-import type { Chunks, LineRange } from '../read/bytes.js';
+import { type Chunks, chunksOf, type LineRange } from '../read/bytes.js';
 import type { RowCollector } from '../read/row-collector.js';
 import { openText, readLines } from '../read/text.js';
+import type { Input } from '../source/input.js';
 import { type Format, flatteningOf } from '../spec/spec.js';
 import { readAvro } from './avro.js';
 import { DelimitedReader } from './delimited.js';
@@ -14,34 +15,44 @@ import { readParquet } from './parquet.js';
 import { RecordWriter } from './records.js';
 
 export interface Decoding {
+  readonly input: Input;
   readonly format: Format;
-  /** Which lines of the input the bytes are, if not all. */
+  /** Which lines of the input to read, if not all. */
   readonly range?: LineRange;
   readonly selection: FieldSelection;
   readonly limits: Limits;
   readonly checkpoint: () => Promise<void>;
+  /** Hears how many bytes of the file have been read so far. */
+  readonly onRead?: (bytes: number) => void;
 }
 
 /** Gives false if a range ends inside a row. */
-export async function decodeRows(bytes: Chunks, rows: RowCollector, decoding: Decoding): Promise<boolean> {
+export async function decodeRows(rows: RowCollector, decoding: Decoding): Promise<boolean> {
   const records = await RecordWriter.open(rows, decoding.selection, flatteningOf(decoding.format)?.fields);
   try {
-    return await readFormat(bytes, records, decoding);
+    return await readFormat(records, decoding);
   } finally {
     // After an error too, which is placed by the collector's line.
     records.flush();
   }
 }
 
-async function readFormat(bytes: Chunks, records: RecordWriter, decoding: Decoding): Promise<boolean> {
+async function* bytesOf({ input, range, onRead, checkpoint }: Decoding): Chunks {
+  for await (const chunk of chunksOf(input, range, onRead)) {
+    yield chunk;
+    await checkpoint();
+  }
+}
+
+async function readFormat(records: RecordWriter, decoding: Decoding): Promise<boolean> {
   const { format, range, limits, checkpoint } = decoding;
   const { rows } = records;
   if (format.type === 'parquet' || format.type === 'avro') {
-    if (format.type === 'parquet') await readParquet(bytes, format.binaryAsString, records, checkpoint);
-    else await readAvro(bytes, format, records, limits, checkpoint);
+    if (format.type === 'parquet') await readParquet(decoding, format.binaryAsString, records);
+    else await readAvro(bytesOf(decoding), format, records, limits, checkpoint);
     return true;
   }
-  const { head, chunks } = await openText(bytes, rows);
+  const { head, chunks } = await openText(bytesOf(decoding), rows);
   switch (format.type) {
     case 'delimited':
       return readLines(chunks, new DelimitedReader(format, rows), limits, range?.through !== undefined);

@@ -1,16 +1,18 @@
 /** Parquet, a row group at a time. Dates and timestamps become milliseconds, and lists, maps and structs become JSON. */
 import { isUtf8 } from 'node:buffer';
-import type { DecodedArray, ParquetParsers, SchemaElement, SchemaTree } from 'hyparquet';
+import type { AsyncBuffer, DecodedArray, ParquetParsers, SchemaElement, SchemaTree } from 'hyparquet';
 import { formatFloat } from '../../base/double.js';
 import { DruidError, messageOf } from '../../base/errors.js';
 import { type Json, jsonDouble } from '../../base/json.js';
 import { MAX_LONG, toLong } from '../../base/long.js';
 import { bytesOf } from '../../base/memory.js';
 import { DAY } from '../../time/calendar.js';
-import { type Chunks, wholeOf } from '../read/bytes.js';
+import { chunksOf, wholeOf } from '../read/bytes.js';
 import type { Field } from '../read/row-collector.js';
 import { UnreadableInput } from '../read/text.js';
+import type { Input } from '../source/input.js';
 import { decimalOf } from './decimal.js';
+import type { Decoding } from './decode.js';
 import { type RecordWriter, SpelledDouble } from './records.js';
 
 const ROWS_BETWEEN_CHECKPOINTS = 4096;
@@ -44,16 +46,21 @@ const PARSERS: Partial<ParquetParsers> = {
   jsonFromBytes: (bytes) => bytes && new Utf8(bytes),
 };
 
+/** A plain file is read by ranges. What has no positions, being compressed or a pipe, has to be held whole. */
+export async function openParquet(input: Input): Promise<AsyncBuffer> {
+  const { asyncBufferFromFile } = await import('hyparquet');
+  return input.kind === 'plain' && input.size > 0 ? asyncBufferFromFile(input.path) : wholeOf(chunksOf(input));
+}
+
 export async function readParquet(
-  chunks: Chunks,
+  { input, checkpoint, onRead }: Pick<Decoding, 'input' | 'checkpoint' | 'onRead'>,
   binaryAsString: boolean,
   records: RecordWriter,
-  checkpoint: () => Promise<void>,
 ): Promise<void> {
   const [hyparquet, { compressors }] = await Promise.all([import('hyparquet'), import('hyparquet-compressors')]);
   const { rows, flattens } = records;
-  const file = await wholeOf(chunks);
-  const metadata = await explainingDamage(async () => hyparquet.parquetMetadata(file));
+  const file = await openParquet(input);
+  const metadata = await explainingDamage(() => hyparquet.parquetMetadataAsync(file));
   const columns = hyparquet
     .parquetSchema(metadata)
     .children.map((tree) => ({ name: tree.element.name, field: rows.field(tree.element.name), tree }))
@@ -83,6 +90,7 @@ export async function readParquet(
       if (row % ROWS_BETWEEN_CHECKPOINTS === 0) await checkpoint();
     }
     rowStart += rowCount;
+    if (rowCount > 0) onRead?.(Math.round((input.size * rowStart) / Number(metadata.num_rows)));
   }
 }
 
@@ -129,6 +137,7 @@ function joinPages(pages: readonly DecodedArray[]): unknown[] {
 function explainingDamage<T>(read: () => Promise<T>): Promise<T> {
   return read().catch((error) => {
     if (error instanceof DruidError) throw error;
+    if (error.syscall) throw new UnreadableInput(`the file cannot be read: ${messageOf(error)}`);
     throw new UnreadableInput(`the file is damaged or is not Parquet (${messageOf(error)})`);
   });
 }

@@ -1,10 +1,9 @@
 /** What the schema of a Parquet or Avro file says of its columns, and their values would not show. */
-import { openAsBlob } from 'node:fs';
 import type { Limits } from '../../base/limits.js';
 import { avroBlocks } from '../format/avro-container.js';
 import { isAvroTime } from '../format/avro-logical.js';
-import { scaleOf } from '../format/parquet.js';
-import { chunksOf, wholeOf } from '../read/bytes.js';
+import { openParquet, scaleOf } from '../format/parquet.js';
+import { chunksOf } from '../read/bytes.js';
 import type { Input } from '../source.js';
 
 export interface Declared {
@@ -28,9 +27,7 @@ export async function declaredIn(input: Input, type: 'parquet' | 'avro_ocf', lim
 
 async function parquetKinds(input: Input): Promise<[string, Kind][]> {
   const { parquetMetadataAsync, parquetSchema } = await import('hyparquet');
-  const blob = input.kind === 'plain' ? await openAsBlob(input.path) : new Blob([await wholeOf(chunksOf(input))]);
-  const slice = (start: number, end?: number) => blob.slice(start, end).arrayBuffer();
-  const { children } = parquetSchema(await parquetMetadataAsync({ byteLength: blob.size, slice }));
+  const { children } = parquetSchema(await parquetMetadataAsync(await openParquet(input)));
   return children.map(({ element }) => {
     const { name, type, converted_type: converted, logical_type: logical, repetition_type: repetition } = element;
     const annotation = logical?.type ?? converted;

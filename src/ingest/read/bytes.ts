@@ -26,7 +26,8 @@ const CHUNK_BYTES = 2 ** 20;
 /** `onRead` hears how many bytes of the file have gone into the range so far. A gzip file is inflated from its start. */
 export async function* chunksOf(input: Input, range: LineRange = {}, onRead?: (bytes: number) => void): Chunks {
   if (input.kind === 'inline') {
-    yield Buffer.from(input.data);
+    const data = Buffer.from(input.data);
+    for (let at = 0; at < data.length; at += CHUNK_BYTES) yield data.subarray(at, at + CHUNK_BYTES);
     return;
   }
   const start = input.kind === 'plain' ? (range.after ?? 0) : 0;

@@ -7,7 +7,7 @@ import { decodeRows } from '../format/decode.js';
 import { withSystemFields } from '../source/system-fields.js';
 import type { Input } from '../source.js';
 import type { Format } from '../spec/spec.js';
-import { chunksOf, type LineRange } from './bytes.js';
+import type { LineRange } from './bytes.js';
 import { type CollectedRows, type LineProblem, RowCollector } from './row-collector.js';
 import { UnreadableInput } from './text.js';
 
@@ -80,18 +80,12 @@ async function readLane(wave: Wave, index: number, pause: (rows: RowCollector) =
       interruption = error;
       throw error;
     });
-  async function* bytes() {
-    const onRead = (count: number) => {
-      progress.bytes[index] = count;
-      progress.rows[index] = rows.rowsRead;
-    };
-    for await (const chunk of chunksOf(input, range, onRead)) {
-      yield chunk;
-      await checkpoint();
-    }
-  }
+  const onRead = (count: number) => {
+    progress.bytes[index] = count;
+    progress.rows[index] = rows.rowsRead;
+  };
   try {
-    const isWhole = await decodeRows(bytes(), rows, { format, range, selection, limits, checkpoint });
+    const isWhole = await decodeRows(rows, { input, format, range, selection, limits, checkpoint, onRead });
     progress.rows[index] = rows.rowsRead;
     return isWhole ? { outcome: 'read', rows: takeRows(rows, wave, index) } : { outcome: 'cut' };
   } catch (error) {

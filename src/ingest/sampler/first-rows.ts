@@ -7,7 +7,6 @@ import type { Execution } from '../../engine/execution.js';
 import { type FieldSelection, selectFields } from '../fields.js';
 import { decodeRows } from '../format/decode.js';
 import { distinctValues, type RawTable } from '../raw.js';
-import { chunksOf } from '../read/bytes.js';
 import { joinLanes } from '../read/join.js';
 import { type CollectedRows, RowCollector } from '../read/row-collector.js';
 import { UnreadableInput } from '../read/text.js';
@@ -144,14 +143,8 @@ async function fill(
     execution.signal?.throwIfAborted();
     if (rows.isFull) throw new EnoughRows();
   };
-  async function* bytes() {
-    for await (const chunk of chunksOf(input)) {
-      yield chunk;
-      await checkpoint();
-    }
-  }
   try {
-    await decodeRows(bytes(), rows, { format, selection, limits: execution.limits, checkpoint });
+    await decodeRows(rows, { input, format, selection, limits: execution.limits, checkpoint });
   } catch (error) {
     // What is wrong past the sample is no concern of it.
     if (!rows.isFull && error instanceof UnreadableInput) {
