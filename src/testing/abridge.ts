@@ -10,12 +10,22 @@ const MOST_DEPTH = 100;
 /** About what a number or some punctuation takes. */
 const CHARACTERS_PER_VALUE = 8;
 
+export interface Abridged {
+  readonly copy: unknown;
+  /** About as many as its JSON has. */
+  readonly characters: number;
+  /** A string was shortened. Its slice keeps all of the original alive. */
+  readonly hasSlices: boolean;
+}
+
 /** `NOT_KEPT` stands where something was left out. The value may be anything that a caller passed, even a cycle. */
-export function abridge(body: unknown): unknown {
+export function abridge(body: unknown): Abridged {
   let room = MOST_CHARACTERS;
+  let hasSlices = false;
 
   const copyText = (text: string) => {
     room -= Math.min(text.length, LONGEST_STRING);
+    hasSlices ||= text.length > LONGEST_STRING;
     return shorten(text, LONGEST_STRING);
   };
   const copyItems = <Item, Copy>(items: readonly Item[], copyItem: (item: Item) => Copy, rest: Copy) => {
@@ -34,7 +44,7 @@ export function abridge(body: unknown): unknown {
     const copyField = (name: string): [string, unknown] => [copyText(name), copy(value[name], depth + 1)];
     return new Map(copyItems(Object.keys(value), copyField, [NOT_KEPT, NOT_KEPT]));
   };
-  return copy(body, 0);
+  return { copy: copy(body, 0), characters: MOST_CHARACTERS - room, hasSlices };
 }
 
 export function shorten(text: string, longest: number): string {

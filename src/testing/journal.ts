@@ -4,7 +4,7 @@
  */
 import { stringifyJson } from '../base/json.js';
 import type { PortabilityWarning } from '../base/warnings.js';
-import { abridge, shorten } from './abridge.js';
+import { type Abridged, abridge, shorten } from './abridge.js';
 import type { Call, CallFilter, Subject } from './call.js';
 
 const MOST_ENTRIES = 1000;
@@ -40,12 +40,17 @@ export interface JournalFilter extends CallFilter {
 
 export type Written = Omit<JournalEntry, keyof Subject | 'time'> & { readonly time: number };
 
-export type Outcome = Omit<Written, 'id' | 'time' | 'duration'>;
+export type Outcome = Omit<Written, 'id' | 'time' | 'duration' | 'body'> & { readonly body: Abridged };
+
+interface Ended extends Pick<Written, 'id' | 'time' | 'duration'> {
+  readonly outcome: Outcome;
+}
 
 interface Line {
   readonly id: number;
-  /** A `Written` as JSON. Unlike a slice of a string, it keeps nothing larger alive. */
-  readonly text: string;
+  readonly characters: number;
+  /** A `Written` as JSON, or what to make that from. */
+  readonly entry: string | Ended;
 }
 
 export class Journal {
@@ -65,13 +70,15 @@ export class Journal {
       // A request that one test left running must not show in the journal of the next.
       if (clearCount !== this.clearCount) return;
       const duration = Math.round((performance.now() - startedAt) * 100) / 100;
-      this.write({ id: ++this.lastId, time, duration, ...outcome });
+      this.write({ id: ++this.lastId, time, duration, outcome });
     };
   }
 
   /** Oldest first. */
   linesAfter(id: number): string[] {
-    return this.lines.filter((line) => line.id > id).map(({ text }) => text);
+    return this.lines
+      .filter((line) => line.id > id)
+      .map(({ entry }) => (typeof entry === 'string' ? entry : textOf(entry)));
   }
 
   clear(): void {
@@ -80,20 +87,39 @@ export class Journal {
     this.clearCount++;
   }
 
-  private write(entry: Written): void {
-    const text = stringifyJson({
-      ...entry,
-      parameters: abridge(entry.parameters),
-      error: entry.error && shorten(entry.error, LONGEST_MESSAGE),
-      warnings: entry.warnings
-        .slice(0, MOST_WARNINGS)
-        .map(({ code, message }) => ({ code, message: shorten(message, LONGEST_MESSAGE) })),
-    });
-    this.lines.push({ id: entry.id, text });
-    this.characters += text.length;
+  private write(ended: Ended): void {
+    const line = lineOf(ended);
+    this.lines.push(line);
+    this.characters += line.characters;
     while (this.lines.length > MOST_ENTRIES || this.characters > MOST_CHARACTERS) {
-      this.characters -= this.lines[0].text.length;
+      this.characters -= this.lines[0].characters;
       this.lines.shift();
     }
   }
+}
+
+/**
+ * Strings that were parsed from a request are slices, which keep all of it alive, so its entry is made text at once. An
+ * ordinary call of the library is spared that work until the journal is read, as most never are.
+ */
+function lineOf(ended: Ended): Line {
+  const { source, body, error, warnings } = ended.outcome;
+  if (source === 'library' && !body.hasSlices && error === null && warnings.length === 0) {
+    return { id: ended.id, characters: body.characters, entry: ended };
+  }
+  const text = textOf(ended);
+  return { id: ended.id, characters: text.length, entry: text };
+}
+
+function textOf({ outcome, ...timing }: Ended): string {
+  return stringifyJson({
+    ...timing,
+    ...outcome,
+    body: outcome.body.copy,
+    parameters: abridge(outcome.parameters).copy,
+    error: outcome.error && shorten(outcome.error, LONGEST_MESSAGE),
+    warnings: outcome.warnings
+      .slice(0, MOST_WARNINGS)
+      .map(({ code, message }) => ({ code, message: shorten(message, LONGEST_MESSAGE) })),
+  });
 }

@@ -5,6 +5,9 @@ import type { Database } from '../database/database.js';
 import { abridge } from './abridge.js';
 import { kitOf } from './kit.js';
 
+const source = 'library';
+const method = 'POST';
+
 /** Without faults, `work` starts at once, so calls keep their order. */
 export async function libraryCall<T>(
   database: Database,
@@ -42,23 +45,24 @@ export async function* libraryStream<T>(
 
 function begin(database: Database, path: string, body: unknown) {
   const kit = kitOf(database);
-  const call = { source: 'library', method: 'POST', path, body } as const;
   const write = kit.journal.begin();
   // The caller may change the body while the call runs.
   const abridged = abridge(body);
   const { warnings, abandoned } = database.newCaller();
-  const encounter = kit.encounter(() => call);
-  let result: { status: number; error: string | null } = { status: 200, error: null };
+  const encounter = kit.encounter(() => ({ source, method, path, body }));
+  let status = 200;
+  let error: string | null = null;
   return {
     caller: { warnings, abandoned, interceptor: encounter },
     encounter,
-    fail(error: unknown): never {
-      result = { status: error instanceof DruidError ? error.status : 500, error: messageOf(error) };
-      throw error;
+    fail(failure: unknown): never {
+      status = failure instanceof DruidError ? failure.status : 500;
+      error = messageOf(failure);
+      throw failure;
     },
     end() {
       const faults = encounter?.met ?? [];
-      write({ ...call, body: abridged, parameters: {}, ...result, warnings: warnings.raised, faults });
+      write({ source, method, path, body: abridged, parameters: {}, status, error, warnings: warnings.raised, faults });
     },
   };
 }

@@ -1,4 +1,5 @@
 /** Snapshots and forks. Catalogs and packs never change, so a snapshot only keeps references, and copies no rows. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DruidError, invalidInput, suggest } from '../base/errors.js';
 import { overLimit } from '../base/limits.js';
 import { show } from '../base/schema.js';
@@ -127,6 +128,7 @@ export class Snapshots {
     const release = store.hold(state.stored);
     const install = async () => {
       const { stored, tasks } = state;
+      if (database.settings.dataDir === undefined) this.freeLater();
       await history.restore(tasks, through, (keptTasks) =>
         store.restore(stored.with({ ...stored.catalog, keptTasks })),
       );
@@ -134,6 +136,12 @@ export class Snapshots {
       kit.journal.clear();
     };
     await database.inTurn(install).finally(release);
+  }
+
+  /** Freeing the present data takes longer the more there is, so in memory a restore leaves it to the next turn. */
+  private freeLater(): void {
+    const release = this.database.parts.store.hold();
+    void this.database.lifetime.addWriter(nextTurn().then(release));
   }
 
   /** Takes on the parts of a state that are in memory only. */

@@ -128,7 +128,8 @@ export class Streams {
     return database.parts.store.transact(async (transaction) => {
       // Each load sees the changes before it, and then all of them are committed as one.
       const changes: CatalogChange[] = [];
-      let draft = database.snapshot;
+      const base = database.snapshot;
+      let draft = base;
       const stage = async (next: CatalogChange) => {
         changes.push(next);
         draft = draft.with(next(draft.catalog));
@@ -147,8 +148,10 @@ export class Streams {
         topics = topics.withReader(supervisor.id, advanced(readerOf(supervisor, topics), batches, load));
       }
       topics = this.withinLimit(topics, supervisors);
-      if (changes.length > 0)
-        await transaction.commit((catalog) => changes.reduce((last, next) => next(last), catalog));
+      // Something other than a task, such as a new rule, may have been committed meanwhile.
+      const applyAll: CatalogChange = (latest) =>
+        latest === base.catalog ? draft.catalog : changes.reduce((catalog, next) => next(catalog), latest);
+      if (changes.length > 0) await transaction.commit(applyAll);
       this.topics = topics;
       return loads;
     });

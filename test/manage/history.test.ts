@@ -69,6 +69,21 @@ test('wherever the process stops, a task has succeeded exactly if its rows are t
   expect([...outcomes]).toEqual(['undefined aspen', 'FAILED aspen', 'SUCCESS alder']);
 });
 
+test('wherever the process stops during a restore, the tasks agree with the rows', async () => {
+  const dataDir = temporaryFolder();
+  const { druid } = await manage({ ...daily([[1, 'aspen']]), id: 'old' }, { dataDir });
+  await druid.snapshot();
+  await druid.ingest({ ...daily([[1, 'alder']]), id: 'undone' });
+  await druid.reset();
+  await druid.ingest({ ...daily([[1, 'birch']]), id: 'new' });
+  const outcomes = new Set();
+  for (const copy of await statesDuring(dataDir, () => druid.restore())) {
+    const { get, values } = await manage(null, { dataDir: copy });
+    outcomes.add(`${(await get(`${TASKS}/tasks`)).json.map(({ id }) => id)} ${await values()}`);
+  }
+  expect([...outcomes]).toEqual(['new birch', 'old aspen']);
+});
+
 test('wherever the process stops during a kill, the other rows are whole', async () => {
   const dataDir = temporaryFolder();
   const { druid, markUnused } = await manage(THREE_DAYS, { dataDir });
