@@ -14,7 +14,7 @@ import { AVATICA_PATH, addAvaticaRoutes } from './routes/avatica.js';
 import { addBrokerRoutes } from './routes/broker.js';
 import { addConsoleRoutes } from './routes/console.js';
 import { addCoordinatorRoutes } from './routes/coordinator.js';
-import { addForkRoutes } from './routes/forks.js';
+import { addForkRoutes, BELOW_FORK_PATH } from './routes/forks.js';
 import { addKitRoutes } from './routes/kit.js';
 import { addLookupRoutes } from './routes/lookups.js';
 import { addMetadataRoutes } from './routes/metadata.js';
@@ -35,6 +35,8 @@ const DRUID_PATHS = [
   /^\/druid\/(broker|coordinator|historical|indexer|listen|router|worker)\/v1\//,
   /^\/(druid\/v1|druid-ext|druid-internal|proxy|status)\//,
 ];
+/** As in Druid, a load balancer's probe needs none, and JDBC gives its own when it connects. A fork checks for itself. */
+const PATHS_WITHOUT_PASSWORD = [HEALTH_PATH, AVATICA_PATH, BELOW_FORK_PATH];
 /** Ids and names are as long as users make them. Node's limit on the request's head bounds them. */
 const LONGEST_PATH_PARAMETER = 16_384;
 
@@ -53,8 +55,7 @@ export async function createApp(context: ServerContext, guard: Guard): Promise<F
   addRecording(app, context);
   app.addHook('onRequest', async (request) => {
     guard.checkSource(request.headers);
-    // As in Druid, a load balancer's probe needs no password, and JDBC gives its own when it connects.
-    if (![HEALTH_PATH, AVATICA_PATH].includes(request.routeOptions.url ?? '')) guard.checkCredentials(request.headers);
+    if (!PATHS_WITHOUT_PASSWORD.includes(request.routeOptions.url ?? '')) guard.checkCredentials(request.headers);
   });
   addFaulting(app, context);
   app.setErrorHandler<FastifyError>((error, request, reply) => sendError(context, error, request, reply));

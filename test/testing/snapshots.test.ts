@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MiniDruid } from '../../src/index.js';
 import { EDITS, inlineSpec, manyEdits, open, SCAN, temporaryFolder } from '../database/support.js';
@@ -105,7 +105,7 @@ test('any order of loads, snapshots, restores and forks agrees with a list of ro
     fc.nat(5),
     fc.constantFrom('a', 'b'),
   );
-  const property = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 16 }), async (steps) => {
+  const property = fc.property(fc.array(step, { minLength: 8, maxLength: 16 }), async (steps) => {
     const root = await open();
     const instances = [{ druid: root, rows: [], kept: new Map() }];
     for (const [index, [action, choice, name]] of steps.entries()) {
@@ -222,6 +222,8 @@ test('over HTTP, a fork answers on its own port and below a path, with the same 
   for (const client of [byPort, byPath]) {
     expect((await client.post(SQL, count, login)).json).toEqual([{ n: 4 }]);
     expect((await client.post(SQL, count)).status).toBe(401);
+    expect((await client.post(`${KIT}/reset`)).status).toBe(401);
+    expect((await client.get('/status/health')).status).toBe(200);
   }
   expect(await druid.journal.list({ source: 'http' })).toEqual([]);
   expect(await pages(druid)).toEqual(SEEDED);

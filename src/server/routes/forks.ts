@@ -10,6 +10,7 @@ import type { Database } from '../../database/database.js';
 import type { RunningServer, ServerContext } from '../context.js';
 import { addControl, fieldsOf, KIT_PATH } from './kit.js';
 
+export const BELOW_FORK_PATH = `${KIT_PATH}/forks/:name/*`;
 const FORK_PREFIX = /^.*?\/forks\/+[^/]+/;
 
 interface ServedFork extends RunningServer {
@@ -47,7 +48,7 @@ export function addForkRoutes(app: FastifyInstance, context: ServerContext): voi
 
   // The fork takes the request before its body is read, and checks its credentials as it does on its own port.
   app.all<{ Params: { name: string } }>(
-    `${KIT_PATH}/forks/:name/*`,
+    BELOW_FORK_PATH,
     {
       async onRequest({ params, raw }, reply) {
         const { handle } = existing(params.name);
