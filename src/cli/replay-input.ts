@@ -66,11 +66,13 @@ async function* linesOf(file: string): AsyncGenerator<string> {
   }
 }
 
-/** An array, or an object that goes on past its first line. */
+/** An array, an object that goes on past its first line, or a `.json` file that is not an object on each line. */
 async function isOneDocument(file: string): Promise<boolean> {
   for await (const line of linesOf(file)) {
     const text = line.trim();
-    if (text !== '') return /^\[\s*([{\]]|$)/.test(text) || (text.startsWith('{') && !objectTexts(text).isComplete);
+    if (text === '') continue;
+    if (text.startsWith('{')) return !objectTexts(text).isComplete;
+    return /\.json(\.gz)?$/i.test(file) || /^\[\s*([{\]]|$)/.test(text);
   }
   return false;
 }

@@ -12,7 +12,7 @@ import { DEFAULT_DATA_DIR, openOptionsOf, parseFlags, UsageError } from './flags
 import { readSpec } from './ingest.js';
 import { loadSpecs } from './load-specs.js';
 import { type Found, queriesIn, queryFiles } from './replay-input.js';
-import { print, say } from './terminal.js';
+import { note, print, say } from './terminal.js';
 
 const FLAGS = { load: { type: 'string', multiple: true }, format: { type: 'string', default: 'text' } } as const;
 const MOST_REASONS_SHOWN = 20;
@@ -74,7 +74,9 @@ async function replayAll(database: Database, files: readonly string[]): Promise<
   const findings = new Map<string, Finding>();
   for (const file of files) {
     const statementIds = await statementIdsIn(file);
+    let isEmpty = true;
     for await (const found of queriesIn(file)) {
+      isEmpty = false;
       const { verdict, reasons } = await judge(database, found, statementIds);
       counts[verdict]++;
       for (const reason of reasons) {
@@ -82,6 +84,7 @@ async function replayAll(database: Database, files: readonly string[]): Promise<
           .count++;
       }
     }
+    if (isEmpty && files.length > 1) note(`There is no query in ${file}`);
   }
   return { counts, findings: [...findings.values()].sort((a, b) => b.count - a.count) };
 }

@@ -168,15 +168,18 @@ describe('replay', () => {
         "SET timeout = 0; SELECT ';' FROM edits;\r\nINSERT INTO b SELECT * FROM edits PARTITIONED BY ALL; -- End",
       'q/more/b.sql': 'SELECT 1; SELECT `a`; SELECT 2',
       'q/wide.json': Buffer.from(`\ufeff${JSON.stringify(SCAN)}`, 'utf16le'),
+      'q/noted.json': `// Top pages\n${JSON.stringify(TOP_PAGES, null, 2)}`,
+      'q/spec.json': inlineSpec(),
       'q/notes.txt': 'SELECT nothing',
       'other.json': inlineSpec(undefined, 'other'),
     });
     await node([CLI, 'ingest', 'spec.json'], cwd);
     const stored = readdirSync(join(cwd, 'mini-druid-data'));
-    const { stdout } = await node([CLI, 'replay', 'q', '--load', 'other.json'], cwd);
+    const { stdout, stderr } = await node([CLI, 'replay', 'q', '--load', 'other.json'], cwd);
     expect(stdout).toContain('save it as UTF-8');
     expect(stdout).toContain('not backticks');
-    expect(stdout).toContain('9 queries: 6 supported, 2 failed, 1 skipped');
+    expect(stdout).toContain('10 queries: 6 supported, 3 failed, 1 skipped');
+    expect(stderr).toContain(`There is no query in ${join('q', 'spec.json')}`);
     expect(readdirSync(join(cwd, 'mini-druid-data'))).toEqual(stored);
   });
 
