@@ -86,7 +86,11 @@ const SPEC_FIELDS = {
   dataSchema: nativeDataSchema,
   ioConfig,
   tuningConfig: v.nullish(
-    object({ maxRowsPerSegment: v.nullish(integer(1), DEFAULT_ROWS_PER_SEGMENT), ...PARSE_EXCEPTION_FIELDS }),
+    object({
+      type: v.nullish(text),
+      maxRowsPerSegment: v.nullish(integer(1), DEFAULT_ROWS_PER_SEGMENT),
+      ...PARSE_EXCEPTION_FIELDS,
+    }),
     {},
   ),
 };

@@ -46,6 +46,29 @@ module.exports = async function tour(MiniDruid) {
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
 
+  await druid.snapshot();
+  const fork = await druid.fork();
+  const ioConfig = {
+    topic: 'events',
+    inputFormat: { type: 'json' },
+    consumerProperties: { 'bootstrap.servers': 'none' },
+  };
+  await fork.supervise({ type: 'kafka', spec: { ...spec('events').spec, ioConfig } });
+  await fork.clock.set(new Date(START));
+  await fork.produce('events', [{ t: new Date(START) }]);
+  await fork.faults.add({ type: 'latency', millis: 1 });
+  await fork.faults.add({ type: 'capacityExceeded', times: 1 });
+  const ask = () =>
+    fetch(`${fork.url}/druid/v2/sql`, {
+      method: 'POST',
+      body: 'SELECT COUNT(*) AS n FROM events WHERE __time = CURRENT_TIMESTAMP',
+    });
+  assert.equal((await ask()).status, 429);
+  assert.equal(await (await ask()).text(), '[{"n":1}]\n');
+  assert.equal((await fork.journal.list({ kind: 'sql' })).length, 2);
+  await druid.reset();
+  await druid.restore();
+
   await assert.rejects(druid.sql('SELECT nothing FROM many'), { category: 'INVALID_INPUT' });
   await druid.close();
   console.log('The tour is complete');

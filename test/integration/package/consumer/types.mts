@@ -25,6 +25,19 @@ export async function rightSpec(druid: MiniDruid): Promise<void> {
   });
 }
 
+export async function testKit(druid: MiniDruid): Promise<number> {
+  const dataSchema = { dataSource: 'edits', timestampSpec: {} } as const;
+  const ioConfig = { topic: 'edits', inputFormat: { type: 'json' }, consumerProperties: {}, taskCount: 2 } as const;
+  await druid.supervise({ type: 'kafka', spec: { dataSchema, ioConfig, tuningConfig: { type: 'kafka' } } });
+  await druid.faults.add({ type: 'latency', millis: 5, dataSource: 'edits', times: 1 });
+  // @ts-expect-error A latency needs its length.
+  await druid.faults.add({ type: 'latency' });
+  // @ts-expect-error A supervisor needs an ioConfig.
+  await druid.supervise({ type: 'kafka', spec: { dataSchema } });
+  const [{ status }] = await (await druid.fork()).journal.list({ kind: 'sql' });
+  return status + (await druid.produce('edits', [{ time: new Date() }])).loads[0].rows.stored;
+}
+
 export async function wrongQueries(druid: MiniDruid): Promise<void> {
   // @ts-expect-error There is no such type of query.
   await druid.query({ ...table, queryType: 'top' });
