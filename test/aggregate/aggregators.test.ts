@@ -1,5 +1,5 @@
 /** What the recorded answers cannot cover: the stats extension, large inputs, and the wording of refusals. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ALL_TIME, jsonLines, open } from '../database/support.js';
 
@@ -54,7 +54,7 @@ describe('variance', () => {
   test('agrees with two passes over the values, even far from zero', async () => {
     const druid = await open();
     const samples = fc.array(fc.integer({ min: -1000, max: 1000 }), { minLength: 2, maxLength: 40 });
-    const property = fc.asyncProperty(samples, async (values) => {
+    const property = fc.property(samples, async (values) => {
       const mean = values.reduce((sum, value) => sum + value) / values.length;
       const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0);
       const source = inline('DOUBLE', [null, ...values.map((value) => value + 1e9)]);

@@ -1,5 +1,5 @@
 /** How the console turns responses into tables and charts. Its views are tested in a browser, in test/integration. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chartShapeOf, linesOf } from '../../console/results/chart-data.js';
 import { sortRows } from '../../console/results/sort.js';
@@ -117,7 +117,7 @@ test('sorts longs exactly, with null first', () => {
   ]);
 });
 
-test('lays out JSON without changing it', () => {
+test('lays out JSON without changing it', async () => {
   const keepsValue = (text) => JSON.stringify(JSON.parse(prettyJson(JSON.parse(text)))) === text;
-  fc.assert(fc.property(fc.json(), keepsValue), { seed: 1 });
+  await fc.assert(fc.property(fc.json(), keepsValue), { seed: 1 });
 });

@@ -1,5 +1,5 @@
 /** The quick paths, against plain calculations over many rows. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseExpression } from '../../src/expression/schema.js';
 import { ONE_ROW, storedSpec, useDruid, valuesOf } from './support.js';
@@ -84,9 +84,9 @@ test('a field read from stored JSON is the one that JavaScript finds', async () 
   }
 });
 
-test('any text parses or gets a position', () => {
+test('any text parses or gets a position', async () => {
   const piece = fc.constantFrom(...`( ) [ ] , -> - ! ^ && < <LONG> 1 2.5 null x 'a' " ' \\ map if`.split(' '));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
       try {
         parseExpression(pieces.join(''));

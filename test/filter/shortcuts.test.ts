@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { MiniDruid } from '../../src/index.js';
 import { idsWhere, inlineTexts, openWith } from './support.js';
@@ -34,7 +34,7 @@ function textProperty(name, inputs, filterOf, testOf) {
       await expectAgreement(TEXTS, filterOf(input), testOf(input));
       await expectAgreement(SOME_TEXTS, filterOf(input), testOf(input), inlineTexts(SOME_TEXTS));
     };
-    await fc.assert(fc.asyncProperty(inputs, agrees), { seed: 3, numRuns: 40 });
+    await fc.assert(fc.property(inputs, agrees), { seed: 3, numRuns: 40 });
   });
 }
 
@@ -89,5 +89,5 @@ test.each(['long', 'double'])('lists and bounds on a %s column agree with a plai
       isStrict ? number > lower && number <= upper : number >= lower && number < upper,
     );
   };
-  await fc.assert(fc.asyncProperty(list, half, half, fc.boolean(), agrees), { seed: 4, numRuns: 30 });
+  await fc.assert(fc.property(list, half, half, fc.boolean(), agrees), { seed: 4, numRuns: 30 });
 });

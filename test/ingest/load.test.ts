@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { MiniDruid } from '../../src/index.js';
 import { temporaryFolder } from '../database/support.js';
@@ -169,7 +169,7 @@ test('a dry run stores nothing, and reports cardinalities and rollup', async () 
 
 test('any amounts survive being written the German way', async () => {
   const amounts = fc.array(fc.integer({ min: -1e9, max: 1e9 }), { minLength: 1 });
-  const property = fc.asyncProperty(amounts, async (cents) => {
+  const property = fc.property(amounts, async (cents) => {
     const values = cents.map((count) => count / 100).sort((a, b) => a - b);
     const lines = values.map((value) => `03.04.2024;${value.toLocaleString('de', { minimumFractionDigits: 2 })}`);
     expect((await load(`date;n\n${lines.join('\n')}`)).rows).toEqual(values.map((value) => [APRIL, value]));

@@ -1,7 +1,7 @@
 /** Files as people really have them, loaded without a spec. */
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { folderWith, open, storedRows } from './support.js';
 
@@ -121,7 +121,7 @@ describe('numbers', () => {
   test('amounts survive the way in which any country writes them', async () => {
     const locale = fc.constantFrom('en-US', 'en-IN', 'de', 'de-CH', 'fr', 'sv', 'pt-BR');
     const amounts = fc.array(fc.integer({ min: -1e10, max: 1e10 }), { minLength: 1 });
-    const property = fc.asyncProperty(locale, amounts, async (locale, cents) => {
+    const property = fc.property(locale, amounts, async (locale, cents) => {
       const values = cents.map((count) => count / 100);
       const cells = values.map((value) => value.toLocaleString(locale, { minimumFractionDigits: 2 }));
       expect((await loadColumn(cells)).values).toEqual(values);

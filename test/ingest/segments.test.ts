@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
   DAY,
@@ -34,7 +34,7 @@ test('rollup gives the groups that a plain loop finds, in order', async () => {
   };
   const nullsFirst = (a, b) => Number(b === null) - Number(a === null) || Number(a > b) - Number(a < b);
   await fc.assert(
-    fc.asyncProperty(fc.array(record, { minLength: 1, maxLength: 200, size: 'max' }), async (records) => {
+    fc.property(fc.array(record, { minLength: 1, maxLength: 200, size: 'max' }), async (records) => {
       const groups = new Map();
       for (const { t, k, x, n } of records) {
         const key = [Math.floor(t / (6 * HOUR)) * 6 * HOUR, k, x];

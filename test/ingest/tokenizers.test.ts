@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringifyJson } from '../../src/base/json.js';
 import { parseJson } from '../../src/base/parse-json.js';
@@ -43,7 +43,7 @@ test('JSON lines give the same rows as the same objects in an array, which the g
   const member = fc.tuple(fc.constantFrom('a', 'b', 'c', 'd', 'e', 'unused', '\\u0061'), space, valueText, space);
   const members = fc.array(member.map(([key, before, value, after]) => `,${before}"${key}":${before}${value}${after}`));
   await fc.assert(
-    fc.asyncProperty(fc.array(members, { minLength: 1 }), async (records) => {
+    fc.property(fc.array(members, { minLength: 1 }), async (records) => {
       const objects = records.map((fields, time) => `{"t":${time}${fields.join('')}}`);
       expect(await outcomeOf(objects.join('\n'))).toEqual(await outcomeOf(`[${objects.join(',')}]`));
     }),
@@ -112,7 +112,7 @@ test('a JSON line is unparseable exactly when JSON.parse refuses it', async () =
     }
   };
   await fc.assert(
-    fc.asyncProperty(fc.array(damage, { minLength: 20, maxLength: 40 }), async (changes) => {
+    fc.property(fc.array(damage, { minLength: 20, maxLength: 40 }), async (changes) => {
       const lines = changes.map(([at, cut, added]) => line.slice(0, at) + added + line.slice(at + cut));
       const { account } = await outcomeOf([line, ...lines].join('\n'));
       expect(account.unparseable).toBe(lines.filter((candidate) => !isValid(candidate)).length);
@@ -126,7 +126,7 @@ test('CSV gives the same rows as JSON that holds the cells which csv-parse finds
     .tuple(fc.oneof(text, numberText, fc.constantFrom('', '007', ' 5', '1,200', 'a\nb')), fc.boolean())
     .map(([value, isQuoted]) => (isQuoted || /[",\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value));
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.array(cell, { maxLength: 6 }), { minLength: 1 }), async (records) => {
+    fc.property(fc.array(fc.array(cell, { maxLength: 6 }), { minLength: 1 }), async (records) => {
       const lines = records.map((cells, time) => [time, ...cells].join(','));
       const csv = ['t,a,b,c,d,e', ...lines].join('\n');
       const cast = (value, { quoting }) => (value === '' && !quoting ? null : value);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonLines, nativeTask, open, temporaryFolder } from '../ingest/support.js';
 import { compactTask, days, killTask } from './support.js';
@@ -53,7 +53,7 @@ function start(druid, { kind, on, granularity }, rows) {
 const idsIn = async (druid) => (await druid.sql('SELECT id FROM d')).map(({ id }) => id).sort((a, b) => a - b);
 
 test('tasks that start together leave what they would one after another, and a query sees no state between', async () => {
-  const property = fc.asyncProperty(fc.array(step, { minLength: 3, maxLength: 8 }), async (steps) => {
+  const property = fc.property(fc.array(step, { minLength: 3, maxLength: 8 }), async (steps) => {
     const dataDir = temporaryFolder();
     const druid = await open({ dataDir });
     // The last day is never cleared, so there is always something to reindex and to query.

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   ALL_TIME,
@@ -40,21 +40,17 @@ test('compaction keeps every value and type', async () => {
     { requiredKeys: ['t', 'nested'] },
   );
   const loads = fc.array(fc.array(row, { minLength: 1 }), { minLength: 1, maxLength: 3 });
-  const property = fc.asyncProperty(
-    loads,
-    fc.constantFrom(null, 'hour', 'month'),
-    async (batches, segmentGranularity) => {
-      const druid = await open();
-      for (const rows of batches) await druid.ingest(nativeTask(jsonLines(rows), { dimensions, io: APPEND }));
-      const state = async () => [
-        await columnTypes(druid),
-        (await storedRows(druid)).map((values) => fc.stringify(values)).sort(),
-      ];
-      const before = await state();
-      await druid.ingest(compactTask({ granularitySpec: { segmentGranularity } }));
-      expect(await state()).toEqual(before);
-    },
-  );
+  const property = fc.property(loads, fc.constantFrom(null, 'hour', 'month'), async (batches, segmentGranularity) => {
+    const druid = await open();
+    for (const rows of batches) await druid.ingest(nativeTask(jsonLines(rows), { dimensions, io: APPEND }));
+    const state = async () => [
+      await columnTypes(druid),
+      (await storedRows(druid)).map((values) => fc.stringify(values)).sort(),
+    ];
+    const before = await state();
+    await druid.ingest(compactTask({ granularitySpec: { segmentGranularity } }));
+    expect(await state()).toEqual(before);
+  });
   await fc.assert(property, { seed: 1, numRuns: 25 });
 });
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ALL_TIME, open } from '../database/support.js';
 import { openVisits, visitsSpec } from './visits.js';
@@ -57,7 +57,7 @@ test('paging gives each passing row once and in order, across days and shards', 
     }
     expect(seen).toEqual(descending ? passing.toReversed() : passing);
   };
-  const property = fc.asyncProperty(fc.integer({ min: 1, max: 12 }), fc.boolean(), fc.boolean(), readsAll);
+  const property = fc.property(fc.integer({ min: 1, max: 12 }), fc.boolean(), fc.boolean(), readsAll);
   await fc.assert(property, { seed: 1, numRuns: 16 });
 });
 

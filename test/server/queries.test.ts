@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { indentJson } from '../../src/server/json-text.js';
 import { EDITS, manyEdits, SCAN, TOP_PAGES, TOP_PAGES_TEXT } from '../database/support.js';
@@ -25,9 +25,9 @@ test('answers in compact JSON, or laid out as Druid does with ?pretty', async ()
   expect((await post('/druid/v2?pretty', { ...TOP_PAGES, dataSource: 'other' })).text).toBe('[ ]');
 });
 
-test('indenting changes no value', () => {
+test('indenting changes no value', async () => {
   const keepsValue = (text) => JSON.stringify(JSON.parse(indentJson(text))) === text;
-  fc.assert(fc.property(fc.json(), keepsValue), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(fc.json(), keepsValue), { seed: 1, numRuns: 500 });
 });
 
 test("reads curl's form label, a byte order mark and gzip, and compresses only on request", async () => {

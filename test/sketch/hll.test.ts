@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as hll from '../../src/sketch/hll.js';
 import { hashDouble, hashLong, hashUtf8, hashUtf16 } from '../../src/sketch/value-hash.js';
@@ -50,7 +50,7 @@ describe("DataSketches' answers", () => {
   });
 });
 
-test('a merge reaches the registers that adding does, and leaves the other sketch alone', () => {
+test('a merge reaches the registers that adding does, and leaves the other sketch alone', async () => {
   const lgK = fc.integer({ min: 4, max: 10 });
   const property = fc.property(lgK, lgK, fc.nat(200), fc.nat(200), (intoLgK, fromLgK, left, right) => {
     const into = sketchOf(intoLgK, 'HLL_8', 0, left);
@@ -60,12 +60,12 @@ test('a merge reaches the registers that adding does, and leaves the other sketc
     expect(into.registers?.ranks).toEqual(sketchOf(into.lgK, 'HLL_8', 0, 600).registers?.ranks);
     expect(from).toEqual(sketchOf(fromLgK, 'HLL_8', left, left + right));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-test('damaged bytes and bad parameters are refused', () => {
+test('damaged bytes and bad parameters are refused', async () => {
   for (const { forms } of answers.hllForms) {
-    expectDamageIsHandled(forms[0], (bytes) => hll.describeHll(hll.hllFromBytes(bytes)));
+    await expectDamageIsHandled(forms[0], (bytes) => hll.describeHll(hll.hllFromBytes(bytes)));
   }
   expect(() => hll.createHll(22, 'HLL_4')).toThrow('lgK must be from 4 to 21, not 22');
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DruidError } from '../../src/base/errors.js';
 import { observationOf } from '../../src/sketch/hyper-unique/observation.js';
@@ -66,12 +66,12 @@ describe('hashed bytes', () => {
     expect(observeDouble(-Number.NaN)).toBe(observeHex('00000000 0000f87f'));
   });
 
-  test('text of any length and script', () => {
+  test('text of any length and script', async () => {
     const property = fc.property(fc.string({ unit: 'binary', maxLength: 300, size: 'max' }), (text) => {
       expect(observeUtf8(text)).toBe(observeBuffer(Buffer.from(text)));
       expect(observeUtf16(text)).toBe(observeBuffer(Buffer.from(text, 'utf16le')));
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
     expect(observeUtf8('a\ud800')).toBe(observeUtf8('a?'));
   });
 
@@ -88,7 +88,7 @@ describe('any sketch', () => {
   const observation = fc.tuple(fc.nat(2047), fc.integer({ min: 1, max: 15 })).map(([b, r]) => observationOf(b, r));
   const observations = fc.oneof(fc.array(observation), fc.array(observation, { maxLength: 300, size: 'max' }));
 
-  test('merging equals adding, and leaves the other sketch alone', () => {
+  test('merging equals adding, and leaves the other sketch alone', async () => {
     const property = fc.property(observations, observations, (left, right) => {
       const from = sketchOf(right);
       const merged = mergeHyperUnique(sketchOf(left), from);
@@ -98,7 +98,7 @@ describe('any sketch', () => {
       addObservation(merged, observationOf(0, 15));
       expect(from).toEqual(sketchOf(right));
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   test('sketches with different offsets merge through their bytes', () => {
@@ -108,13 +108,13 @@ describe('any sketch', () => {
     expect(estimateHyperUnique(copies.reduce(mergeHyperUnique, 0))).toBe(101909.77231024175);
   });
 
-  test('it survives serializing', () => {
+  test('it survives serializing', async () => {
     const property = fc.property(observations, fc.boolean(), (list, overflows) => {
       const sketch = sketchOf(overflows ? [observationOf(5, 30), ...list] : list);
       const copy = hyperUniqueFromBytes(hyperUniqueToBytes(sketch));
       expect([base64(copy), estimateHyperUnique(copy)]).toEqual([base64(sketch), estimateHyperUnique(sketch)]);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });
 

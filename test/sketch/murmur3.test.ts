@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { murmur3x64_128, murmur3x86_32 } from '../../src/sketch/murmur3.js';
 
@@ -39,10 +39,10 @@ test.each([
   expect(Buffer.from(hash.slice().buffer).toString('hex')).toBe(expected);
 });
 
-test('the 128-bit hash of any range agrees with 64-bit arithmetic', () => {
+test('the 128-bit hash of any range agrees with 64-bit arithmetic', async () => {
   const property = fc.property(fc.uint8Array({ maxLength: 70, size: 'max' }), fc.nat(), (bytes, seed) => {
     const hash = murmur3x64_128(Uint8Array.of(255, ...bytes, 255), 1, bytes.length + 1, seed);
     expect([...new BigUint64Array(hash.slice().buffer)]).toEqual(reference128(bytes, seed));
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

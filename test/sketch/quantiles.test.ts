@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as quantiles from '../../src/sketch/quantiles.js';
 import { answers, digestOf, expectDamageIsHandled, fromBase64, toBase64 } from './support.js';
@@ -45,7 +45,7 @@ test('equal bins span the values, and NaN is left out', () => {
   expect(quantiles.quantilesHistogram(sketchOf(8, [5, 5]), 3)).toEqual([2, 0, 0]);
 });
 
-test('under 2k values, a merged sketch is exact', () => {
+test('under 2k values, a merged sketch is exact', async () => {
   const values = fc.array(fc.integer(), { minLength: 1, maxLength: 15, size: 'max' });
   const property = fc.property(values, values, fc.double({ min: 0, max: 1, noNaN: true }), (left, right, fraction) => {
     const sketch = sketchOf(16, left);
@@ -54,10 +54,10 @@ test('under 2k values, a merged sketch is exact', () => {
     const expected = sorted[Math.max(0, Math.ceil(fraction * sorted.length) - 1)];
     expect(quantiles.quantilesAt(sketch, [fraction])).toEqual([expected]);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-test('beyond, ranks stay within the error for k, through merges and bytes', () => {
+test('beyond, ranks stay within the error for k, through merges and bytes', async () => {
   const part = fc.tuple(fc.constantFrom(128, 256, 1024), fc.integer({ min: 1, max: 6000 }));
   const property = fc.property(fc.array(part, { minLength: 1 }), (parts) => {
     const total = parts.reduce((sum, [, length]) => sum + length, 0);
@@ -77,7 +77,7 @@ test('beyond, ranks stay within the error for k, through merges and bytes', () =
       expect(Math.abs(value - FRACTIONS[i] * total)).toBeLessThanOrEqual(1 + 0.02 * total);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 20 });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test('the same values give the same sketch', () => {
@@ -85,8 +85,8 @@ test('the same values give the same sketch', () => {
   expect(first).toEqual(second);
 });
 
-test('damaged bytes and bad parameters are refused', () => {
-  expectDamageIsHandled(answers.quantilesForms[0].forms[0], (bytes) =>
+test('damaged bytes and bad parameters are refused', async () => {
+  await expectDamageIsHandled(answers.quantilesForms[0].forms[0], (bytes) =>
     quantiles.quantilesAt(quantiles.quantilesFromBytes(bytes), FRACTIONS),
   );
   const sketch = sketchOf(8, [1]);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { DruidError } from '../../src/base/errors.js';
 
@@ -11,7 +11,7 @@ export const toBase64 = (bytes: Uint8Array) => Buffer.from(bytes).toString('base
 export const fromBase64 = (text: string) => Buffer.from(text, 'base64');
 
 /** A cut form is always refused, and one with a changed byte is either refused or usable. */
-export function expectDamageIsHandled(compactForm: string, use: (bytes: Uint8Array) => unknown): void {
+export async function expectDamageIsHandled(compactForm: string, use: (bytes: Uint8Array) => unknown): Promise<void> {
   const bytes = fromBase64(compactForm);
   for (let length = 0; length < bytes.length; length++) {
     expect(() => use(bytes.subarray(0, length))).toThrow(/^not a serialized/);
@@ -23,5 +23,5 @@ export function expectDamageIsHandled(compactForm: string, use: (bytes: Uint8Arr
       expect(error).toBeInstanceOf(DruidError);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 400 });
+  await fc.assert(property, { seed: 1, numRuns: 400 });
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hashOfKey, keyOfWords } from '../../src/sketch/theta/key.js';
 import * as theta from '../../src/sketch/theta.js';
@@ -57,7 +57,7 @@ describe("DataSketches' answers", () => {
   });
 });
 
-test('keys keep their hashes and their order', () => {
+test('keys keep their hashes and their order', async () => {
   const nearMiddle = fc.bigInt(2n ** 62n - 2n ** 33n, 2n ** 62n + 2n ** 33n);
   const hash = fc.oneof(fc.bigInt(0n, 2n ** 63n - 1n), nearMiddle, fc.constantFrom(0n, 2n ** 32n, 2n ** 62n));
   const keyOf = (value: bigint) => keyOfWords(Number(value >> 32n), Number(BigInt.asIntN(32, value)));
@@ -65,10 +65,10 @@ test('keys keep their hashes and their order', () => {
     expect(hashOfKey(keyOf(a))).toBe(a);
     expect(keyOf(a) < keyOf(b)).toBe(a < b);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test('how the values are split and ordered makes no difference', () => {
+test('how the values are split and ordered makes no difference', async () => {
   const values = fc.array(fc.nat(300), { maxLength: 200, size: 'max' });
   const property = fc.property(values, values, (left, right) => {
     const from = structuredClone(sketchOf(16, right));
@@ -77,12 +77,12 @@ test('how the values are split and ordered makes no difference', () => {
     expect(theta.thetaToBytes(into)).toEqual(theta.thetaToBytes(sketchOf(16, [...right, ...left].reverse())));
     expect(from).toEqual(sketchOf(16, right));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-test('damaged bytes and bad parameters are refused', () => {
+test('damaged bytes and bad parameters are refused', async () => {
   for (const form of answers.thetaForms[3].forms.slice(0, 2)) {
-    expectDamageIsHandled(form, (bytes) => theta.describeTheta(theta.thetaFromBytes(bytes)));
+    await expectDamageIsHandled(form, (bytes) => theta.describeTheta(theta.thetaFromBytes(bytes)));
   }
   expect(() => theta.thetaFromBytes(fromBase64(answers.values[0].theta).with(6, 0))).toThrow('seed');
   expect(() => theta.createTheta(100)).toThrow('power of 2');

@@ -1,5 +1,5 @@
 /** SQL's aggregates and sketch functions. Expected values are Druid 33's, or are calculated here. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MiniDruid } from '../../src/index.js';
 import { inlineSpec, jsonLines, open, taskSpec } from '../database/support.js';
@@ -157,7 +157,7 @@ test('a sketch in an array prints as it does alone', async () => {
 test('gathered values agree with a calculation, however the rows fall into segments', async () => {
   const instance = await open();
   const edit = fc.record({ page: fc.constantFrom('Elm', 'Oak'), added: fc.integer({ min: -5, max: 5 }) });
-  const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 30 }), async (edits) => {
+  const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 30 }), async (edits) => {
     const dataSource = `edits${(await instance.sql('SELECT * FROM INFORMATION_SCHEMA.TABLES')).length}`;
     const rows = edits.map((row, hour) => ({ ...row, time: hour * 5 * 3_600_000 }));
     await instance.ingest(inlineSpec(rows, dataSource));

@@ -1,5 +1,5 @@
 /** SQL's scalar functions and operators. Expected values are Druid 33's, or are calculated here. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MiniDruid } from '../../src/index.js';
 import { jsonLines, open, taskSpec } from '../database/support.js';
@@ -65,7 +65,7 @@ describe('filters', () => {
     const signs = { '=': [0], '<>': [-1, 1], '<': [-1], '<=': [-1, 0], '>': [1], '>=': [0, 1] };
     const limits = fc.integer({ min: -2, max: 50 }).map((halves) => Date.parse('2024-03-10') + (halves * HOUR) / 2);
     const keyOf = (table) => fc.constantFrom(...Object.keys(table));
-    const property = fc.asyncProperty(keyOf(lengths), keyOf(signs), limits, async (unit, operator, limit) => {
+    const property = fc.property(keyOf(lengths), keyOf(signs), limits, async (unit, operator, limit) => {
       const floorOf = ({ time }) => Math.floor(Date.parse(time) / lengths[unit]) * lengths[unit];
       const passing = TREES.filter((tree) => signs[operator].includes(Math.sign(floorOf(tree) - limit)));
       const where = `FLOOR(__time TO ${unit}) ${operator} MILLIS_TO_TIMESTAMP(${limit})`;

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ALL_TIME, EDITS, jsonLines, open, temporaryFolder } from '../database/support.js';
 import { serve, TASKS } from '../server/support.js';
@@ -40,7 +40,7 @@ describe('INSERT and REPLACE', () => {
     const day = fc.integer({ min: 1, max: 6 });
     const rowOn = (n, added) => ({ time: `2024-03-0${n}T12:00:00Z`, page: 'Oak', added });
     const druid = await open();
-    const replaces = fc.asyncProperty(fc.array(day, { minLength: 1 }), day, day, async (old, a, b) => {
+    const replaces = fc.property(fc.array(day, { minLength: 1 }), day, day, async (old, a, b) => {
       const [from, to] = [Math.min(a, b), Math.max(a, b) + 1];
       const first = selectFrom(inline(old.map((n) => rowOn(n, n))));
       await druid.sql(`REPLACE INTO edits OVERWRITE ALL ${first} PARTITIONED BY MONTH`);

@@ -1,5 +1,5 @@
 /** Joins, and the optimizer's moving of conditions around them. Expected values are calculated here. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { equal, every, inAnyOrder, less, some, tables, useDatabase } from './relational-support.js';
 
@@ -57,7 +57,7 @@ const joins = fc.record({
 
 test('every kind of join, with conditions on it and above it, agrees with nested loops', async () => {
   const statements = fc.array(joins, { minLength: 25, maxLength: 25 });
-  const property = fc.asyncProperty(tables(), tables(), statements, async (left, right, some) => {
+  const property = fc.property(tables(), tables(), statements, async (left, right, some) => {
     const [leftTable, rightTable] = [await load(left), await load(right)];
     for (const { type, on, where } of some) {
       const from = `${leftTable} l ${type} JOIN ${rightTable} r ON ${textOf(on)}`;
@@ -70,7 +70,7 @@ test('every kind of join, with conditions on it and above it, agrees with nested
 });
 
 test.each(['INNER', 'LEFT'])('a %s join to one row for each string keeps the order of the left rows', async (type) => {
-  const property = fc.asyncProperty(tables(40), async (rows) => {
+  const property = fc.property(tables(40), async (rows) => {
     const names = "(VALUES ('p', 1), ('', 2), (NULL, 3), ('z', 4)) AS r(s, n)";
     const sql = `SELECT id, n FROM ${await load(rows)} l ${type} JOIN ${names} ON l.s = r.s WHERE a <> 0`;
     const looked = rows.filter(({ a }) => a).map(({ id, s }) => [id, { p: 1, '': 2 }[s] ?? null]);

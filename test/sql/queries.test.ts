@@ -1,5 +1,5 @@
 /** The clauses of a query. Expected values are calculated here, or follow what Druid 33 answers. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { compare, inAnyOrder, sum, tables, useDatabase } from './relational-support.js';
 
@@ -29,7 +29,7 @@ function groupsOf(rows, keys) {
 }
 
 test('grouping sets come in Druid’s order, each in order of its keys', async () => {
-  const property = fc.asyncProperty(tables(20), async (rows) => {
+  const property = fc.property(tables(20), async (rows) => {
     const select = `SELECT s, a, SUM(b) FROM ${await load(rows)} GROUP BY`;
     const cube = [['s', 'a'], ['s'], ['a'], []].flatMap((keys) => groupsOf(rows, keys));
     expect(await rowsOf(`${select} CUBE (s, a)`)).toEqual(cube);
@@ -40,7 +40,7 @@ test('grouping sets come in Druid’s order, each in order of its keys', async (
 });
 
 test('a filter above a limit, a window or a union sees the rows that they give', async () => {
-  const property = fc.asyncProperty(tables(20), fc.nat(8), fc.nat(3), async (rows, count, offset) => {
+  const property = fc.property(tables(20), fc.nat(8), fc.nat(3), async (rows, count, offset) => {
     const table = await load(rows);
     const passing = (some) => some.filter(({ b }) => b > 0).map(({ id }) => id);
     const ordered = rows.toSorted((p, q) => compare(q.a, p.a));
@@ -58,7 +58,7 @@ test('a filter above a limit, a window or a union sees the rows that they give',
 });
 
 test('set operations agree with sets', async () => {
-  const property = fc.asyncProperty(tables(), async (rows) => {
+  const property = fc.property(tables(), async (rows) => {
     const table = await load(rows);
     const [left, right] = ['a', 'b'].map((name) => rows.map((row) => row[name]));
     const expected = {

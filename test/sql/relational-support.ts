@@ -1,5 +1,5 @@
 /** Small generated tables, for comparing a statement with a plain calculation. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll } from 'vitest';
 import { MiniDruid } from '../../src/index.js';
 import { jsonLines, taskSpec } from '../database/support.js';

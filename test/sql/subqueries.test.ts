@@ -1,5 +1,5 @@
 /** Subqueries, alone and correlated. Expected values are calculated here. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { equal, every, greatest, inAnyOrder, less, not, some, sum, tables, useDatabase } from './relational-support.js';
 
@@ -51,7 +51,7 @@ const VALUES = {
 };
 
 function overTables(check, seed) {
-  const property = fc.asyncProperty(tables(), tables(), async (outer, inner) => {
+  const property = fc.property(tables(), tables(), async (outer, inner) => {
     const prefix = `WITH o AS (SELECT * FROM ${await load(outer)}), i AS (SELECT * FROM ${await load(inner)})`;
     await check((sql) => rowsOf(`${prefix} ${sql}`), outer, inner);
   });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DruidError } from '../../src/base/errors.js';
 import { parseSql } from '../../src/sql/syntax/parse.js';
@@ -99,15 +99,15 @@ test('a long list or chain is flat', () => {
   expect(expressionOf(numbers.map((number) => `a = ${number}`).join(' OR ')).args).toHaveLength(20_000);
 });
 
-test('any text survives quoting', () => {
+test('any text survives quoting', async () => {
   const survives = (text: string) => {
     expect(expressionOf(`'${text.replaceAll("'", "''")}'`).value).toBe(text);
     expect(expressionOf(`"${text.replaceAll('"', '""')}"`).path).toEqual([text]);
   };
-  fc.assert(fc.property(fc.string(), survives), { seed: 1 });
+  await fc.assert(fc.property(fc.string(), survives), { seed: 1 });
 });
 
-test('any run of tokens parses, or fails with a place', () => {
+test('any run of tokens parses, or fails with a place', async () => {
   const tokens = "SELECT FROM ( ) , . * a 1 'x' IN NOT CASE WHEN INTERVAL DAY JOIN OVER AS [ ? - ;".split(' ');
   const parsesOrFails = (words: string[]) => {
     try {
@@ -117,5 +117,5 @@ test('any run of tokens parses, or fails with a place', () => {
       expect(error.message).toMatch(/\(line \[1\], column \[\d+\]\)$/);
     }
   };
-  fc.assert(fc.property(fc.array(fc.constantFrom(...tokens)), parsesOrFails), { seed: 1, numRuns: 2000 });
+  await fc.assert(fc.property(fc.array(fc.constantFrom(...tokens)), parsesOrFails), { seed: 1, numRuns: 2000 });
 });

@@ -1,5 +1,5 @@
 /** Window functions. Expected values are calculated here, or are Druid 33's. */
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { compare, greatest, least, present, sum, tables, useDatabase } from './relational-support.js';
 
@@ -61,19 +61,15 @@ function frameOf(row, rows, { unit, start, end }) {
 }
 
 test('every aggregate over every frame agrees with a plain calculation', async () => {
-  const property = fc.asyncProperty(
-    tables(30),
-    fc.array(frames, { minLength: 4, maxLength: 4 }),
-    async (rows, some) => {
-      const table = await load(rows);
-      for (const frame of some) {
-        const window = `PARTITION BY s ORDER BY a ${frame.unit} BETWEEN ${boundText(frame.start)} AND ${boundText(frame.end)}`;
-        const calls = Object.keys(AGGREGATES).map((call) => `${call} OVER w`);
-        const expected = rows.map((row) => Object.values(AGGREGATES).map((fold) => fold(frameOf(row, rows, frame))));
-        expect(await rowsOf(`SELECT ${calls} FROM ${table} WINDOW w AS (${window}) ORDER BY id`)).toEqual(expected);
-      }
-    },
-  );
+  const property = fc.property(tables(30), fc.array(frames, { minLength: 4, maxLength: 4 }), async (rows, some) => {
+    const table = await load(rows);
+    for (const frame of some) {
+      const window = `PARTITION BY s ORDER BY a ${frame.unit} BETWEEN ${boundText(frame.start)} AND ${boundText(frame.end)}`;
+      const calls = Object.keys(AGGREGATES).map((call) => `${call} OVER w`);
+      const expected = rows.map((row) => Object.values(AGGREGATES).map((fold) => fold(frameOf(row, rows, frame))));
+      expect(await rowsOf(`SELECT ${calls} FROM ${table} WINDOW w AS (${window}) ORDER BY id`)).toEqual(expected);
+    }
+  });
   await fc.assert(property, { seed: 1, numRuns: 25 });
 });
 
@@ -90,7 +86,7 @@ const BY_POSITION = {
 };
 
 test('rankings and offsets agree with a plain calculation', async () => {
-  const property = fc.asyncProperty(tables(30), async (rows) => {
+  const property = fc.property(tables(30), async (rows) => {
     const calls = Object.keys(BY_POSITION).map((call) => `${call} OVER (PARTITION BY s ORDER BY a)`);
     const expected = rows.map((row) => Object.values(BY_POSITION).map((of) => of(row, partitionOf(row, rows))));
     expect(await rowsOf(`SELECT ${calls} FROM ${await load(rows)} ORDER BY id`)).toEqual(expected);

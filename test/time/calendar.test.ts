@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DAY, dateOf, dayOfDate, dayOfWeek, dayOfWeekDate, weekOf, weekYearOf } from '../../src/time/calendar.js';
 import { timeUnit } from '../../src/time/extract.js';
@@ -6,8 +6,8 @@ import { at, check, LA } from './support.js';
 
 const days = fc.oneof(fc.integer({ min: -1e8, max: 1e8 }), fc.integer({ min: -30_000, max: 50_000 }));
 
-test('dates agree with Date over its whole range', () => {
-  check(
+test('dates agree with Date over its whole range', async () => {
+  await check(
     fc.property(days, (day) => {
       const date = new Date(day * DAY);
       const [year, month, dayOfMonth] = [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];

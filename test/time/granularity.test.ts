@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseRequest } from '../../src/base/schema.js';
 import { bucketsOf, granularityToJson, isFinerThan, namedGranularity, zoneOf } from '../../src/time/granularity.js';
@@ -48,9 +48,9 @@ test.each([
 
 const PERIODS = ['PT0.25S', 'PT5M', 'PT7H', 'P1D', 'P3D', 'P1W', 'P2W', 'P1M', 'P5M', 'P1Y', 'P1M2D', 'P20DT12H'];
 
-test('buckets hold their instants, follow on from each other, and are what `fixed` says', () => {
+test('buckets hold their instants, follow on from each other, and are what `fixed` says', async () => {
   const origins = fc.option(modernInstants, { nil: undefined, freq: 2 });
-  check(
+  await check(
     fc.property(fc.constantFrom(...PERIODS), zones, origins, modernInstants, (text, zone, origin, millis) => {
       const buckets = bucketsOf(read(period(text, zone, origin)));
       const start = buckets.start(millis);

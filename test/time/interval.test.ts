@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   condense,
@@ -46,8 +46,8 @@ function instantsIn(intervals: Interval[]): number[] {
   );
 }
 
-test('intersecting agrees with sets of instants', () => {
-  check(
+test('intersecting agrees with sets of instants', async () => {
+  await check(
     fc.property(interval, interval, (a, b) => {
       const shared = instantsIn([a]).filter((instant) => instantsIn([b]).includes(instant));
       expect(overlaps(a, b)).toBe(shared.length > 0);
@@ -56,9 +56,9 @@ test('intersecting agrees with sets of instants', () => {
   );
 });
 
-test('condensing and subtracting agree with sets of instants, and leave gaps between their results', () => {
+test('condensing and subtracting agree with sets of instants, and leave gaps between their results', async () => {
   const isSpacedOut = (list: Interval[]) => list.slice(1).every(({ start }, index) => list[index].end < start);
-  check(
+  await check(
     fc.property(interval, fc.array(interval.map((each) => Object.freeze(each))), (whole, others) => {
       const covered = instantsIn(others);
       expect(instantsIn(condense(others))).toEqual(covered);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatIso, parseIso, readPlainIso } from '../../src/time/iso.js';
 import { at, check, instantsBetween, LA, zones } from './support.js';
@@ -56,8 +56,8 @@ test.each([
   expect(formatIso(at(instant), zone)).toBe(expected);
 });
 
-test('prints as Date does, and reads back what it prints in any zone', () => {
-  check(
+test('prints as Date does, and reads back what it prints in any zone', async () => {
+  await check(
     fc.property(fourDigitYears, zones, (millis, zone) => {
       expect(formatIso(millis)).toBe(new Date(millis).toISOString());
       expect(parseIso(formatIso(millis, zone))).toBe(millis);
@@ -76,13 +76,13 @@ const plainTexts = fc
     return length === 10 ? text : text + suffix;
   });
 
-test('the shortcut reads every plain form', () => {
-  check(fc.property(plainTexts, (text) => readAmidDigits(text) === parseIso(text)));
+test('the shortcut reads every plain form', async () => {
+  await check(fc.property(plainTexts, (text) => readAmidDigits(text) === parseIso(text)));
 });
 
-test('on damaged text the shortcut gives up or agrees with the parser', () => {
+test('on damaged text the shortcut gives up or agrees with the parser', async () => {
   const damage = fc.constantFrom('', ...'01369-:./ TZx');
-  check(
+  await check(
     fc.property(plainTexts, fc.nat(24), damage, (plain, index, replacement) => {
       const text = plain.slice(0, index) + replacement + plain.slice(index + 1);
       return Number.isNaN(readAmidDigits(text)) || readAmidDigits(text) === parseIso(text);

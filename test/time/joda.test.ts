@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jodaFormatter, jodaParser, minutesMeantAsMonths, patternResolution } from '../../src/time/joda.js';
 import { at, check, instantsBetween, LA, modernInstants, zones } from './support.js';
@@ -70,10 +70,10 @@ test('a bad pattern or locale is a mistake', () => {
   expect(() => jodaFormatter('E', 'UTC', 'en_US')).toThrow('"en_US" is not a locale');
 });
 
-test('reads back what it prints', () => {
+test('reads back what it prints', async () => {
   const patterns = fc.constantFrom('yyyyMMddHHmmssSSSZ', 'E, d MMMM y h:m:s.SSS a ZZ', 'xxxx-ww-e k:m:s.SSSZ');
   // Before the 1970s some offsets have seconds, which Z does not print.
-  check(
+  await check(
     fc.property(patterns, zones, instantsBetween('1973-01-01', '2200-01-01'), (pattern, zone, millis) => {
       expect(jodaParser(pattern)(jodaFormatter(pattern, zone)(millis))).toBe(millis);
     }),
@@ -86,10 +86,10 @@ test.each([
   ['HH:mm:ss', 1000],
   ['HH:mm', 60_000],
   ["yyyy-MM-dd HH 'ms'", 900_000],
-])('%s prints the same throughout %i ms', (pattern, step) => {
+])('%s prints the same throughout %i ms', async (pattern, step) => {
   expect(patternResolution(pattern)).toBe(step);
   const format = jodaFormatter(pattern);
-  check(fc.property(modernInstants, (millis) => format(millis) === format(Math.floor(millis / step) * step)));
+  await check(fc.property(modernInstants, (millis) => format(millis) === format(Math.floor(millis / step) * step)));
 });
 
 test.each([

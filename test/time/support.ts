@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 /** The platform's own parser, which makes expected values independent of the code under test. */
 export const at = (text: string) => Date.parse(text);
@@ -21,6 +21,6 @@ export const zones = fc.constantFrom(
   'Pacific/Apia',
 );
 
-export function check<Values>(property: fc.IProperty<Values>, numRuns = 500): void {
-  fc.assert(property, { seed: 20150912, numRuns });
+export async function check<Values>(property: fc.Property<Values>, numRuns = 500): Promise<void> {
+  await fc.assert(property, { seed: 20150912, numRuns });
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HOUR } from '../../src/time/calendar.js';
 import { checkZone, localToUtc, offsetAt, utcToLocal } from '../../src/time/zone.js';
@@ -29,9 +29,9 @@ test('the offset changes at the very millisecond', () => {
   expect([offsetAt(LA, change - 1), offsetAt(LA, change)]).toEqual([-8 * HOUR, -7 * HOUR]);
 });
 
-test("local time agrees with Intl's clock", () => {
+test("local time agrees with Intl's clock", async () => {
   const namedZones = zones.filter((zone) => !zone.startsWith('+'));
-  check(
+  await check(
     fc.property(namedZones, fc.oneof(modernInstants, instantsBetween('1001-01-01', '9000-01-01')), (zone, millis) => {
       const clock = new Date(millis).toLocaleString('sv', { timeZone: zone });
       expect(new Date(utcToLocal(zone, millis)).toISOString().slice(0, 19)).toBe(clock.replace(' ', 'T'));
