@@ -1,6 +1,6 @@
 /** The datasources and their columns, kept up to date for every view. */
 import { signal } from '@preact/signals';
-import { groupItems, sumOf } from '../../src/base/collections.js';
+import { sumOf } from '../../src/base/collections.js';
 import { messageOf } from '../../src/base/errors.js';
 import { poll } from './poll.js';
 import { selectRows, sqlName, sqlText } from './sql.js';
@@ -57,7 +57,7 @@ export function dataSourceNamed(name: string | undefined): DataSource | undefine
 
 async function readCatalog(): Promise<void> {
   const versions = await selectRows<Stored>(STORED_QUERY);
-  const described = await Promise.all([...groupItems(versions, ({ name }) => name).values()].map(describe));
+  const described = await Promise.all([...Map.groupBy(versions, ({ name }) => name).values()].map(describe));
   const latest = described.filter((dataSource) => dataSource !== undefined);
   const known = dataSources.value;
   const isSame = known?.length === latest.length && latest.every((dataSource, index) => dataSource === known[index]);

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import { groupItems, sumOf } from '../../src/base/collections.js';
+import { sumOf } from '../../src/base/collections.js';
 import type { JsonObject } from '../../src/base/json.js';
 import type { Segment } from '../api/datasources.js';
 import { Grid } from '../results/grid.js';
@@ -37,7 +37,7 @@ export function Timeline({ segments }: { segments: readonly Segment[] }) {
 function Bars({ segments }: { segments: readonly Segment[] }) {
   const [caption, setCaption] = useState<string>();
   const { bars, from, to } = useMemo(() => {
-    const chunks = [...groupItems(segments, ({ start, end }) => start + end).values()].map(chunkOf);
+    const chunks = [...Map.groupBy(segments, ({ start, end }) => start + end).values()].map(chunkOf);
     const { from } = chunks[0];
     const to = chunks.reduce((latest, chunk) => Math.max(latest, chunk.to), from);
     const mostRows = chunks.reduce((most, { rowCount }) => Math.max(most, rowCount), 0);

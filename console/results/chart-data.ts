@@ -1,5 +1,4 @@
 /** Chooses the chart for a table: lines if it has a time, and otherwise bars. */
-import { getOrCreate } from '../../src/base/collections.js';
 import { isJsonNumber, type Json, textOfJson, WholeDouble } from '../../src/base/json.js';
 import { type ColumnKind, kindOfType } from '../ui/column-kind.js';
 import type { Table } from './table.js';
@@ -62,7 +61,8 @@ export function linesOf(table: Table, shape: ChartShape, timeColumn: number, mea
     allTimes.add(time);
     for (const measure of measures) {
       const label = shape.labels.length > 0 ? labelOf(row, shape) : table.columns[measure].name;
-      const points = getOrCreate(pointsByLabel, label, () => new Map<number, number>());
+      const points = pointsByLabel.get(label) ?? new Map<number, number>();
+      pointsByLabel.set(label, points);
       const value = numberOf(row[measure]);
       if (value === null) continue;
       isSummed ||= points.has(time);

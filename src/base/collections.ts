@@ -1,10 +1,3 @@
-/** The items under each key, with keys in order of first appearance. */
-export function groupItems<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) getOrCreate(groups, keyOf(item), () => []).push(item);
-  return groups;
-}
-
 /** Splits `items` wherever the key changes. */
 export function splitIntoRuns<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[][] {
   const runs: Item[][] = [];
@@ -14,15 +7,6 @@ export function splitIntoRuns<Item>(items: Iterable<Item>, keyOf: (item: Item) =
     else runs.push([item]);
   }
   return runs;
-}
-
-export function getOrCreate<Key, Item>(map: Map<Key, Item>, key: Key, create: () => Item): Item {
-  let item = map.get(key);
-  if (item === undefined) {
-    item = create();
-    map.set(key, item);
-  }
-  return item;
 }
 
 export function sumOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {

@@ -1,6 +1,6 @@
 /** `mini-druid replay`: runs a request log or a folder of queries, and reports what is supported and what is portable. */
 import { existsSync } from 'node:fs';
-import { getOrCreate, sumOf } from '../base/collections.js';
+import { sumOf } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
 import { Database } from '../database/database.js';
 import { formatCount } from '../database/describe-load.js';
@@ -80,7 +80,7 @@ async function replayAll(database: Database, files: readonly string[]): Promise<
       const { verdict, reasons } = await judge(database, found, statementIds);
       counts[verdict]++;
       for (const reason of reasons) {
-        getOrCreate(findings, `${verdict} ${reason}`, () => ({ verdict, reason, count: 0, first: found.place }))
+        findings.getOrInsertComputed(`${verdict} ${reason}`, () => ({ verdict, reason, count: 0, first: found.place }))
           .count++;
       }
     }

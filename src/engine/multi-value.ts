@@ -1,5 +1,4 @@
 /** Maps or filters the values of a multi-value column once for each distinct value, and makes no array for any row. */
-import { getOrCreate } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
 import { type Bound, inputsOf, vectorOfColumn } from '../expression/bound.js';
 import { NULL_CODE } from '../segment/dictionary.js';
@@ -42,7 +41,7 @@ function filteringOf(bound: Bound) {
 }
 
 function withColumnFor(parameter: number, bound: Bound, done = new Map<Bound, Bound>()): Bound {
-  const replace = (child: Bound) => getOrCreate(done, child, () => withColumnFor(parameter, child, done));
+  const replace = (child: Bound) => done.getOrInsertComputed(child, () => withColumnFor(parameter, child, done));
   if (bound.kind === 'variable')
     return bound.id === parameter ? { kind: 'column', name: VALUE, type: bound.type } : bound;
   if (bound.kind === 'call') return { ...bound, args: bound.args.map(replace) };

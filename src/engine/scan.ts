@@ -1,5 +1,5 @@
 /** Turns slices of segments into views of their packs. */
-import { groupItems, splitIntoRuns } from '../base/collections.js';
+import { splitIntoRuns } from '../base/collections.js';
 import { firstIndex } from '../base/search.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { vectorOf } from '../segment/build-vector.js';
@@ -16,7 +16,7 @@ export function scanParts({ slices, inOrder }: PlanOf<'scan'>): Part[] {
   if (slices.length === 0)
     return [async ({ scope }) => viewOf(tableOf(0, [[TIME_COLUMN, vectorOf('LONG', [], scope)]]))];
   const packOf = (slice: Slice) => slice.segment.pack;
-  const groups = inOrder ? splitIntoRuns(slices, packOf) : [...groupItems(slices, packOf).values()];
+  const groups = inOrder ? splitIntoRuns(slices, packOf) : [...Map.groupBy(slices, packOf).values()];
   return groups.map((group) => async (execution) => viewOfSlices(group, execution));
 }
 

@@ -1,5 +1,4 @@
 /** Gives an expression its types, for the columns of one table. */
-import { getOrCreate } from '../base/collections.js';
 import { atField, DruidError, invalidInput } from '../base/errors.js';
 import { arrayOf, type ColumnType, isArray, isNumeric, type Value } from '../base/types.js';
 import { originOf, type Table } from '../segment/table.js';
@@ -79,7 +78,7 @@ class Binder {
   }
 
   private bindEach(result: EachResult, body: Expr, block: Block): Bound {
-    const bound = getOrCreate(block.eaches[result], body, () => this.bindNewEach(result, body, block));
+    const bound = block.eaches[result].getOrInsertComputed(body, () => this.bindNewEach(result, body, block));
     // Two virtual columns with the same values still combine as two, and `oneValueOf` tells them apart by identity.
     return bound.isMultiValue ? { ...bound } : bound;
   }
@@ -102,7 +101,7 @@ class Binder {
   }
 
   private bind(expr: Expr, context: Context): Bound {
-    return getOrCreate(context.done, expr, () => {
+    return context.done.getOrInsertComputed(expr, () => {
       switch (expr.kind) {
         case 'literal':
           return boundLiteral(expr.type, expr.value);
@@ -214,7 +213,7 @@ class Binder {
   private oneValueOf(value: Bound, { lists }: Context): Bound {
     if (!value.isMultiValue) return value;
     const key = value.kind === 'column' ? value.name : value;
-    return getOrCreate(lists, key, () => ({ list: value, variable: this.newVariable('STRING') })).variable;
+    return lists.getOrInsertComputed(key, () => ({ list: value, variable: this.newVariable('STRING') })).variable;
   }
 
   private newVariable(type: ColumnType): BoundOf<'variable'> {

@@ -1,5 +1,4 @@
 /** An expression bound to the columns of one table: typed, with its conversions explicit and its constants folded. */
-import { getOrCreate } from '../base/collections.js';
 import type { Value } from '../base/types.js';
 import type { Column, Derivation, Table } from '../segment/table.js';
 import type { Vector } from '../segment/vector.js';
@@ -58,7 +57,7 @@ export type InputKey = string | number;
 
 /** The columns and variables that the value depends on. With none, it is a constant. */
 export function inputsOf(bound: Bound, known = new Map<Bound, Set<InputKey>>()): Set<InputKey> {
-  return getOrCreate(known, bound, () => {
+  return known.getOrInsertComputed(bound, () => {
     if (bound.kind === 'column') return new Set([bound.name]);
     if (bound.kind === 'variable') return new Set([bound.id]);
     const inputs = new Set(childrenOf(bound).flatMap((child) => [...inputsOf(child, known)]));

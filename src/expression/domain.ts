@@ -3,7 +3,6 @@
  * has a domain the size of the dictionary. When the domain is smaller than the table, the expression is computed once
  * for each combination that turns up, and so an error surfaces only for a value that some row has.
  */
-import { getOrCreate } from '../base/collections.js';
 import type { Dictionary } from '../segment/dictionary.js';
 import type { Range } from '../segment/vector.js';
 import { type Bound, childrenOf } from './bound.js';
@@ -53,7 +52,7 @@ export class DomainFinder {
   }
 
   stepsOf(bound: Bound): Steps {
-    return getOrCreate(this.known, bound, () => {
+    return this.known.getOrInsertComputed(bound, () => {
       const leaf = this.leafOf(bound);
       if (leaf) return new Map([[leaf, 1]]);
       const steps = new Map<Leaf, number>();

@@ -1,5 +1,4 @@
 /** The one evaluator: turns a bound expression into JavaScript text for the row numbered `row`. */
-import { getOrCreate } from '../base/collections.js';
 import { portable } from '../base/portable.js';
 import { type ColumnType, isArray, isNumeric, JSON_TYPE, type Value } from '../base/types.js';
 import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
@@ -79,7 +78,7 @@ export class Generator {
   /** A time that is cheap to compute, such as a shifted column, can be counted in steps as the column itself can. */
   private leafOfTime(bound: Bound): Leaf | undefined {
     if (!bound.range || bound.kind !== 'call' || !this.isShortArithmetic(bound)) return undefined;
-    const code = getOrCreate(this.computedTimes, bound, () => this.generate(bound));
+    const code = this.computedTimes.getOrInsertComputed(bound, () => this.generate(bound));
     if (!code.isPure) return undefined;
     const isNullable = code.isNull !== NEVER;
     return { kind: 'numbers', range: bound.range, isNullable, value: () => code.value, isNull: () => code.isNull };
@@ -97,7 +96,7 @@ export class Generator {
 
   /** Whether the value takes more than arithmetic on arrays: a call, or decoding a dictionary entry. */
   private isCostly(bound: Bound): boolean {
-    return getOrCreate(this.costly, bound, () => {
+    return this.costly.getOrInsertComputed(bound, () => {
       const leaf = this.inputs.leafOf(bound);
       if (leaf || bound.kind === 'variable') return leaf?.kind === 'coded';
       if (bound.kind !== 'call') return bound.kind !== 'literal';

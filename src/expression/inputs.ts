@@ -1,5 +1,4 @@
 /** How a generated loop reads what an expression depends on: the columns at `row`, and the variables in scope. */
-import { getOrCreate } from '../base/collections.js';
 import type { Scope, TypedArray } from '../base/memory.js';
 import { portable } from '../base/portable.js';
 import { ByteDictionary, type Dictionary, NULL_CODE } from '../segment/dictionary.js';
@@ -50,7 +49,7 @@ export class Inputs {
     if (bound.kind === 'variable') return this.variables.get(bound.id)?.leaf;
     if (bound.kind !== 'column') return undefined;
     const key = JSON.stringify([bound.name, ...(bound.derivations ?? []).map((derivation) => derivation.key)]);
-    return getOrCreate(this.columnLeaves, key, () => this.leafOfColumn(columnIn(this.source.table, bound)));
+    return this.columnLeaves.getOrInsertComputed(key, () => this.leafOfColumn(columnIn(this.source.table, bound)));
   }
 
   /** The names in the generated text whose values decide the expression's. */

@@ -11,7 +11,7 @@
  *   };
  */
 import { arenaBuffers } from '../base/arena.js';
-import { getOrCreate, sumOf } from '../base/collections.js';
+import { sumOf } from '../base/collections.js';
 import { type DruidError, limitExceeded } from '../base/errors.js';
 import { ARRAY_KINDS, type ArrayKind, type ArrayKindName, kindNameOf, type TypedArray } from '../base/memory.js';
 import { defineMaker, type Portable, portable } from '../base/portable.js';
@@ -79,7 +79,7 @@ export class KernelBuilder {
 
   /** `array` must be in shared memory. */
   array(array: TypedArray): Accessor {
-    return getOrCreate(this.accessors, array, () => {
+    return this.accessors.getOrInsertComputed(array, () => {
       const arena = arenaBuffers().indexOf(array.buffer as SharedArrayBuffer);
       if (arena < 0) throw new Error('A kernel was given an array that is not in shared memory');
       const kind = kindNameOf(array);

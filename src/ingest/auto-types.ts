@@ -3,7 +3,7 @@
  * each column, so the segments of a load are dealt into a pack for each combination of types. Most loads have just one.
  */
 import { commonType, typeOfJson } from '../base/cast.js';
-import { fillAscending, groupItems, sumOf } from '../base/collections.js';
+import { fillAscending, sumOf } from '../base/collections.js';
 import type { Json } from '../base/json.js';
 import type { Scope } from '../base/memory.js';
 import { arrayOf, type ColumnType, isArray, isComplex, JSON_TYPE } from '../base/types.js';
@@ -43,7 +43,7 @@ export function* packsByTypes<S extends RowRange>(
     const rawRows = firstRows.subarray(segment.firstRow, segment.firstRow + segment.rowCount);
     return { segment, columns: typers.map(({ name, raw, typingOf }) => ({ name, raw, ...typingOf(rawRows) })) };
   });
-  const groups = groupItems(typed, ({ columns }) => columns.map(({ type, isMixed }) => [type, isMixed]).join());
+  const groups = Map.groupBy(typed, ({ columns }) => columns.map(({ type, isMixed }) => [type, isMixed]).join());
   for (const group of groups.values()) {
     const [{ columns }] = group;
     const members = group.map(({ segment }) => segment);

@@ -1,7 +1,6 @@
 /** Turns a compact task into loads that read the datasource back into itself, with the schema that its segments have. */
 import { metricSchema } from '../aggregate/index.js';
 import { commonType } from '../base/cast.js';
-import { groupItems } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
 import { type JsonObject, stringifyJson } from '../base/json.js';
 import { parseRequest, show } from '../base/schema.js';
@@ -146,7 +145,7 @@ function storedDimensions(packs: readonly Pack[]): DimensionsSpec {
       .filter(({ name }) => provenance.dimensions.includes(name))
       .map(({ name, type }) => ({ name, type, isAutoTyped: provenance.autoTyped.includes(name) })),
   );
-  const dimensions = [...groupItems(columns, ({ name }) => name)].map(([name, versions]): Dimension => {
+  const dimensions = [...Map.groupBy(columns, ({ name }) => name)].map(([name, versions]): Dimension => {
     const type = versions.map((version) => version.type).reduce(commonType);
     if (type === JSON_TYPE || versions[0].isAutoTyped) return { name, type: 'auto' };
     if (type === 'STRING') return { name, type, multiValueHandling: 'ARRAY' };
@@ -157,7 +156,7 @@ function storedDimensions(packs: readonly Pack[]): DimensionsSpec {
 
 function storedMetrics(packs: readonly Pack[]) {
   const metrics = packs.flatMap(({ provenance }) => provenance.metrics);
-  return [...groupItems(metrics, ({ name }) => name)].map(([name, versions]) => {
+  return [...Map.groupBy(metrics, ({ name }) => name)].map(([name, versions]) => {
     const types = [...new Set(versions.map(({ aggregator }) => (aggregator as JsonObject).type))];
     if (types.length === 1) return parseRequest(metricSchema, versions[0].aggregator, 'pack', ignoreWarnings);
     throw invalidInput('metricsSpec', `the segments store ${show(name)} as ${types.join(' and ')}; say which to use`);

@@ -1,5 +1,5 @@
 /** The kill task: deletes unused segments for good. A pack that holds other segments too is written again without them. */
-import { fillAscending, groupItems, sumOf } from '../base/collections.js';
+import { fillAscending, sumOf } from '../base/collections.js';
 import { DruidError } from '../base/errors.js';
 import type { Scope } from '../base/memory.js';
 import { type Environment, type Execution, inNewScope } from '../engine/execution.js';
@@ -30,7 +30,7 @@ export async function kill(spec: KillSpec, transaction: Transaction, environment
     .filter((segment) => touchedPacks.has(segment.pack) && !killed.has(segmentId(segment)));
 
   const newPlaces = new Map<string, Place>();
-  for (const segments of groupItems(survivors, ({ pack }) => pack).values()) {
+  for (const segments of Map.groupBy(survivors, ({ pack }) => pack).values()) {
     const places = await inNewScope(environment, (execution) => repack(segments, transaction, execution));
     for (const [index, id] of idsOf(segments).entries()) newPlaces.set(id, places[index]);
   }

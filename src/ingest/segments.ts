@@ -1,5 +1,5 @@
 /** Cuts the sorted rows of a pack into segments, and gives them Druid's versions and partition numbers. */
-import { groupItems, splitIntoRuns } from '../base/collections.js';
+import { splitIntoRuns } from '../base/collections.js';
 import type { JsonObject } from '../base/json.js';
 import { firstIndex } from '../base/search.js';
 import { TIME_COLUMN } from '../base/types.js';
@@ -55,8 +55,8 @@ export function numberSegments(
   version: string,
   existing: readonly SegmentEntry[],
 ): Segment[] {
-  const existingByChunk = groupItems(existing, chunkKeyOf);
-  const cutsByChunk = groupItems(cuts, ({ chunk }) => chunkKeyOf(chunk.existing ?? { ...chunk, version }));
+  const existingByChunk = Map.groupBy(existing, chunkKeyOf);
+  const cutsByChunk = Map.groupBy(cuts, ({ chunk }) => chunkKeyOf(chunk.existing ?? { ...chunk, version }));
   return [...cutsByChunk].flatMap(([key, ofChunk]) => {
     const earlier = (ofChunk[0].chunk.existing && existingByChunk.get(key)) ?? [];
     const firstPartition = earlier.reduce((next, { partition }) => Math.max(next, partition + 1), 0);

@@ -1,5 +1,5 @@
 /** The `druid` input source: stored rows as the input of a load. A query plan reads them, and nothing becomes text. */
-import { groupItems, sumOf } from '../base/collections.js';
+import { sumOf } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
 import { isSketch, TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
@@ -20,7 +20,7 @@ import type { IngestSpec, StoredSource, TimestampSpec } from './spec/spec.js';
 /** Reads a pack at a time, since a column may have another type in each. Gives whether there was any. */
 export async function readStoredRows(source: StoredSource, spec: IngestSpec, batcher: Batcher): Promise<boolean> {
   const slices = batcher.execution.snapshot.timeline.slices(source.dataSource, [source.interval]);
-  for (const ofOnePack of groupItems(slices, ({ segment }) => segment.pack).values()) {
+  for (const ofOnePack of Map.groupBy(slices, ({ segment }) => segment.pack).values()) {
     await batcher.add(bytesOf(ofOnePack), (execution) => readPack(ofOnePack, source, spec, execution));
   }
   return slices.length > 0;

@@ -1,5 +1,4 @@
 /** Decides which time chunk each row goes to. The segments of a chunk share its interval and its version. */
-import { getOrCreate } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
 import { gatherInto } from '../segment/take.js';
 import type { Segment } from '../store/catalog.js';
@@ -32,13 +31,13 @@ export function assignChunks(times: Float64Array, spec: IngestSpec, timeline: Ti
   const newSpan = (time: number): Span => {
     const { span, chunk } = spec.append ? placeAppended(time, spec, timeline) : placeAt(time, spec.segmentGranularity);
     const key = `${chunk.interval.start}/${chunk.interval.end}/${chunk.existing?.version}`;
-    return { ...span, chunk: getOrCreate(chunkNumbers, key, () => chunks.push(chunk) - 1) };
+    return { ...span, chunk: chunkNumbers.getOrInsertComputed(key, () => chunks.push(chunk) - 1) };
   };
 
   const buckets = bucketsOf(spec.segmentGranularity);
   const spansByBucket = new Map<number, Span[]>();
   const spanOf = (time: number): Span => {
-    const spans = getOrCreate(spansByBucket, buckets.start(time), () => []);
+    const spans = spansByBucket.getOrInsertComputed(buckets.start(time), () => []);
     return spans.find(({ start, end }) => time >= start && time < end) ?? spans[spans.push(newSpan(time)) - 1];
   };
   const chunkOfRow = new Int32Array(times.length);

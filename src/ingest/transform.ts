@@ -2,7 +2,6 @@
  * Evaluates the expressions of a `transformSpec` over raw columns. Druid types an expression anew for each row, so that
  * `price / 2` is 2 for 5 and 1.25 for 2.5. Here the rows are grouped by the types of their inputs, to the same effect.
  */
-import { groupItems } from '../base/collections.js';
 import { atField } from '../base/errors.js';
 import type { Scope } from '../base/memory.js';
 import { TIME_COLUMN } from '../base/types.js';
@@ -93,14 +92,14 @@ async function evaluate(expr: Expr, table: RawTable, present: Presenter, executi
   if (inputs.every(({ parts }) => parts.length === 1)) return [await compute(tableOfParts(() => 0))].filter(hasValues);
 
   const partsByInput = inputs.map(({ parts }) => partOfEachRow(parts, rowCount));
-  const groups = groupItems(table.times.keys(), (row) => partsByInput.map((parts) => parts[row]).join());
+  const groups = Map.groupBy(table.times.keys(), (row) => partsByInput.map((parts) => parts[row]).join());
   const pieces: Piece[] = [];
   for (const group of groups.values()) {
     const rows = scope.copy(Int32Array.from(group));
     const input = tableOfParts((index) => partsByInput[index][rows[0]]);
     pieces.push({ rows, vector: await compute(takeRows(input, rows, scope)) });
   }
-  const piecesByType = groupItems(pieces, ({ vector }) => vector.type);
+  const piecesByType = Map.groupBy(pieces, ({ vector }) => vector.type);
   return [...piecesByType.values()].map((ofOneType) => scatter(ofOneType, rowCount, scope)).filter(hasValues);
 }
 

@@ -1,6 +1,5 @@
 /** Renders result rows as objects for the library, or straight to JSON text, where key order and `1.0` survive. */
 import { converter } from '../base/cast.js';
-import { getOrCreate } from '../base/collections.js';
 import { shortestFloat } from '../base/double.js';
 import { doubleToJsonText, escapeSurrogates, type Json, setField, stringifyJson, toPlainJson } from '../base/json.js';
 import { type ColumnType, elementOf, isArray, isSketch, JSON_TYPE, type Value } from '../base/types.js';
@@ -71,7 +70,7 @@ function rendererOf<T>(format: Format<T>): Renderer<T[]> {
   const renderRows = (runs: readonly Rows[]): T[] => {
     const items: T[] = [];
     for (const { shape, from, to } of runs) {
-      const render = getOrCreate(compiled, shape, () => compile(shape));
+      const render = compiled.getOrInsertComputed(shape, () => compile(shape));
       for (let row = from; row < to; row++) items.push(render(row));
     }
     return items;

@@ -1,6 +1,6 @@
 /** The scan query: rows as they are stored, streamed a batch at a time. */
 import * as v from 'valibot';
-import { getOrCreate, splitIntoRuns } from '../base/collections.js';
+import { splitIntoRuns } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
 import { flag, integer, object, oneOf, text, variant } from '../base/schema.js';
 import { internalName, TIME_COLUMN } from '../base/types.js';
@@ -200,7 +200,7 @@ class Scan {
     const wholeRuns = new Map<number, Run>();
     let to = 0;
     return splitIntoRuns(numbers, (number) => number).map((alike) => {
-      const whole = getOrCreate(wholeRuns, alike[0], () => this.runOf(table, source, pieces[alike[0]]));
+      const whole = wholeRuns.getOrInsertComputed(alike[0], () => this.runOf(table, source, pieces[alike[0]]));
       to += alike.length;
       return { ...whole, from: to - alike.length, to };
     });

@@ -1,6 +1,5 @@
 /** The search query: the values of dimensions that match, with the number of rows that have each. */
 import * as v from 'valibot';
-import { groupItems } from '../base/collections.js';
 import { compareScalars } from '../base/compare.js';
 import { invalidInput } from '../base/errors.js';
 import { integer, object, variant } from '../base/schema.js';
@@ -85,7 +84,7 @@ class Search {
     const { start } = bucketsOf(granularity);
     const startOf = ({ segment }: Piece) => (segment?.interval ?? ETERNITY).start;
     const inOrder = allPieces.toSorted((a, b) => startOf(a) - startOf(b));
-    return [...groupItems(inOrder, (piece) => start(startOf(piece)))].map(([bucket, pieces]) => {
+    return [...Map.groupBy(inOrder, (piece) => start(startOf(piece)))].map(([bucket, pieces]) => {
       const isMerged = pieces.length > 1 && granularity.type !== 'all';
       const timestamp = isMerged
         ? timestampFormat(context, granularity)(bucket)
@@ -179,5 +178,5 @@ class Search {
 }
 
 function byPack<P extends Piece>(pieces: readonly P[]): P[][] {
-  return [...groupItems(pieces, ({ segment }) => segment?.pack).values()];
+  return [...Map.groupBy(pieces, ({ segment }) => segment?.pack).values()];
 }

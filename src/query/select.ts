@@ -1,6 +1,6 @@
 /** The select query, as it was in Druid 0.12: stored rows, a page at a time. */
 import * as v from 'valibot';
-import { getOrCreate, splitIntoRuns } from '../base/collections.js';
+import { splitIntoRuns } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
 import { flag, text, variant, warnWhileParsing } from '../base/schema.js';
 import { TIME_COLUMN } from '../base/types.js';
@@ -75,7 +75,7 @@ class Select {
     for (const cursor of cursors) {
       for (const start of bucketStarts([cursor], granularity, execution)) {
         const interval = intersect(cursor.interval, { start, end: next(start) });
-        if (interval) getOrCreate(buckets, start, () => []).push({ ...cursor, interval });
+        if (interval) buckets.getOrInsertComputed(start, () => []).push({ ...cursor, interval });
       }
     }
     return [...buckets];

@@ -1,5 +1,4 @@
 /** Named vectors of one length. Each is loaded or computed when it is first asked for. */
-import { getOrCreate } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
 import type { ByteDictionary } from './dictionary.js';
 import { gather, takeVector } from './take.js';
@@ -76,7 +75,7 @@ export function takeRows(table: Table, rows: Int32Array, scope: Scope): Table {
   const ownRows = () => rows;
   const composedRows = new Map<() => CodeArray, () => CodeArray>();
   const compose = (earlier: () => CodeArray) =>
-    getOrCreate(composedRows, earlier, () => once(() => gather(earlier(), rows, scope)));
+    composedRows.getOrInsertComputed(earlier, () => once(() => gather(earlier(), rows, scope)));
   const columns = new Map<string, Column>();
   for (const [name, column] of table.columns) {
     const { picked } = column;

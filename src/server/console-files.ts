@@ -20,7 +20,7 @@ export async function bundleConsole() {
     minify: true,
     metafile: true,
     format: 'esm',
-    target: 'es2023',
+    target: 'es2024',
   });
   const files: ConsoleFiles = Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
   return { files, metafile };

@@ -1,5 +1,5 @@
 /** Segments and datasources in the forms that Druid's metadata routes give. */
-import { groupItems, sumOf } from '../base/collections.js';
+import { sumOf } from '../base/collections.js';
 import { hasRows, idsOf, type SegmentEntry, segmentId } from '../store/catalog.js';
 import type { Snapshot } from '../store/store.js';
 import { formatInterval } from '../time/interval.js';
@@ -57,5 +57,5 @@ export function dataSourceSummary(segments: readonly SegmentEntry[]) {
 /** The latest interval comes first. */
 export function groupByInterval(segments: readonly SegmentEntry[]): Map<string, SegmentEntry[]> {
   const sorted = segments.toSorted((a, b) => b.interval.start - a.interval.start || b.interval.end - a.interval.end);
-  return groupItems(sorted, (segment) => formatInterval(segment.interval));
+  return Map.groupBy(sorted, (segment) => formatInterval(segment.interval));
 }

@@ -3,7 +3,6 @@
  * old one then makes the whole change visible at once, so a crash leaves the old state or the new. A pack's file goes
  * when neither the catalog, a running query nor a kept version refers to it.
  */
-import { getOrCreate } from '../base/collections.js';
 import { DruidError, messageOf } from '../base/errors.js';
 import { damagedFile, type EncodedPack, PACK_FILE_NAME, Pack, type PackRef } from '../segment/pack.js';
 import { type Catalog, EMPTY_CATALOG, hasRows, type Segment, type SegmentEntry } from './catalog.js';
@@ -38,7 +37,7 @@ export class Snapshot {
   }
 
   packOf(segment: Segment): Pack {
-    return getOrCreate(this.openPacks, segment.pack, () => {
+    return this.openPacks.getOrInsertComputed(segment.pack, () => {
       const ref = this.catalog.packs.find(({ file }) => file === segment.pack);
       if (!ref) throw damagedFile(this.storage.describe(CATALOG_FILE));
       return new Pack(ref, this.storage);

@@ -1,5 +1,4 @@
 /** Which segments a query sees. A newer version hides older ones over just the time that it covers. */
-import { getOrCreate, groupItems } from '../base/collections.js';
 import { compareScalars } from '../base/compare.js';
 import { firstIndex } from '../base/search.js';
 import { condense, ETERNITY, type Interval, intersect, subtract } from '../time/interval.js';
@@ -16,7 +15,7 @@ export class Timeline {
   private readonly visibleByDataSource = new Map<string, Slice[]>();
 
   constructor(entries: readonly SegmentEntry[]) {
-    this.usedByDataSource = groupItems(entries.filter(isUsed), (entry) => entry.dataSource);
+    this.usedByDataSource = Map.groupBy(entries.filter(isUsed), (entry) => entry.dataSource);
   }
 
   /** Those that can be queried. */
@@ -38,7 +37,7 @@ export class Timeline {
   slices(dataSource: string, intervals: readonly Interval[] = [ETERNITY]): Slice[] {
     const entries = this.usedByDataSource.get(dataSource);
     if (!entries) return [];
-    const visible = getOrCreate(this.visibleByDataSource, dataSource, () =>
+    const visible = this.visibleByDataSource.getOrInsertComputed(dataSource, () =>
       visibleSlices(entries).filter((slice): slice is Slice => hasRows(slice.segment)),
     );
     return condense(intervals).flatMap((wanted) =>
@@ -62,7 +61,7 @@ export function inTimeOrder(a: SegmentEntry, b: SegmentEntry): number {
 
 /** `entries` are of one datasource. */
 export function visibleSlices(entries: readonly SegmentEntry[]): Slice<SegmentEntry>[] {
-  const newestFirst = [...groupItems(entries, (entry) => entry.version)].sort(([a], [b]) => compareScalars(b, a));
+  const newestFirst = [...Map.groupBy(entries, (entry) => entry.version)].sort(([a], [b]) => compareScalars(b, a));
   const slices: Slice<SegmentEntry>[] = [];
   let hidden: Interval[] = [];
   for (const [, ofOneVersion] of newestFirst) {

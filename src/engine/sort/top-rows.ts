@@ -1,5 +1,4 @@
 /** Before a sort with a limit, drops in one pass the rows that the first key alone rules out. */
-import { groupItems } from '../../base/collections.js';
 import { portable } from '../../base/portable.js';
 import { firstIndex } from '../../base/search.js';
 import { bind } from '../../expression/bind.js';
@@ -69,7 +68,7 @@ async function keepCandidates(
     execution,
   );
   const found = lanes.flatMap((lane) => Object.entries(lane));
-  const rows = [...groupItems(found, ([partition]) => partition).values()].flatMap((entries) =>
+  const rows = [...Map.groupBy(found, ([partition]) => partition).values()].flatMap((entries) =>
     bestRows(
       entries.map(([, candidates]) => candidates),
       wanted,

@@ -1,5 +1,4 @@
 /** The window operator. It sorts row numbers and adds columns, so an input column that nobody reads is never moved. */
-import { getOrCreate } from '../../base/collections.js';
 import { invalidInput } from '../../base/errors.js';
 import type { Scope } from '../../base/memory.js';
 import { column, type Expr } from '../../expression/expr.js';
@@ -67,7 +66,7 @@ function foldsByFrame(functions: readonly NamedWindowFunction[]) {
     if (definition.kind !== 'fold') continue;
     const { frame, fold } = definition;
     const key = `${frame.unit} ${frame.start} ${frame.end}`;
-    getOrCreate(groups, key, () => ({ frame, folds: [] })).folds.push({ name, fold });
+    groups.getOrInsertComputed(key, () => ({ frame, folds: [] })).folds.push({ name, fold });
   }
   return groups.values();
 }

@@ -3,7 +3,6 @@
  * cares about types is implemented again for each combination of them that turns up.
  */
 import { converter, typeOfJson } from '../../base/cast.js';
-import { getOrCreate } from '../../base/collections.js';
 import type { Json } from '../../base/json.js';
 import { type ColumnType, JSON_TYPE, type Value } from '../../base/types.js';
 import type { Argument, Implementation } from '../definition.js';
@@ -25,7 +24,7 @@ export function byRowType(implement: Implement, result: Argument = { type: JSON_
     if (!isVarying.includes(true)) return implement(args);
     const byTypes = new Map<string, (values: readonly Value[]) => Value>();
     const specializedFor = rememberLast((...types: (ColumnType | '')[]) =>
-      getOrCreate(byTypes, types.join(), () => {
+      byTypes.getOrInsertComputed(types.join(), () => {
         const actual = args.map((arg, index) => (isVarying[index] ? argumentOf(types[index]) : arg));
         const readers = args.map(({ type }, index) => converter(type, actual[index].type));
         const compute = asFunction(implement(actual), actual, result.type);

@@ -1,5 +1,4 @@
 /** What Java's named classes of characters hold, and which characters differ only by case. */
-import { groupItems } from '../../base/collections.js';
 import { notSupported } from '../../base/errors.js';
 import { getField } from '../../base/json.js';
 import { once } from '../../segment/table.js';
@@ -93,7 +92,7 @@ function caseGroupsUpTo(last: number): () => number[][] {
   return once(() => {
     const codes = Array.from({ length: last + 1 }, (_, code) => code);
     const cased = codes.filter((code) => /\p{Changes_When_Casemapped}/u.test(String.fromCodePoint(code)));
-    return [...groupItems(cased, (code) => foldCase(String.fromCodePoint(code))).values()];
+    return [...Map.groupBy(cased, (code) => foldCase(String.fromCodePoint(code))).values()];
   });
 }
 

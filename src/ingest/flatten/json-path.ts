@@ -3,7 +3,7 @@
  * that match, and their values are then taken from the record itself, so that they stay exact.
  */
 import type * as JsonPathly from 'jsonpathly';
-import { getOrCreate, sumOf } from '../../base/collections.js';
+import { sumOf } from '../../base/collections.js';
 import { invalidInput, messageOf, notSupported } from '../../base/errors.js';
 import { getField, isJsonObject, type Json, jsonDouble, toPlainJson } from '../../base/json.js';
 import { show } from '../../base/schema.js';
@@ -106,7 +106,7 @@ function singleValueExtractor(subscripts: readonly Subscript['value'][]): Extrac
 function matcherOf(library: Library, path: string): (record: Json) => Json[] {
   const stepsByPlace = new Map<string, Step[]>();
   const stepsTo = (place: string) =>
-    getOrCreate(stepsByPlace, place, () => stepsOf(subscriptsOf(library, place)) as Step[]);
+    stepsByPlace.getOrInsertComputed(place, () => stepsOf(subscriptsOf(library, place)) as Step[]);
   const needsTimeLimit = USES_REGEX.test(path);
   return (record) => {
     const find = () => library.paths(toPlainJson(record), path);

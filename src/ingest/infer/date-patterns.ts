@@ -1,5 +1,4 @@
 /** Works out from its shape the `timestampSpec` format that would read one value: `3 Jan 2024` gives `d MMM yyyy`. */
-import { getOrCreate } from '../../base/collections.js';
 import type { DateOrder } from './options.js';
 
 export const ISO = 'auto';
@@ -56,7 +55,8 @@ export function patternFinder(): PatternFinder {
   const patterns = new Map<string, { pattern: string | undefined }>();
   return (text, order) => {
     if (ISO_SHAPE.test(text)) return ISO;
-    return getOrCreate(patterns, order + text.replace(/\d/g, '0'), () => ({ pattern: patternOf(text, order) })).pattern;
+    return patterns.getOrInsertComputed(order + text.replace(/\d/g, '0'), () => ({ pattern: patternOf(text, order) }))
+      .pattern;
   };
 }
 

@@ -1,5 +1,4 @@
 /** Tells an input's format from its first bytes and, for a table in text, its delimiter and its header. */
-import { groupItems } from '../../base/collections.js';
 import { invalidInput } from '../../base/errors.js';
 import type { Limits } from '../../base/limits.js';
 import { show } from '../../base/schema.js';
@@ -132,7 +131,7 @@ async function sampleOf(head: string, delimiter: string): Promise<Sample> {
     lastLine += cells.join('').split('\n').length;
     if (filledCells(cells) > 0 && records.push({ cells, firstLine, lastLine }) === RECORDS_LOOKED_AT) break;
   }
-  const byWidth = [...groupItems(records, ({ cells }) => cells.length)];
+  const byWidth = [...Map.groupBy(records, ({ cells }) => cells.length)];
   const [[width, agreeing] = [0, []]] = byWidth.sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || b - a);
   return { delimiter, records, width, agreement: agreeing.length };
 }

@@ -1,5 +1,4 @@
 /** Finds the column that holds the time, and the formats that read all of it. */
-import { getOrCreate } from '../../base/collections.js';
 import { stringifyJson, WholeDouble } from '../../base/json.js';
 import { show } from '../../base/schema.js';
 import { TIME_COLUMN } from '../../base/types.js';
@@ -125,7 +124,9 @@ function chooseOrder(column: SurveyedColumn, survey: Survey, { spell }: Settings
   const parsers = new Map<string, TimestampParser>();
   const timeOf = (text: string, order: DateOrder) => {
     const pattern = patternOf(text, order);
-    return pattern === undefined ? undefined : getOrCreate(parsers, pattern, () => timestampParser(pattern))(text);
+    return pattern === undefined
+      ? undefined
+      : parsers.getOrInsertComputed(pattern, () => timestampParser(pattern))(text);
   };
   const cure = (orders: readonly DateOrder[]) => orders.map((order) => spell('dateOrder', order)).join(' or ');
   let orders: readonly DateOrder[] = DATE_ORDERS;

@@ -1,5 +1,5 @@
 /** What every format writes to: it takes the values of a row one by one, and then keeps or rejects the row. */
-import { getOrCreate, sumOf } from '../../base/collections.js';
+import { sumOf } from '../../base/collections.js';
 import { suggest } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
 import { show } from '../../base/schema.js';
@@ -92,7 +92,7 @@ export class RowCollector {
   }
 
   field(name: string): Field {
-    return getOrCreate(this.fields, name, () => {
+    return this.fields.getOrInsertComputed(name, () => {
       const { timestamp, named, allExcept } = this.selection;
       const isTime = name === timestamp.column;
       const isKept = named.has(name) || (allExcept !== undefined && !allExcept.has(name));

@@ -2,7 +2,7 @@
  * Turns the parts of a load into packs. Neighbouring chunks are grouped to fill a pack, and each group is then read from
  * every part and published as if it had been the whole input. Rows that rollup merges always meet in one group.
  */
-import { fillAscending, groupItems, splitIntoRuns, sumOf } from '../../base/collections.js';
+import { fillAscending, splitIntoRuns, sumOf } from '../../base/collections.js';
 import { firstIndex } from '../../base/search.js';
 import type { Environment } from '../../engine/execution.js';
 import { narrowNumbers } from '../../segment/build-vector.js';
@@ -39,7 +39,7 @@ class Merger {
   }
 
   async merge(): Promise<WrittenCut[]> {
-    const byChunk = groupItems(this.spill.parts.flat(), ({ chunkStart }) => chunkStart);
+    const byChunk = Map.groupBy(this.spill.parts.flat(), ({ chunkStart }) => chunkStart);
     const chunks = [...byChunk].sort(([a], [b]) => a - b);
     const groups = inGroups(chunks, ([, pieces]) => bytesOfPieces(pieces), this.packBytes);
     const groupOfChunk = new Map(groups.flatMap((group, index) => group.map(([start]) => [start, index])));
@@ -104,7 +104,7 @@ class Merger {
         const shares = await division.shareOfEachRow({ times, fields }, execution);
         const shareColumn = [narrowNumbers('LONG', shares, undefined, execution.scope)];
         const table = { times, fields: new Map(fields).set(SHARE_FIELD, shareColumn) };
-        for (const [pack, rows] of groupItems(shares.keys(), (row) => Math.floor(shares[row] / sharesInPack))) {
+        for (const [pack, rows] of Map.groupBy(shares.keys(), (row) => Math.floor(shares[row] / sharesInPack))) {
           piecesByPack[pack].push(await this.write(table, Int32Array.from(rows)));
         }
       });

@@ -1,5 +1,5 @@
 /** Analyses segments one by one. */
-import { groupItems, sumOf } from '../../base/collections.js';
+import { sumOf } from '../../base/collections.js';
 import { type ColumnType, isArray, isComplex, isSketch, TIME_COLUMN } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
 import { checkpoint } from '../../engine/pool.js';
@@ -25,7 +25,7 @@ const BYTES_PER_NUMBER = 8;
 /** `segments` must be distinct. Only one pack is in memory at a time. */
 export async function analyze(segments: readonly Segment[], request: Request, execution: Execution) {
   const analyses: Analysis[][] = [];
-  for (const ofOnePack of groupItems(segments, ({ pack }) => pack).values()) {
+  for (const ofOnePack of Map.groupBy(segments, ({ pack }) => pack).values()) {
     analyses.push(await analyzePack(ofOnePack, request, execution));
   }
   return analyses.flat();

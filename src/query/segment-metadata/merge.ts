@@ -1,6 +1,6 @@
 /** Merges the analyses of several segments into one. */
 import { isDeepStrictEqual } from 'node:util';
-import { groupItems, sumOf } from '../../base/collections.js';
+import { sumOf } from '../../base/collections.js';
 import { compareScalars, nullsFirst } from '../../base/compare.js';
 import type { Json } from '../../base/json.js';
 import { segmentId } from '../../store/catalog.js';
@@ -32,7 +32,7 @@ export function mergeAnalyses(analyses: readonly Analysis[], strategy: MergeStra
 
 function mergeMaps<T>(maps: readonly ReadonlyMap<string, T>[], merge: (versions: T[]) => T): Map<string, T> {
   const entries = maps.flatMap((map) => [...map]);
-  const byName = groupItems(entries, ([name]) => name);
+  const byName = Map.groupBy(entries, ([name]) => name);
   return new Map([...byName].map(([name, named]) => [name, merge(named.map(([, value]) => value))]));
 }
 

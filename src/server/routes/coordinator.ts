@@ -1,6 +1,5 @@
 /** The Coordinator's lists of what is served: datasources, intervals and segments. Only the test kit delays a load. */
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { groupItems } from '../../base/collections.js';
 import { invalidInput } from '../../base/errors.js';
 import { jsonDouble } from '../../base/json.js';
 import { idsOf, type SegmentEntry, segmentId } from '../../store/catalog.js';
@@ -116,7 +115,7 @@ function byInterval(segments: SegmentEntry[], describe: (group: SegmentEntry[]) 
 }
 
 function byDataSource(segments: SegmentEntry[]): Map<string, unknown> {
-  const groups = groupItems(segments, ({ dataSource }) => dataSource);
+  const groups = Map.groupBy(segments, ({ dataSource }) => dataSource);
   return new Map([...groups].map(([name, group]) => [name, sizeAndCount(group)]));
 }
 

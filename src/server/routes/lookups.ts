@@ -1,6 +1,5 @@
 /** The Coordinator's lookup API. A change is on disk, and visible to queries, before its reply is sent. */
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { groupItems } from '../../base/collections.js';
 import { atField, DruidError } from '../../base/errors.js';
 import { json, mapOf, parseRequest, show } from '../../base/schema.js';
 import { DEFAULT_TIER, parseLookup, withLookups } from '../../database/lookups.js';
@@ -89,7 +88,7 @@ function byName<View>(entries: readonly LookupEntry[], view: (entry: LookupEntry
 }
 
 function byTierAndName<View>(entries: readonly LookupEntry[], view: (entry: LookupEntry) => View) {
-  const tiers = [...groupItems(entries, (entry) => entry.tier)];
+  const tiers = [...Map.groupBy(entries, (entry) => entry.tier)];
   return new Map(tiers.map(([tier, ofTier]) => [tier, byName(ofTier, view)]));
 }
 

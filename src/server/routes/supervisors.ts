@@ -1,6 +1,5 @@
 /** The Overlord's supervisor API: `/druid/indexer/v1/supervisor`. Supervisors read the test kit's topics. */
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { groupItems } from '../../base/collections.js';
 import { DruidError, invalidInput } from '../../base/errors.js';
 import { stringifyJson } from '../../base/json.js';
 import type { Warn } from '../../base/warnings.js';
@@ -56,7 +55,7 @@ export function addSupervisorRoutes(app: FastifyInstance, { database, log }: Ser
     (await loadViews()).supervisorStats(streams.existing(id), streams),
   );
   route('get', '/history', () => {
-    const groups = groupItems(changes(), ({ id }) => id);
+    const groups = Map.groupBy(changes(), ({ id }) => id);
     return new Map([...groups].map(([id, ofOne]) => [id, ofOne.map(historyEntry)]));
   });
   route('get', '/:id/history', ({ id, request }) => {

@@ -1,6 +1,5 @@
 /** The tables that a statement can name: datasources, lookups, and those that describe the system. */
 import { commonType } from '../../base/cast.js';
-import { groupItems } from '../../base/collections.js';
 import { invalidInput, suggest } from '../../base/errors.js';
 import { TIME_COLUMN } from '../../base/types.js';
 import type { NamedExpr, Plan } from '../../engine/plan.js';
@@ -61,7 +60,7 @@ function mergedSchema(names: readonly string[], snapshot: Snapshot): TableColumn
     if (schema) return schema;
     throw invalidInput('', `Object '${name}' not found; ${suggest(name, snapshot.timeline.dataSources())}`);
   });
-  return [...groupItems(columns, ({ name }) => name)].map(([name, namesakes]) => ({
+  return [...Map.groupBy(columns, ({ name }) => name)].map(([name, namesakes]) => ({
     name,
     type: namesakes.map(({ type }) => type).reduce(commonType),
   }));
@@ -71,7 +70,7 @@ function mergedSchema(names: readonly string[], snapshot: Snapshot): TableColumn
 function conversions(schema: readonly TableColumn[], slices: readonly Slice[], snapshot: Snapshot): NamedExpr[] {
   const packs = [...new Set(slices.map(({ segment }) => snapshot.packOf(segment)))];
   const allStored = packs.flatMap((pack) => pack.columns);
-  const storedByName = groupItems(allStored, ({ name }) => name);
+  const storedByName = Map.groupBy(allStored, ({ name }) => name);
   const isUniform = ({ name, type }: TableColumn) =>
     storedByName.get(name)?.filter((stored) => stored.type === type).length === packs.length;
   return schema.filter((each) => !isUniform(each)).map(({ name, type }) => ({ name, expr: cast(column(name), type) }));
