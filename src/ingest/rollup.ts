@@ -4,21 +4,20 @@
  */
 import { mapFold } from '../aggregate/fold.js';
 import { planAggregators } from '../aggregate/index.js';
-import { fillAscending } from '../base/collections.js';
 import { compareScalars } from '../base/compare.js';
 import type { Scope } from '../base/memory.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
 import type { Plan } from '../engine/plan.js';
-import { sortWords } from '../engine/sort/sort-words.js';
 import { column, substitute } from '../expression/expr.js';
 import { narrowNumbers } from '../segment/build-vector.js';
-import { lazyColumn, type Table, tableOf, vectorNamed, withColumns } from '../segment/table.js';
+import { lazyColumn, type Table, tableOf, withColumns } from '../segment/table.js';
 import { takeVector } from '../segment/take.js';
 import type { NumberVector, Vector } from '../segment/vector.js';
 import type { Metric, NamedVectors } from './columns.js';
 import { settleEmptyLists } from './empty-lists.js';
+import { indexVector, orderRows } from './row-order.js';
 
 export interface TypedRows {
   /** What decides a row's segment: its chunk, and then its shard if there are any. */
@@ -37,14 +36,10 @@ export interface RolledUp {
 
 export async function rollUp(rows: TypedRows, mergesRows: boolean, execution: Execution): Promise<RolledUp> {
   const { scope } = execution;
-  const longs = (values: Int32Array | Float64Array) => narrowNumbers('LONG', values, undefined, scope);
-  const keyColumns = new Map([[TIME_COLUMN, longs(rows.times)], ...rows.dimensions]);
-  const varyingPlaces = rows.places.map(longs).filter(({ range }) => range?.min !== range?.max);
-  const keys = [...varyingPlaces, ...keyColumns.values()];
-  const order = await sortedRows(keys, rows.times.length, execution);
-  const repeats = mergesRows ? repeatsIn(order, keys, scope) : new Int32Array(0);
+  const keyColumns = new Map([[TIME_COLUMN, narrowNumbers('LONG', rows.times, undefined, scope)], ...rows.dimensions]);
+  const { order, repeats, isInPlace } = await orderRows(rows, [...keyColumns.values()], mergesRows, execution);
   const firstRows = withoutRepeats(order, repeats, scope);
-  const keepsEveryRowInPlace = repeats.length === 0 && isAscending(order);
+  const keepsEveryRowInPlace = repeats.length === 0 && isInPlace;
   const startsSegment = (row: number) =>
     rows.places.some((place) => place[firstRows[row]] !== place[firstRows[row - 1]]);
   const stored = [...keyColumns].map(([name, vector]) => {
@@ -57,39 +52,6 @@ export async function rollUp(rows: TypedRows, mergesRows: boolean, execution: Ex
   const metrics = await foldMetrics(rows.metrics, groups, execution);
   const byName = [...metrics.columns].sort(([a], [b]) => compareScalars(a, b));
   return { table: withColumns(table, byName), firstRows };
-}
-
-function indexVector(values: Int32Array, count: number): NumberVector {
-  return { kind: 'numbers', type: 'LONG', values, range: { min: 0, max: count - 1 } };
-}
-
-async function sortedRows(keys: readonly Vector[], rowCount: number, execution: Execution): Promise<Int32Array> {
-  const named = keys.map((vector, index) => [`key ${index}`, vector] as const);
-  const rows = indexVector(fillAscending(execution.scope.allocate(Int32Array, rowCount)), rowCount);
-  const input: Plan = { kind: 'table', table: tableOf(rowCount, [...named, ['row', rows]]) };
-  const sorted = await collect(
-    { kind: 'sort', input, keys: named.map(([name]) => ({ expr: column(name) })) },
-    execution,
-  );
-  return (vectorNamed(sorted, 'row') as NumberVector).values as Int32Array;
-}
-
-/** The places in `order` whose row equals the one before it in every key. Later keys are read only while some do. */
-function repeatsIn(order: Int32Array, keys: readonly Vector[], scope: Scope): Int32Array {
-  const places = fillAscending(new Int32Array(order.length - 1), 1);
-  let count = places.length;
-  for (const key of keys) {
-    if (count === 0) break;
-    for (const words of sortWords(key, undefined, scope)) {
-      const candidates = count;
-      count = 0;
-      for (let i = 0; i < candidates; i++) {
-        const place = places[i];
-        if (words[order[place]] === words[order[place - 1]]) places[count++] = place;
-      }
-    }
-  }
-  return places.subarray(0, count);
 }
 
 function withoutRepeats(order: Int32Array, repeats: Int32Array, scope: Scope): Int32Array {
@@ -111,11 +73,6 @@ function groupOfEachRow(order: Int32Array, repeats: Int32Array, scope: Scope): I
     groups[order[place]] = place - repeatsSeen;
   }
   return groups;
-}
-
-function isAscending(rows: Int32Array): boolean {
-  for (let place = 1; place < rows.length; place++) if (rows[place] < rows[place - 1]) return false;
-  return true;
 }
 
 /** A column for each metric, with a row for each group in order. */

@@ -4,6 +4,7 @@ import { firstIndex } from '../base/search.js';
 import { TIME_COLUMN } from '../base/types.js';
 import type { Execution } from '../engine/execution.js';
 import { columnsOf } from '../expression/expr.js';
+import { rangeOf } from '../segment/range.js';
 import { bucketsOf } from '../time/granularity.js';
 import { condense, type Interval } from '../time/interval.js';
 import type { RowLedger } from './ledger.js';
@@ -55,6 +56,7 @@ function keptRows(
   ledger: RowLedger,
 ): Int32Array {
   const rows = fillAscending(new Int32Array(times.length));
+  if (!passes && !times.includes(Number.NaN) && (!intervals || areInOne(times, intervals))) return rows;
   const isInside = intervals ? intervalTest(intervals) : () => true;
   let count = 0;
   for (let row = 0; row < times.length; row++) {
@@ -64,6 +66,11 @@ function keptRows(
     else rows[count++] = row;
   }
   return rows.subarray(0, count);
+}
+
+function areInOne(times: Float64Array, intervals: readonly Interval[]): boolean {
+  const { min, max } = rangeOf(times);
+  return intervals.some(({ start, end }) => min >= start && max < end);
 }
 
 /** `intervals` are in order and apart. The one that held the last time is tried first. */

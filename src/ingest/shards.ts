@@ -41,7 +41,7 @@ export async function assignShards(
 ): Promise<Sharding> {
   const { partitioning } = spec;
   const single = { shardCounts: chunks.map(() => 1) };
-  if (partitioning.type !== 'hashed') return single;
+  if (partitioning.type !== 'hashed' || !mayNeedShards(partitioning, chunkOfRow.length)) return single;
   const rowCounts = new Int32Array(chunks.length);
   for (let row = 0; row < chunkOfRow.length; row++) rowCounts[chunkOfRow[row]]++;
   if (!rowCounts.some((count) => mayNeedShards(partitioning, count))) return single;

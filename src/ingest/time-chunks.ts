@@ -1,5 +1,6 @@
 /** Decides which time chunk each row goes to. The segments of a chunk share its interval and its version. */
 import { invalidInput } from '../base/errors.js';
+import { rangeOf } from '../segment/range.js';
 import { gatherInto } from '../segment/take.js';
 import type { Segment } from '../store/catalog.js';
 import type { Timeline } from '../store/timeline.js';
@@ -25,6 +26,9 @@ interface Span extends Interval {
   readonly chunk: number;
 }
 
+/** Input is mostly in order of time, so this many neighbours are mostly in one chunk. */
+const ROWS_AT_ONCE = 1024;
+
 export function assignChunks(times: Float64Array, spec: IngestSpec, timeline: Timeline): Chunking {
   const chunks: TimeChunk[] = [];
   const chunkNumbers = new Map<string, number>();
@@ -42,10 +46,16 @@ export function assignChunks(times: Float64Array, spec: IngestSpec, timeline: Ti
   };
   const chunkOfRow = new Int32Array(times.length);
   let span: Span | undefined;
-  for (let row = 0; row < times.length; row++) {
-    const time = times[row];
+  const chunkAt = (time: number) => {
     if (span === undefined || time < span.start || time >= span.end) span = spanOf(time);
-    chunkOfRow[row] = span.chunk;
+    return span.chunk;
+  };
+  for (let from = 0; from < times.length; from += ROWS_AT_ONCE) {
+    const to = Math.min(times.length, from + ROWS_AT_ONCE);
+    const { min, max } = rangeOf(times.subarray(from, to));
+    const chunk = chunkAt(min);
+    if (span && max < span.end) chunkOfRow.fill(chunk, from, to);
+    else for (let row = from; row < to; row++) chunkOfRow[row] = chunkAt(times[row]);
   }
   return inTimeOrder(chunks, chunkOfRow);
 }

@@ -1,9 +1,11 @@
 /** Makes vectors from values and from other arrays. */
+import { isSharedArrayBuffer } from 'node:util/types';
 import { fillAscending } from '../base/collections.js';
-import type { Scope } from '../base/memory.js';
+import { kindOf, type Scope } from '../base/memory.js';
 import { type ColumnType, isNumeric, isSketch, type Long, type NumericType, type Value } from '../base/types.js';
 import { jsonTextOf } from './codec.js';
 import { NULL_CODE, ValueDictionary } from './dictionary.js';
+import { rangeOf } from './range.js';
 import {
   type CodedVector,
   codeArrayKind,
@@ -11,6 +13,7 @@ import {
   type NumberArray,
   type NumberVector,
   numberArrayKind,
+  type Range,
   safeRange,
   type Vector,
 } from './vector.js';
@@ -34,7 +37,7 @@ function numbersOf(type: NumericType, values: readonly (Long | null)[], scope: S
   return narrowNumbers(type, doubles, nulls, scope);
 }
 
-/** Copies numbers into the narrowest array that holds them. `nulls` must be in shared memory already. */
+/** The numbers in the narrowest shared array that holds them, which may be `source`. `nulls` must be shared already. */
 export function narrowNumbers(
   type: NumericType,
   source: NumberArray,
@@ -43,21 +46,15 @@ export function narrowNumbers(
 ): NumberVector {
   const isWide = source instanceof BigInt64Array;
   const doubles = isWide ? Float64Array.from(source, Number) : source;
-  const range = type === 'LONG' ? measure(doubles, nulls) : undefined;
-  const values = scope.allocate(numberArrayKind(type, range), source.length);
-  if (values instanceof BigInt64Array) values.set(source as BigInt64Array);
-  else values.set(doubles);
+  const range = type === 'LONG' ? rangeOfLongs(rangeOf(doubles, nulls)) : undefined;
+  const kind = numberArrayKind(type, range);
+  const fits = kindOf(source) === kind && isSharedArrayBuffer(source.buffer);
+  const values = fits ? source : scope.allocate(kind, source.length);
+  if (!fits) (values as Float64Array).set((values instanceof BigInt64Array ? source : doubles) as Float64Array);
   return { kind: 'numbers', type, values, nulls: nulls?.includes(1) ? nulls : undefined, range };
 }
 
-function measure(values: Exclude<NumberArray, BigInt64Array>, nulls: Uint8Array | undefined) {
-  let min = Number.POSITIVE_INFINITY;
-  let max = Number.NEGATIVE_INFINITY;
-  for (let row = 0; row < values.length; row++) {
-    if (nulls !== undefined && nulls[row] !== 0) continue;
-    if (values[row] < min) min = values[row];
-    if (values[row] > max) max = values[row];
-  }
+function rangeOfLongs({ min, max }: Range): Range | undefined {
   return min > max ? safeRange(0, 0) : safeRange(min, max);
 }
 

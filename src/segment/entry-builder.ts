@@ -52,8 +52,10 @@ export class EntryBuilder {
     let seen = 0;
     for (let i = 0; i < count; i++) seen ^= slots[(words[records[i]] >>> hashShift) << 1];
     for (let i = 0; i < count; i++) {
-      const entry = slots[((words[records[i]] >>> hashShift) << 1) + 1];
-      seen ^= entries[entry];
+      const hash = words[records[i]];
+      const slot = (hash >>> hashShift) << 1;
+      // A lookup reads the entry only if the hashes agree, which is when their difference has 32 leading zeros.
+      seen ^= entries[slots[slot + 1] & -(Math.clz32(slots[slot] ^ hash) >> 5)];
     }
     entries[0] = seen;
   }

@@ -11,6 +11,9 @@ import { BODY, FIRST_RECORD, LENGTH, type WordTape, wordsIn } from './word-tape.
 const WEIGHTS = fillAscending(new Uint8Array(256));
 WEIGHTS.set([0xf3, 0xf4, 0xee, 0xef, 0xf0, 0xf1, 0xf2], 0xee);
 
+/** Few enough to stay in the processor's cache. */
+const RECORDS_AT_ONCE = 256;
+
 export interface Recoded {
   readonly entries: Entries;
   /** The new code of each old one. */
@@ -18,17 +21,19 @@ export interface Recoded {
 }
 
 /** The records of `tape` must be distinct, and start with their codes. `size` counts them and the null entry. */
-export function sortRecords({ words }: WordTape, size: number): Recoded {
+export function sortRecords({ words, end }: WordTape, size: number): Recoded {
   const records = new Int32Array(size - 1);
   const offsets = new Int32Array(size + 1);
   const newCodes = new Int32Array(size);
   listRecords(words, records);
   radixSort(records, (items, keys, from, to, depth) => loadKeys(words, items, keys, from, to, depth));
-  placeRecords(words, records, offsets, newCodes);
-  // Each entry writes over the padding of the one before, and the last needs room for its own.
-  const buffer = new ArrayBuffer(offsets[size] + 3);
-  copyRecords(words, records, offsets, new DataView(buffer));
-  return { entries: { offsets, bytes: new Uint8Array(buffer, 0, offsets[size]) }, newCodes };
+  // There is room for the padding of every entry, though each writes over that of the one before.
+  const target = new DataView(new ArrayBuffer((end - BODY * records.length) * Int32Array.BYTES_PER_ELEMENT));
+  for (let from = 0; from < records.length; from += RECORDS_AT_ONCE) {
+    placeRecords(words, records, offsets, newCodes, from);
+    copyRecords(words, records, offsets, target, from);
+  }
+  return { entries: { offsets, bytes: new Uint8Array(target.buffer, 0, offsets[size]) }, newCodes };
 }
 
 function listRecords(words: Int32Array, records: Int32Array): void {
@@ -58,19 +63,22 @@ function weightOf(word: number): number {
   return high | (WEIGHTS[(word >>> 16) & 0xff] << 8) | WEIGHTS[word >>> 24];
 }
 
-function placeRecords(words: Int32Array, records: Int32Array, offsets: Int32Array, newCodes: Int32Array): void {
-  for (let code = 1; code <= records.length; code++) {
-    const record = records[code - 1];
-    offsets[code + 1] = offsets[code] + words[record + LENGTH];
-    newCodes[words[record]] = code;
+/** Reads the records once before they are copied. This loop has many cache misses under way at once, and that one few. */
+function placeRecords(words: Int32Array, records: Int32Array, offsets: Int32Array, newCodes: Int32Array, from: number) {
+  const to = Math.min(records.length, from + RECORDS_AT_ONCE);
+  for (let i = from; i < to; i++) {
+    const record = records[i];
+    offsets[i + 2] = offsets[i + 1] + words[record + LENGTH];
+    newCodes[words[record]] = i + 1;
   }
 }
 
-function copyRecords(words: Int32Array, records: Int32Array, offsets: Int32Array, target: DataView): void {
-  for (let code = 1; code <= records.length; code++) {
-    const end = offsets[code + 1];
-    let from = records[code - 1] + BODY;
-    for (let at = offsets[code]; at < end; at += 4) target.setInt32(at, words[from++], true);
+function copyRecords(words: Int32Array, records: Int32Array, offsets: Int32Array, target: DataView, from: number) {
+  const to = Math.min(records.length, from + RECORDS_AT_ONCE);
+  for (let i = from; i < to; i++) {
+    const end = offsets[i + 2];
+    let word = records[i] + BODY;
+    for (let at = offsets[i + 1]; at < end; at += 4) target.setInt32(at, words[word++], true);
   }
 }
 

@@ -11,20 +11,35 @@ export type DictionaryVector = CodedVector | ListVector;
 export type StoredVector = DictionaryVector & { readonly dictionary: ByteDictionary };
 
 const CODES_BETWEEN_LOOKS = 1024;
+/** Codes of any width are copied here, so that the loop that reads them is compiled once. */
+const wideCodes = new Int32Array(CODES_BETWEEN_LOOKS);
 
 /** The codes that occur, in ascending order. The null code is always among them. */
 export function usedCodes(codes: CodeArray, dictionarySize: number): Int32Array {
+  return placesOfOnes(markUsed(codes, dictionarySize));
+}
+
+function markUsed(codes: CodeArray, dictionarySize: number): Uint8Array {
   const isUsed = new Uint8Array(dictionarySize);
   isUsed[NULL_CODE] = 1;
   // A small dictionary is often all seen within the first rows.
   for (let from = 0, firstUnused = 0; from < codes.length && firstUnused >= 0; from += CODES_BETWEEN_LOOKS) {
-    const to = Math.min(codes.length, from + CODES_BETWEEN_LOOKS);
-    for (let i = from; i < to; i++) isUsed[codes[i]] = 1;
+    const some = codes.subarray(from, from + CODES_BETWEEN_LOOKS);
+    wideCodes.set(some);
+    markAll(isUsed, some.length);
     firstUnused = isUsed.indexOf(0, firstUnused);
   }
-  const used = new Int32Array(dictionarySize);
+  return isUsed;
+}
+
+function markAll(isUsed: Uint8Array, count: number): void {
+  for (let i = 0; i < count; i++) isUsed[wideCodes[i]] = 1;
+}
+
+function placesOfOnes(isUsed: Uint8Array): Int32Array {
+  const used = new Int32Array(isUsed.length);
   let count = 0;
-  for (let code = 0; code < dictionarySize; code++) {
+  for (let code = 0; code < isUsed.length; code++) {
     if (isUsed[code] !== 0) used[count++] = code;
   }
   return used.subarray(0, count);
@@ -33,11 +48,10 @@ export function usedCodes(codes: CodeArray, dictionarySize: number): Int32Array 
 /** The vector in its stored form: a sorted dictionary of bytes, with no entry that the rows do not use. */
 export function compactVector(vector: DictionaryVector, scope: Scope): StoredVector {
   const { dictionary } = vector;
-  const used = usedCodes(vector.codes, dictionary.size);
-  if (!(dictionary instanceof ByteDictionary)) return recode(vector, encodeValues(vector, used), scope);
-  return used.length === dictionary.size
-    ? { ...vector, dictionary }
-    : recode(vector, pickEntries(dictionary, used), scope);
+  const isUsed = markUsed(vector.codes, dictionary.size);
+  if (!(dictionary instanceof ByteDictionary)) return recode(vector, encodeValues(vector, placesOfOnes(isUsed)), scope);
+  if (!isUsed.includes(0)) return { ...vector, dictionary };
+  return recode(vector, pickEntries(dictionary, placesOfOnes(isUsed)), scope);
 }
 
 function encodeValues({ type, dictionary }: DictionaryVector, used: Int32Array): Recoded {

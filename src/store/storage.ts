@@ -2,6 +2,7 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { open, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { sumOf } from '../base/collections.js';
 import type { FileReader } from '../segment/pack.js';
 
 export interface Storage extends FileReader {
@@ -48,8 +49,10 @@ export class DiskStorage implements Storage {
   async write(file: string, chunks: readonly Uint8Array[], { isScratch } = { isScratch: false }): Promise<void> {
     const handle = await open(this.describe(file), 'w');
     try {
-      // Unlike `write`, `writeFile` goes on after a short write, and each call starts where the last one ended.
-      for (const chunk of chunks) await handle.writeFile(chunk);
+      const { bytesWritten } = await handle.writev(chunks);
+      // It stops short only at an error, which it does not report once it has written anything. The next write does.
+      const isWhole = bytesWritten === sumOf(chunks, ({ length }) => length);
+      if (!isWhole) await handle.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
       if (!isScratch) await handle.sync();
     } finally {
       await handle.close();

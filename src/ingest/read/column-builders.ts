@@ -1,19 +1,25 @@
 /** Builders for values of one type. They fill a small block of rows, and then keep it in the narrowest array that fits. */
-import type { ArrayKind, TypedArray } from '../../base/memory.js';
 import type { JSON_TYPE } from '../../base/types.js';
-import type { Entries } from '../../segment/dictionary.js';
 import { EntryBuilder } from '../../segment/entry-builder.js';
-import { gatherInto } from '../../segment/take.js';
-import { type CodeArray, codeArrayKind, type NumberVector, numberArrayKind } from '../../segment/vector.js';
+import type { Recoded } from '../../segment/entry-order.js';
+import { rangeOf } from '../../segment/range.js';
+import {
+  type CodeArray,
+  codeArrayKind,
+  type NumberArray,
+  type NumberVector,
+  numberArrayKind,
+} from '../../segment/vector.js';
 import type { WordTape } from '../../segment/word-tape.js';
+import { GrowingArray } from './growing-array.js';
 
 export const BLOCK_ROWS = 1024;
 
-export interface CodedPart {
+export interface CodedPart extends Recoded {
   readonly kind: 'coded';
   readonly type: 'STRING' | typeof JSON_TYPE;
+  /** In order of first appearance. They become the `newCodes` of the sorted entries when they are next copied. */
   readonly codes: CodeArray;
-  readonly entries: Entries;
 }
 
 /** The values of one type, with null in every other row. Its arrays are on the heap, so a worker can return it. */
@@ -30,22 +36,6 @@ export interface ColumnBuilder {
   finish(rowCount: number): FieldPart | undefined;
 }
 
-/** What is kept of a block. */
-export interface Page {
-  readonly firstRow: number;
-  readonly values: TypedArray;
-}
-
-/** Empties `pages` into `target`. */
-export function joinPages<T extends TypedArray>(pages: Page[], target: T): T {
-  for (const { firstRow, values } of pages.splice(0)) (target as Float64Array).set(values as Float64Array, firstRow);
-  return target;
-}
-
-function onHeap<T extends TypedArray>(kind: ArrayKind<T>, lengthOrValues: number | TypedArray): T {
-  return new (kind as unknown as new (from: number | TypedArray) => T)(lengthOrValues);
-}
-
 /** Text waits on the tape until the block ends, and is then looked up all together. */
 export class CodeBuilder implements ColumnBuilder {
   readonly entries = new EntryBuilder();
@@ -53,7 +43,7 @@ export class CodeBuilder implements ColumnBuilder {
   private readonly waitingRecords = new Int32Array(BLOCK_ROWS);
   private readonly waitingRows = new Uint16Array(BLOCK_ROWS);
   private waitingCount = 0;
-  private readonly pages: Page[] = [];
+  private readonly allCodes = new GrowingArray<CodeArray>(Uint8Array);
 
   constructor(
     private readonly type: CodedPart['type'],
@@ -80,7 +70,7 @@ export class CodeBuilder implements ColumnBuilder {
     if (waitingCount === 0 && codes.every((code) => code === 0)) return;
     this.entries.addAll(this.text.words, waitingRecords, waitingCount);
     for (let i = 0; i < waitingCount; i++) codes[waitingRows[i]] = waitingRecords[i];
-    this.pages.push({ firstRow, values: onHeap(codeArrayKind(this.entries.size), codes.subarray(0, rowCount)) });
+    this.allCodes.put(firstRow, codes.subarray(0, rowCount), codeArrayKind(this.entries.size));
     codes.fill(0);
     this.waitingCount = 0;
   }
@@ -90,10 +80,8 @@ export class CodeBuilder implements ColumnBuilder {
   }
 
   finish(rowCount: number): CodedPart | undefined {
-    if (this.pages.length === 0) return undefined;
-    const { entries, newCodes } = this.entries.finish();
-    const codes = joinPages(this.pages, onHeap(codeArrayKind(this.entries.size), rowCount));
-    return { kind: 'coded', type: this.type, entries, codes: gatherInto(newCodes, codes, codes) };
+    if (this.allCodes.isEmpty) return undefined;
+    return { kind: 'coded', type: this.type, codes: this.allCodes.take(rowCount), ...this.entries.finish() };
   }
 }
 
@@ -102,8 +90,8 @@ export class NumberBuilder implements ColumnBuilder {
   private readonly values = new Float64Array(BLOCK_ROWS);
   private readonly nulls = new Uint8Array(BLOCK_ROWS).fill(1);
   private readonly range = { min: Number.POSITIVE_INFINITY, max: Number.NEGATIVE_INFINITY };
-  private readonly valuePages: Page[] = [];
-  private readonly nullPages: Page[] = [];
+  private readonly allValues = new GrowingArray<NumberArray>(Int8Array);
+  private readonly allNulls = new GrowingArray<Uint8Array>(Uint8Array, 1);
 
   constructor(private readonly type: 'LONG' | 'DOUBLE') {}
 
@@ -121,22 +109,16 @@ export class NumberBuilder implements ColumnBuilder {
     const { type, values, nulls, range } = this;
     if (!nulls.includes(0)) return;
     if (type === 'LONG') this.widenRange(rowCount);
-    this.valuePages.push({ firstRow, values: onHeap(numberArrayKind(type, range), values.subarray(0, rowCount)) });
-    this.nullPages.push({ firstRow, values: nulls.slice(0, rowCount) });
+    this.allValues.put(firstRow, values.subarray(0, rowCount), numberArrayKind(type, range));
+    this.allNulls.put(firstRow, nulls.subarray(0, rowCount));
     values.fill(0);
     nulls.fill(1);
   }
 
   private widenRange(rowCount: number): void {
-    const { values, nulls, range } = this;
-    let { min, max } = range;
-    for (let row = 0; row < rowCount; row++) {
-      const value = values[row];
-      if (value < min && nulls[row] === 0) min = value;
-      if (value > max && nulls[row] === 0) max = value;
-    }
-    range.min = min;
-    range.max = max;
+    const { min, max } = rangeOf(this.values.subarray(0, rowCount), this.nulls);
+    this.range.min = Math.min(this.range.min, min);
+    this.range.max = Math.max(this.range.max, max);
   }
 
   bytesFor(rowCount: number): number {
@@ -144,11 +126,11 @@ export class NumberBuilder implements ColumnBuilder {
   }
 
   finish(rowCount: number): NumberVector | undefined {
-    if (this.valuePages.length === 0) return undefined;
+    if (this.allValues.isEmpty) return undefined;
     const { type } = this;
     const range = type === 'LONG' ? this.range : undefined;
-    const values = joinPages(this.valuePages, onHeap(numberArrayKind(type, range), rowCount));
-    const nulls = joinPages(this.nullPages, new Uint8Array(rowCount).fill(1));
+    const values = this.allValues.take(rowCount);
+    const nulls = this.allNulls.take(rowCount);
     return { kind: 'numbers', type, values, nulls: nulls.includes(1) ? nulls : undefined, range };
   }
 }

@@ -8,6 +8,7 @@ import { nullVector } from '../../segment/build-vector.js';
 import { concatVectors, joinCodes } from '../../segment/concat.js';
 import { type Entries, shareEntries } from '../../segment/dictionary.js';
 import { mergeEntries } from '../../segment/entry-order.js';
+import { gatherInto } from '../../segment/take.js';
 import type { Vector } from '../../segment/vector.js';
 import type { RawColumn, RawTable } from '../raw.js';
 import type { FieldPart } from './column-builders.js';
@@ -42,9 +43,14 @@ function joinParts(name: string, type: FieldPart['type'], lanes: readonly Collec
     return concatVectors(pieces, scope);
   }
   const pieces = parts.map((part, lane) =>
-    part?.kind === 'coded' ? part : { entries: NULL_ONLY, codes: new Uint8Array(rowsIn(lane)) },
+    part?.kind === 'coded'
+      ? part
+      : { entries: NULL_ONLY, newCodes: new Int32Array(1), codes: new Uint8Array(rowsIn(lane)) },
   );
   const merged = pieces.length > 1 ? mergeEntries(pieces.map(({ entries }) => entries)) : undefined;
   const dictionary = shareEntries(type, (merged ?? pieces[0]).entries, scope);
-  return { kind: 'coded', type, dictionary, codes: joinCodes(pieces, merged?.newCodes, dictionary.size, scope) };
+  const newCodes = pieces.map((piece, lane) =>
+    merged ? gatherInto(merged.newCodes[lane], piece.newCodes, piece.newCodes) : piece.newCodes,
+  );
+  return { kind: 'coded', type, dictionary, codes: joinCodes(pieces, newCodes, dictionary.size, scope) };
 }

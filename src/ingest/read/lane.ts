@@ -8,7 +8,7 @@ import { withSystemFields } from '../source/system-fields.js';
 import type { Input } from '../source.js';
 import type { Format } from '../spec/spec.js';
 import type { LineRange } from './bytes.js';
-import { type CollectedRows, type LineProblem, RowCollector } from './row-collector.js';
+import { buffersOf, type CollectedRows, type LineProblem, RowCollector } from './row-collector.js';
 import { UnreadableInput } from './text.js';
 
 export interface Lane {
@@ -29,7 +29,7 @@ export interface Wave {
 }
 
 export type LaneResult =
-  | { readonly outcome: 'read'; readonly rows: CollectedRows }
+  | { readonly outcome: 'read'; readonly rows: CollectedRows; readonly ownBuffers: readonly ArrayBuffer[] }
   | { readonly outcome: 'unreadable'; readonly problem: LineProblem }
   /** The range ends inside a quoted cell, so the ranges after it do not start at a row. */
   | { readonly outcome: 'cut' }
@@ -87,7 +87,9 @@ async function readLane(wave: Wave, index: number, pause: (rows: RowCollector) =
   try {
     const isWhole = await decodeRows(rows, { input, format, range, selection, limits, checkpoint, onRead });
     progress.rows[index] = rows.rowsRead;
-    return isWhole ? { outcome: 'read', rows: takeRows(rows, wave, index) } : { outcome: 'cut' };
+    if (!isWhole) return { outcome: 'cut' };
+    const taken = takeRows(rows, wave, index);
+    return { outcome: 'read', rows: taken, ownBuffers: buffersOf(taken) };
   } catch (error) {
     if (interruption instanceof OutOfRoom) return { outcome: 'outOfRoom' };
     if (interruption || !(error instanceof UnreadableInput)) throw interruption ?? error;

@@ -2,13 +2,15 @@
 import { sumOf } from '../../base/collections.js';
 import { suggest } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
+import type { TypedArray } from '../../base/memory.js';
 import { show } from '../../base/schema.js';
 import type { WarningCode } from '../../base/warnings.js';
 import { FIRST_RECORD, WordTape } from '../../segment/word-tape.js';
 import type { FieldSelection, NumbersInText } from '../fields.js';
 import { MOST_BAD_ROWS_SHOWN } from '../report.js';
-import { BLOCK_ROWS, type FieldPart, joinPages, type Page } from './column-builders.js';
+import { BLOCK_ROWS, type FieldPart } from './column-builders.js';
 import { FieldBuilder } from './field-builder.js';
+import { GrowingArray } from './growing-array.js';
 import { TimeCell } from './time-cell.js';
 
 export interface Field {
@@ -44,6 +46,16 @@ export interface CollectedRows {
   readonly findings: ReadonlySet<Finding>;
 }
 
+/** The memory of the rows, which nothing else refers to. */
+export function buffersOf({ times, lines, fields }: CollectedRows): ArrayBuffer[] {
+  const arraysOf = (part: FieldPart): (TypedArray | undefined)[] =>
+    part.kind === 'coded'
+      ? [part.codes, part.newCodes, part.entries.offsets, part.entries.bytes]
+      : [part.values, part.nulls];
+  const arrays = [times, lines, ...[...fields.values()].flat().flatMap(arraysOf)];
+  return arrays.flatMap((array) => (array ? [array.buffer as ArrayBuffer] : []));
+}
+
 /** Something about a file that Druid would not take. */
 export type Finding = Extract<
   WarningCode,
@@ -69,8 +81,8 @@ export class RowCollector {
   private textBeforeRow = FIRST_RECORD;
   private readonly times = new Float64Array(BLOCK_ROWS);
   private readonly lines = new Int32Array(BLOCK_ROWS);
-  private readonly timePages: Page[] = [];
-  private readonly linePages: Page[] = [];
+  private readonly allTimes = new GrowingArray<Float64Array>(Float64Array);
+  private readonly allLines = new GrowingArray<Int32Array>(Int32Array);
   private readonly fields = new Map<string, Field>();
   private readonly time: TimeCell;
   private blankLines = 0;
@@ -149,8 +161,8 @@ export class RowCollector {
   private endBlock(): void {
     const { rowCount: firstRow, row: count } = this;
     for (const { builder } of this.fields.values()) builder?.endBlock(firstRow, count);
-    this.timePages.push({ firstRow, values: this.times.slice(0, count) });
-    this.linePages.push({ firstRow, values: this.lines.slice(0, count) });
+    this.allTimes.put(firstRow, this.times.subarray(0, count));
+    this.allLines.put(firstRow, this.lines.subarray(0, count));
     this.rowCount += count;
     this.row = 0;
     this.text.end = FIRST_RECORD;
@@ -198,8 +210,7 @@ export class RowCollector {
       if (builder) fields.set(name, builder.take(rowCount));
       else if (!isTime) unusedFields.push(name);
     }
-    const times = joinPages(this.timePages, new Float64Array(rowCount));
-    const rows = { times, lines: joinPages(this.linePages, new Int32Array(rowCount)), fields, unusedFields };
+    const rows = { times: this.allTimes.take(rowCount), lines: this.allLines.take(rowCount), fields, unusedFields };
     return { ...rows, bytes, lineCount: this.line - 1, blankLines, unparseable, firstUnparseable, findings };
   }
 

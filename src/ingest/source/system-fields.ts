@@ -26,5 +26,11 @@ function repeated(text: string, rowCount: number): FieldPart {
   const bytes = new TextEncoder().encode(text);
   // The first entry is null.
   const entries = { offsets: Int32Array.of(0, 0, bytes.length), bytes };
-  return { kind: 'coded', type: 'STRING', entries, codes: new Uint8Array(rowCount).fill(1) };
+  return {
+    kind: 'coded',
+    type: 'STRING',
+    entries,
+    newCodes: Int32Array.of(0, 1),
+    codes: new Uint8Array(rowCount).fill(1),
+  };
 }
