@@ -110,14 +110,20 @@ async function buildCode(): Promise<void> {
     plugins,
   });
   writeFileSync(join(out, 'cjs/package.json'), '{ "type": "commonjs" }\n');
+  await bundle({ entryPoints: ['src/import.ts'], outdir: out, format: 'esm' });
+  runNode('scripts/first-run.mjs', join(out, 'import.js'));
+}
+
+function runNode(...args: string[]): void {
+  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' });
+  if (status !== 0) process.exit(1);
 }
 
 /** The same declarations serve both formats: the nearest package.json tells TypeScript which they describe. */
 function buildTypes(): void {
   const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
   const options = ['--emitDeclarationOnly', '--noCheck', '--outDir', join(out, 'esm/types')];
-  const { status } = spawnSync(process.execPath, [tsc, '--project', root, ...options], { stdio: 'inherit' });
-  if (status !== 0) process.exit(1);
+  runNode(tsc, '--project', root, ...options);
   cpSync(join(out, 'esm/types'), join(out, 'cjs/types'), { recursive: true });
 }
 
