@@ -5,6 +5,7 @@ import { type Options, parseOptions, type SectionName, USAGE } from './options.j
 import { printSeries, type Series } from './report.js';
 import { coldSection } from './sections/cold.js';
 import { loadSection } from './sections/load.js';
+import { scaleSection } from './sections/scale.js';
 import { serveSection } from './sections/serve.js';
 import { featuresSection, queriesSection, sqlSection } from './sections/warm.js';
 
@@ -13,6 +14,7 @@ const SECTIONS: Record<SectionName, (options: Options) => Series[]> = {
   features: featuresSection,
   sql: sqlSection,
   load: loadSection,
+  scale: scaleSection,
   cold: coldSection,
   serve: serveSection,
 };

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const DEFAULT_SECTIONS = ['queries', 'features', 'sql', 'load', 'cold'] as const;
+const DEFAULT_SECTIONS = ['queries', 'features', 'sql', 'load', 'scale', 'cold'] as const;
 const SECTION_NAMES = [...DEFAULT_SECTIONS, 'serve'] as const;
 export type SectionName = (typeof SECTION_NAMES)[number];
 
@@ -15,8 +15,9 @@ Sections (default: all but serve)
   features           Each part of the native query language on 50k and 5M rows, warm
   sql                The core queries in SQL beside their native form; joins and windows on 500k and 5M rows
   load               1M rows from a file to disk
+  scale              2M and 20M rows, ordered and shuffled, with peak memory; ten years of daily segments
   cold               Whole processes, from start to exit
-  serve              Starting a server beside starting a real Druid, which needs Java 17 and Maven
+  serve              Starting a server beside starting a real Druid, which needs Java and Maven
 
 Options
   --filter TEXT      Only the measurements whose name contains TEXT

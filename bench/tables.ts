@@ -1,7 +1,7 @@
 /** The benchmark's tables, and how each engine loads one: every row and every column, with no rollup. */
 import { EDIT_DIMENSIONS, EDIT_METRICS, generateEdits } from '../data/generator/edits.js';
 import { generateSales } from '../data/generator/sales.js';
-import type { Extent } from '../data/generator/times.js';
+import { DAY_MILLIS, type Extent, START_MILLIS } from '../data/generator/times.js';
 import type { Load } from './engines/protocol.js';
 
 export const DAYS = 30;
@@ -23,6 +23,20 @@ export const EDITS: Table = {
     ...Object.fromEntries(EDIT_DIMENSIONS.map((name) => [name, name.startsWith('is') ? 'BOOLEAN' : 'VARCHAR'])),
     ...Object.fromEntries(EDIT_METRICS.map((name) => [name, 'INTEGER'])),
     metroCode: 'INTEGER',
+  },
+};
+
+/** Multiplying by a prime that does not divide the span gives every millisecond another place in it. */
+const SHUFFLING_PRIME = 1_000_003;
+
+export const SHUFFLED_EDITS: Table = {
+  ...EDITS,
+  name: 'shuffled-edits',
+  *generate(extent) {
+    for (const edit of generateEdits(extent)) {
+      const offset = ((Date.parse(edit.time) - START_MILLIS) * SHUFFLING_PRIME) % (extent.days * DAY_MILLIS);
+      yield { ...edit, time: new Date(START_MILLIS + offset).toISOString() };
+    }
   },
 };
 
@@ -65,13 +79,13 @@ export function sqlReader(table: Table, file: string): string {
     : `read_json(${common}, format = 'newline_delimited')`;
 }
 
-export function tableLoad(table: Table, file: string): Load {
+export function tableLoad(table: Table, file: string, segmentGranularity = 'day'): Load {
   const spec = {
     dataSchema: {
       dataSource: table.name,
       timestampSpec: { column: 'time', format: 'iso' },
       dimensionsSpec: { dimensions: table.dimensions },
-      granularitySpec: { segmentGranularity: 'day', queryGranularity: 'none', rollup: false },
+      granularitySpec: { segmentGranularity, queryGranularity: 'none', rollup: false },
     },
     ioConfig: {
       type: 'index_parallel',

@@ -54,6 +54,8 @@ export interface Job extends Settings {
 export interface JobResult {
   /** From before the engine opens until its load returns. */
   loadMillis: number;
+  /** The most memory that was resident, in millions of bytes. */
+  peakMegabytes: number;
   body: Row[];
 }
 

@@ -14,7 +14,7 @@ try {
   if (job.load) await engine.load(job.load);
   const loadMillis = performance.now() - start;
   const body = job.question ? (await engine.ask(job.question)).body : [];
-  reply = { value: { loadMillis, body } };
+  reply = { value: { loadMillis, peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6, body } };
 } catch (error) {
   reply = { error: String(error) };
 }

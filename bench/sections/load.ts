@@ -15,7 +15,7 @@ const INPUTS: { name: string; format: Format }[] = [
 ];
 
 /** Asked of a second process, to see that what reached the disk is right. */
-const AUDIT: Question = {
+export const AUDIT: Question = {
   query: groupBy('edits', ['channel'], {
     granularity: 'day',
     aggregations: [
@@ -44,8 +44,8 @@ async function* measureLoads(rows: number, options: Options): AsyncGenerator<Mea
   }
 }
 
-function loadAndAudit(engine: EngineName, load: Load, threads: number): Answer {
+export function loadAndAudit(engine: EngineName, load: Load, threads: number): Answer & { peakMegabytes: number } {
   const settings = { engine, threads, folder: emptyFolder(dataPath('scratch', engine)) };
-  const { loadMillis } = runJob({ ...settings, load });
-  return { millis: loadMillis, body: runJob({ ...settings, question: AUDIT }).body };
+  const { loadMillis, peakMegabytes } = runJob({ ...settings, load });
+  return { millis: loadMillis, peakMegabytes, body: runJob({ ...settings, question: AUDIT }).body };
 }

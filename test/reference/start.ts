@@ -1,4 +1,4 @@
-/** `npm run druid [-- --port N]`: runs a real Apache Druid until interrupted. Needs Java 17 and Maven. */
+/** `npm run druid [-- --port N]`: runs a real Apache Druid until interrupted. Needs Java 25 and Maven 3.10. */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
