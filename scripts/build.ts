@@ -115,7 +115,9 @@ async function buildCode(): Promise<void> {
 }
 
 function runNode(...args: string[]): void {
-  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' });
+  // A build in another folder still finds its dependencies here.
+  const env = { ...process.env, NODE_PATH: join(root, 'node_modules') };
+  const { status } = spawnSync(process.execPath, args, { cwd: root, env, stdio: 'inherit' });
   if (status !== 0) process.exit(1);
 }
 

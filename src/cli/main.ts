@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 /** The `mini-druid` command. Only the code of the chosen command is loaded. */
+import { enableCompileCache } from 'node:module';
 import { DruidError, suggest } from '../base/errors.js';
 import { packageFile, readJsonFile } from './files.js';
 import { USAGE, UsageError } from './flags.js';
@@ -24,6 +25,8 @@ async function main(args: string[]): Promise<void> {
   if (!load) throw new UsageError(`There is no command "${name}"; ${suggest(name, [...COMMANDS.keys()])}`);
   await (await load()).run(rest);
 }
+
+enableCompileCache();
 
 // A reader that has seen enough, as `head` has, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

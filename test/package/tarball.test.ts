@@ -1,7 +1,8 @@
 import { execSync, spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import * as library from '../../src/index.js';
 import { ALL_TIME, jsonLines, manyEdits, TOP_PAGES, taskSpec } from '../database/support.js';
 import { buildBeforeAll, MANIFEST, ROOT } from './support.js';
 
@@ -54,6 +55,20 @@ test.each([
   const { status, stdout, stderr } = node(file);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(JSON.parse(stdout)).toEqual(expected);
+});
+
+test('exports the same from its bytecode, and makes that again for another Node', () => {
+  const folder = join(project, 'node_modules/mini-druid/dist/cjs');
+  const bytecode = () => readdirSync(folder).filter((name) => name.includes('.bytecode'));
+  const kept = bytecode();
+  expect(kept).toHaveLength(1);
+  rmSync(join(folder, kept[0]));
+  writeFileSync(join(project, 'names.mjs'), "console.log(Object.keys(await import('mini-druid')).join())");
+  const names = `${Object.keys(library).sort().join()}\n`;
+  expect(node('names.mjs').stdout).toBe(names);
+  expect(bytecode()).toEqual(kept);
+  writeFileSync(join(folder, kept[0]), 'damaged');
+  expect(node('names.mjs').stdout).toBe(names);
 });
 
 test('types a result by its query, in both module formats', () => {
