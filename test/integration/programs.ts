@@ -22,10 +22,9 @@ export async function run([program, ...args], cwd, variables = {}) {
   }
 }
 
-/** A PATH that starts with these tools of setup.sh. */
-export function pathWith(...tools) {
-  const folders = tools.map((tool) => join(import.meta.dirname, '.tools', tool, 'bin'));
-  const missing = folders.find((folder) => !existsSync(folder));
-  if (missing) throw new Error(`There is no ${missing}; run test/integration/setup.sh`);
-  return [...folders, process.env.PATH].join(delimiter);
+/** A PATH that starts with the Python of setup.sh. */
+export function pathWithPython() {
+  const folder = join(import.meta.dirname, '.tools/python/bin');
+  if (!existsSync(folder)) throw new Error(`There is no ${folder}; run test/integration/setup.sh`);
+  return folder + delimiter + process.env.PATH;
 }

@@ -45,13 +45,7 @@ export const sum = (rows, column) => rows.reduce((total, row) => total + row[col
 
 /** `[key, rows]` pairs, ordered by key. */
 export function groups(rows, keyOf) {
-  const byKey = new Map();
-  for (const row of rows) {
-    const key = keyOf(row);
-    if (!byKey.has(key)) byKey.set(key, []);
-    byKey.get(key).push(row);
-  }
-  return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1));
+  return [...Map.groupBy(rows, keyOf)].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 /** The `count` values of a column whose rows added most, as `{ [column], added }`. */

@@ -32,7 +32,10 @@ export const SOURCES = {
 export async function createProject(folder, source) {
   cpSync(join(import.meta.dirname, 'consumer'), folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{ "private": true }');
-  await run(['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', source, '@types/node@20'], folder);
+  await run(
+    ['npm', 'install', '--engine-strict', '--prefer-offline', '--no-audit', '--no-fund', source, '@types/node@26'],
+    folder,
+  );
   await writeInputs(join(folder, 'inputs'));
 }
 

@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { pathWith, ROOT, run } from '../programs.js';
+import { pathWithPython, ROOT, run } from '../programs.js';
 import { copyRepository, createProject, SOURCES } from './install.js';
 
 const COMPLETE = 'The tour is complete\n';
@@ -20,25 +20,21 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 describe.each(Object.keys(SOURCES))('installed from a %s', (source) => {
   const project = join(folder, source);
 
-  describe.each([20, 22, 24])('on Node %i', (version) => {
-    const inProject = (...command) => run(command, project, { PATH: pathWith(`node${version}`) });
+  // The output has standard error too, so a warning about an experimental part of Node fails this.
+  test.each(['import.mjs', 'require.cjs'])('%s', async (file) => {
+    expect(await run(['node', file], project)).toBe(COMPLETE);
+  });
 
-    test.each(['import.mjs', 'require.cjs'])('%s', async (file) => {
-      expect(await inProject('node', '--version')).toMatch(`v${version}.`);
-      expect(await inProject('node', file)).toBe(COMPLETE);
-    });
-
-    test('npx mini-druid', async () => {
-      const npx = (...args) => inProject('npx', '--no', 'mini-druid', ...args, '--data', `stored-${version}`);
-      await npx('ingest', join(ROOT, 'data/sales.csv'));
-      const sql = "SELECT price FROM sales WHERE __time = TIMESTAMP '2025-01-01 00:02:30.427'";
-      expect(await npx('sql', sql, '--format', 'csv')).toMatch(/^price\s+26\.64\s/);
-    });
+  test('npx mini-druid', async () => {
+    const npx = (...args) => run(['npx', '--no', 'mini-druid', ...args], project);
+    await npx('ingest', join(ROOT, 'data/sales.csv'));
+    const sql = "SELECT price FROM sales WHERE __time = TIMESTAMP '2025-01-01 00:02:30.427'";
+    expect(await npx('sql', sql, '--format', 'csv')).toMatch(/^price\s+26\.64\s/);
   });
 
   test('a wrong query does not compile', async () => {
     cpSync(join(project, 'types.mts'), join(project, 'types.cts'));
-    const options = ['--strict', '--noEmit', '--module', 'node16', '--target', 'es2022', '--types', 'node'];
+    const options = ['--strict', '--noEmit', '--module', 'nodenext', '--types', 'node'];
     expect(await run([join(ROOT, 'node_modules/.bin/tsc'), ...options, 'types.mts', 'types.cts'], project)).toBe('');
   });
 });
@@ -74,7 +70,7 @@ describe('inside a test runner', () => {
     ['pytest', ['pytest'], / 2 passed/],
     ['junit', ['mvn', '--batch-mode', '--no-transfer-progress', 'test'], /Tests run: 2, Failures: 0, Errors: 0/],
   ])('examples/%s', async (name, command, summary) => {
-    const PATH = join(project, 'node_modules/.bin') + delimiter + pathWith('python');
+    const PATH = join(project, 'node_modules/.bin') + delimiter + pathWithPython();
     expect(await run(command, join(project, 'examples', name), { PATH })).toMatch(summary);
   });
 });

@@ -1,8 +1,8 @@
 import static org.junit.jupiter.api.Assertions.*;
 
+import module java.net.http;
+import module java.sql;
 import java.net.URI;
-import java.net.http.*;
-import java.sql.*;
 import org.junit.jupiter.api.*;
 
 class EditsTest {
@@ -32,8 +32,10 @@ class EditsTest {
     var request = HttpRequest.newBuilder(URI.create(url + path))
         .header("Content-Type", "application/json")
         .POST(HttpRequest.BodyPublishers.ofString(json));
-    var response = HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
-    assertTrue(response.statusCode() < 300, response.body());
+    try (var client = HttpClient.newHttpClient()) {
+      var response = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+      assertTrue(response.statusCode() < 300, response.body());
+    }
   }
 
   /** The code under test, which knows only Druid's URL. */
