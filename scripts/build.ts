@@ -22,7 +22,7 @@ const dependencies = Object.keys(JSON.parse(readFileSync(join(root, 'package.jso
 /** Every start loads these. Bundled, they are trimmed to what we use, and there are no files to look for. */
 const NEEDED_AT_START = ['valibot', 'fastest-levenshtein'];
 /** Jest's `require` cannot load these, which have no CommonJS build. */
-const ESM_ONLY = ['hyparquet', 'hyparquet-compressors', 'zstddec'];
+const ESM_ONLY = ['hyparquet', 'hyparquet-compressors'];
 /** The lazy modules that need most of ingestion. */
 const LOADS_DATA = /ingest|load|sql-tasks|consume/;
 

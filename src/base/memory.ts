@@ -184,4 +184,8 @@ export class Scope {
     for (const entry of this.pinned.splice(0)) entry.pins--;
     this.parent?.children.delete(this);
   }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
 }

@@ -34,15 +34,11 @@ export async function run(args: string[]): Promise<void> {
     return (report ? describeLoad(report) : ['The task succeeded']).forEach(say);
   }
 
-  const database = await Database.open(openOptionsOf(flags)).catch((error) => {
+  await using database = await Database.open(openOptionsOf(flags)).catch((error) => {
     if (!(error instanceof FolderInUseError && error.url)) throw error;
     throw heldByServer(error.url);
   });
-  try {
-    describeLoad(await load(database, spec, process.cwd())).forEach(say);
-  } finally {
-    await database.close();
-  }
+  describeLoad(await load(database, spec, process.cwd())).forEach(say);
 }
 
 /** It looks for a request's keys instead of parsing, so that a spec with a typing mistake is not loaded as rows. */

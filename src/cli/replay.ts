@@ -50,23 +50,19 @@ export async function run(args: string[]): Promise<void> {
     throw invalidInput('', `There is no data folder ${flags.data}`);
   const dataDir = flags.data ?? (existsSync(DEFAULT_DATA_DIR) ? DEFAULT_DATA_DIR : undefined);
   // Warnings go into the report, so here they neither print nor refuse.
-  const opened = await Database.open({ ...openOptionsOf(flags), dataDir, strict: false, onWarning: undefined });
-  try {
-    // What `--load` stores stays in the fork.
-    const database = await (await kitOf(opened).tools()).snapshots.fork();
-    await loadSpecs(database, specs);
-    const report = await replayAll(database, files);
-    const { unsupported, failed, withoutData, notPortable } = report.counts;
-    if (totalOf(report) === 0) {
-      const expected = "Druid's request log, a .json file with a query, a .sql file, or a folder of those";
-      throw invalidInput('', `There is no query in ${file}; name ${expected}`);
-    }
-    if (flags.format === 'json') await print([`${indentJson(JSON.stringify(report))}\n`]);
-    else describe(report).forEach(say);
-    if (unsupported + failed + withoutData > 0 || (flags.strict && notPortable > 0)) process.exitCode = 1;
-  } finally {
-    await opened.close();
+  await using opened = await Database.open({ ...openOptionsOf(flags), dataDir, strict: false, onWarning: undefined });
+  // What `--load` stores stays in the fork.
+  const database = await (await kitOf(opened).tools()).snapshots.fork();
+  await loadSpecs(database, specs);
+  const report = await replayAll(database, files);
+  const { unsupported, failed, withoutData, notPortable } = report.counts;
+  if (totalOf(report) === 0) {
+    const expected = "Druid's request log, a .json file with a query, a .sql file, or a folder of those";
+    throw invalidInput('', `There is no query in ${file}; name ${expected}`);
   }
+  if (flags.format === 'json') await print([`${indentJson(JSON.stringify(report))}\n`]);
+  else describe(report).forEach(say);
+  if (unsupported + failed + withoutData > 0 || (flags.strict && notPortable > 0)) process.exitCode = 1;
 }
 
 async function replayAll(database: Database, files: readonly string[]): Promise<Report> {

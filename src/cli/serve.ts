@@ -40,21 +40,17 @@ export async function run(args: string[]): Promise<void> {
   };
   const specs = await Promise.all((flags.load ?? []).map(readSpec));
   const openOptions = openOptionsOf(flags);
-  const database = await Database.open(flags.memory ? { ...openOptions, dataDir: undefined } : openOptions);
-  try {
-    const sampleQuery = flags.sample ? await loadSample(database) : undefined;
-    await loadSpecs(database, specs);
-    const server = await startServer(database, listenOptions);
-    const stopRequested = untilStopSignal();
-    announce(server, database);
-    if (sampleQuery) suggestQuery(server, sampleQuery, listenOptions.credentials !== undefined);
+  await using database = await Database.open(flags.memory ? { ...openOptions, dataDir: undefined } : openOptions);
+  const sampleQuery = flags.sample ? await loadSample(database) : undefined;
+  await loadSpecs(database, specs);
+  const server = await startServer(database, listenOptions);
+  const stopRequested = untilStopSignal();
+  announce(server, database);
+  if (sampleQuery) suggestQuery(server, sampleQuery, listenOptions.credentials !== undefined);
 
-    await stopRequested;
-    if (database.tasks.unfinishedCount > 0) note('Finishing the accepted tasks. Interrupt again to abandon them.');
-    await server.close();
-  } finally {
-    await database.close();
-  }
+  await stopRequested;
+  if (database.tasks.unfinishedCount > 0) note('Finishing the accepted tasks. Interrupt again to abandon them.');
+  await server.close();
 }
 
 /** Leaves alone a datasource of the sample's name, whoever stored it. Returns a query to try. */

@@ -196,6 +196,10 @@ export class Database {
     return this.lifetime.close(this.parts.release);
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
   checkOpen(): void {
     this.lifetime.checkOpen();
   }

@@ -87,13 +87,9 @@ async function loadNow(database: Database, request: LoadRequest): Promise<LoadRe
 
   const { profileOf } = await import('./profile.js');
   const { threads, memoryLimitBytes: memoryLimit, limits, strict, onWarning } = database.settings;
-  const scratch = await Database.open({ threads, memoryLimit, limits, strict, onWarning });
-  try {
-    const report = await runIn(scratch);
-    return { ...report, segments: [], profile: await profileOf(scratch, report) };
-  } finally {
-    await scratch.close();
-  }
+  await using scratch = await Database.open({ threads, memoryLimit, limits, strict, onWarning });
+  const report = await runIn(scratch);
+  return { ...report, segments: [], profile: await profileOf(scratch, report) };
 }
 
 function originOf({ origin }: LoadRequest): TaskOrigin {

@@ -1,11 +1,11 @@
 /** The options of an instance: their meaning, their checks and their defaults. */
 import { statSync } from 'node:fs';
+import { availableParallelism, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { invalidInput, suggest } from '../base/errors.js';
 import { DEFAULT_LIMITS, type Limits } from '../base/limits.js';
 import { show } from '../base/schema.js';
 import type { PortabilityWarning } from '../base/warnings.js';
-import { usableCores, usableMemoryBytes } from './machine.js';
 
 export interface OpenOptions {
   /** The folder that keeps the data, which is created if need be. Without one, the data lives in memory. */
@@ -53,7 +53,7 @@ export function settingsOf(options: OpenOptions): Settings {
   }
   return {
     dataDir: dataDir === undefined ? undefined : resolve(dataDir),
-    threads: threads === undefined ? usableCores() : positiveInteger('threads', threads),
+    threads: threads === undefined ? availableParallelism() : positiveInteger('threads', threads),
     // The other half is left to JavaScript's heaps and the rest of the program.
     memoryLimitBytes: memoryLimit === undefined ? Math.floor(usableMemoryBytes() / 2) : bytesOfSize(memoryLimit),
     strict,
@@ -103,4 +103,9 @@ function bytesOfSize(size: number | string): number {
   const bytes = Math.floor(Number(amount) * 1024 ** (unit ? 'kmgt'.indexOf(unit.toLowerCase()) + 1 : 0));
   if (bytes >= 2 ** 20) return bytes;
   throw invalidInput('memoryLimit', `expected a size of at least 1MB, such as 512MB or 2GB, but got ${show(size)}`);
+}
+
+/** In a container, this is less than the machine has. */
+function usableMemoryBytes(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
 }

@@ -26,21 +26,17 @@ export function collect(plan: Plan, execution: Execution): Promise<Table> {
 export async function* stream(plan: Plan, batchRows: number, execution: Execution): AsyncGenerator<Table> {
   execution.onPlan?.(plan);
   for (const part of partsOf(plan)) {
-    const inPart = withScope(execution, execution.scope.child());
-    try {
-      const view = await part(inPart);
-      const rows = await selectRows(view, inPart);
-      for (let from = 0; from < rows.length; from += batchRows) {
-        await checkpoint(execution);
-        const scope = inPart.scope.child();
-        yield await materialize(
-          withRows(view, rows.subarray(from, from + batchRows), scope),
-          withScope(execution, scope),
-        );
-        scope.close();
-      }
-    } finally {
-      inPart.scope.close();
+    using partScope = execution.scope.child();
+    const inPart = withScope(execution, partScope);
+    const view = await part(inPart);
+    const rows = await selectRows(view, inPart);
+    for (let from = 0; from < rows.length; from += batchRows) {
+      await checkpoint(execution);
+      using scope = partScope.child();
+      yield await materialize(
+        withRows(view, rows.subarray(from, from + batchRows), scope),
+        withScope(execution, scope),
+      );
     }
   }
 }

@@ -36,10 +36,6 @@ export function withScope(execution: Execution, scope: Scope): Execution {
 
 /** Frees what `work` allocated when it ends. */
 export async function inNewScope<T>(environment: Environment, work: (execution: Execution) => Promise<T>): Promise<T> {
-  const scope = environment.memory.openScope();
-  try {
-    return await work({ ...environment, scope });
-  } finally {
-    scope.close();
-  }
+  using scope = environment.memory.openScope();
+  return await work({ ...environment, scope });
 }

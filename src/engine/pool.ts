@@ -50,7 +50,7 @@ class SharedJob<Result> implements JobListener {
   private readonly results: Result[] = [];
   private readonly unfinished: Set<number>;
   private failure?: { readonly error: unknown };
-  private onFinished = () => {};
+  private readonly finished = Promise.withResolvers<void>();
 
   constructor(
     task: Recipe,
@@ -65,9 +65,6 @@ class SharedJob<Result> implements JobListener {
     const { job, board } = this.message;
     const onAbort = () => this.fail(environment.signal.reason);
     const pause = () => checkpoint(environment).then(() => throwIfStopped(board));
-    const finished = new Promise<void>((resolve) => {
-      this.onFinished = resolve;
-    });
     environment.signal.addEventListener('abort', onAbort);
     openJob(this);
     for (const lane of claimLanes(board, MAIN_THREAD)) {
@@ -78,7 +75,7 @@ class SharedJob<Result> implements JobListener {
       }
       this.finishLane(lane);
     }
-    await finished;
+    await this.finished.promise;
     closeJob(job);
     environment.signal.removeEventListener('abort', onAbort);
     if (this.failure) throw this.failure.error;
@@ -106,6 +103,6 @@ class SharedJob<Result> implements JobListener {
 
   private finishLane(lane: number): void {
     this.unfinished.delete(lane);
-    if (this.unfinished.size === 0) this.onFinished();
+    if (this.unfinished.size === 0) this.finished.resolve();
   }
 }

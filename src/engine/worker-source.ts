@@ -2,11 +2,11 @@
  * The worker's code, as one script. A worker that starts from text needs no file path, so it loads wherever a test
  * runner or a bundler has moved us. The build replaces this module with one that holds the finished text.
  */
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 
 export async function workerSource(): Promise<string> {
-  const entry = fileURLToPath(new URL('../worker.ts', import.meta.url));
+  const entry = join(import.meta.dirname, '../worker.ts');
   // A worker shares modules with the pool, but never starts a worker of its own, or runs jq.
   const external = ['../worker-source.js', 'jq-web'];
   const bundle = await build({

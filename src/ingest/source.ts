@@ -1,5 +1,5 @@
 /** Turns a source of any kind into inputs that can be read from this machine. */
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -21,12 +21,8 @@ export async function withInputs<T>(
   use: (inputs: readonly Input[]) => Promise<T>,
 ): Promise<T> {
   if (source.type !== 'http') return use(await listInputs(source, origin));
-  const folder = await mkdtemp(join(tmpdir(), 'mini-druid-'));
-  try {
-    return await use(await download(source, folder, origin, signal));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'mini-druid-'));
+  return await use(await download(source, folder.path, origin, signal));
 }
 
 async function listInputs(source: Exclude<EncodedSource, HttpSource>, origin: TaskOrigin): Promise<Input[]> {

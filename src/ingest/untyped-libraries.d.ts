@@ -18,3 +18,8 @@ declare module 'unbzip2-stream/lib/bzip2.js' {
   };
   export default bzip2;
 }
+
+declare module 'node:zlib' {
+  /** Node has this, and `@types/node` does not yet. */
+  function crc32c(data: Uint8Array): number;
+}

@@ -46,7 +46,7 @@ export async function* renderInPieces<T>(
   environment: Environment,
   render: Renderer<T>,
 ): AsyncGenerator<T> {
-  const scope = environment.memory.openScope();
+  using scope = environment.memory.openScope();
   try {
     for await (const rows of batches({ ...environment, scope })) {
       for (const piece of inPieces(rows)) {
@@ -58,8 +58,6 @@ export async function* renderInPieces<T>(
     // Each expression's depth is limited, but columns that are defined by one another add theirs up.
     if (!isStackOverflow(error)) throw error;
     throw limitExceeded('The query is nested too deeply; shorten its chains of virtual columns or subqueries');
-  } finally {
-    scope.close();
   }
 }
 

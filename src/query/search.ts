@@ -72,7 +72,7 @@ class Search {
     const entries = this.entriesOf(source.pieces);
     for (const dimension of this.dimensionsOf(source, execution)) {
       const unfilled = entries.filter(({ hits }) => hits.length < this.limit);
-      const scope = execution.scope.child();
+      using scope = execution.scope.child();
       await this.addHits(dimension, unfilled, source, withScope(execution, scope));
       scope.close();
     }
@@ -132,16 +132,12 @@ class Search {
     const [{ segment: first }] = pieces;
     if (!first || !this.spec.dataSource.tables) return pieces;
     const scope = execution.scope.child();
-    try {
-      const stored = vectorNamed(execution.snapshot.packOf(first).table(scope), name);
-      if (isArray(stored.type)) {
-        throw invalidInput('searchDimensions', `"${name}" is an array; list only dimensions of strings or numbers`);
-      }
-      if (stored.kind === 'numbers') return pieces;
-      return isComplex(stored.type) ? [] : pieces.filter(({ segment }) => segment && !isAllNull(stored, segment));
-    } finally {
-      scope.close();
+    const stored = vectorNamed(execution.snapshot.packOf(first).table(scope), name);
+    if (isArray(stored.type)) {
+      throw invalidInput('searchDimensions', `"${name}" is an array; list only dimensions of strings or numbers`);
     }
+    if (stored.kind === 'numbers') return pieces;
+    return isComplex(stored.type) ? [] : pieces.filter(({ segment }) => segment && !isAllNull(stored, segment));
   }
 
   private leadingMatches(dimension: Dimension, rows: Plan, entryCount: number): Plan {

@@ -1,5 +1,5 @@
 /** Reads a request that has a file as its body, and the options of a load in its query string. */
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { FastifyRequest } from 'fastify';
@@ -26,15 +26,11 @@ export async function withUpload<T>(
     throw invalidInput(name, 'the request has no body; send the file as the body, with curl as --data-binary @FILE');
   }
   const dataSource = parameter(request, 'name') ?? dataSourceFor(name);
-  const folder = await mkdtemp(join(tmpdir(), 'mini-druid-'));
-  try {
-    const upload = { kind: kindOfFile(name), name, path: join(folder, 'upload'), size: body.length };
-    await writeFile(upload.path, body);
-    const origin = { workingDir: folder, inputRoots: [], upload };
-    return await use({ dataSource, input: name, options: optionsOf(request), spell: spellAsParameter, origin });
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'mini-druid-'));
+  const upload = { kind: kindOfFile(name), name, path: join(folder.path, 'upload'), size: body.length };
+  await writeFile(upload.path, body);
+  const origin = { workingDir: folder.path, inputRoots: [], upload };
+  return await use({ dataSource, input: name, options: optionsOf(request), spell: spellAsParameter, origin });
 }
 
 /** The load checks the names and the values, and reads numbers and flags from their text. */

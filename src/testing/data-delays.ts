@@ -81,8 +81,5 @@ export class DataDelays {
 function handoffOf(before: Catalog, after: Catalog): Handoff {
   const wereUsed = new Set(idsOf(before.segments.filter(isUsed)));
   const areUsed = new Set(idsOf(after.segments.filter(isUsed)));
-  return {
-    added: [...areUsed].filter((id) => !wereUsed.has(id)),
-    retired: [...wereUsed].filter((id) => !areUsed.has(id)),
-  };
+  return { added: [...areUsed.difference(wereUsed)], retired: [...wereUsed.difference(areUsed)] };
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import crc32c from 'crc-32/crc32c.js';
+import { crc32c, zstdCompressSync } from 'node:zlib';
 import snappy from 'snappyjs';
 import { describe, expect, test } from 'vitest';
 import { fileSource, jsonLines, load, nativeTask, open, storedRows } from './support.js';
@@ -12,7 +12,7 @@ const fixture = (name) => readFileSync(new URL(`compressed/${name}`, import.meta
 
 function snappyFrame(type, bytes) {
   const block = type === 0 ? snappy.compress(bytes) : bytes;
-  const checksum = crc32c.buf(bytes);
+  const checksum = crc32c(bytes);
   const header = Buffer.alloc(8);
   header.writeUInt32LE(type + (block.length + 4) * 256);
   header.writeUInt32LE((((checksum >>> 15) | (checksum << 17)) + 0xa282ead8) >>> 0, 4);
@@ -55,6 +55,13 @@ describe.each(Object.entries(FILES))('a .%s file', (extension, bytes) => {
       expect(await storedRows(druid)).toEqual(ROWS);
     }
   });
+});
+
+test('a zstd file of many frames is read to its end, and refused when a later frame lost its start', async () => {
+  const frames = ROWS.map(([t, k]) => zstdCompressSync(`${JSON.stringify({ t, k, padding: ' '.repeat(20_000) })}\n`));
+  const taskOf = (parts) => nativeTask(fileSource('rows.json.zst', Buffer.concat(parts)));
+  expect((await load(taskOf(frames))).rows.map((row) => row.slice(0, 2))).toEqual(ROWS);
+  await expect(load(taskOf(frames.with(30, frames[30].subarray(1))))).rejects.toThrow(/cut short, damaged/);
 });
 
 test('a zip of two files is refused, since Druid would drop one', async () => {

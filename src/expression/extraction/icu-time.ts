@@ -138,8 +138,7 @@ export function icuParser(pattern: string): (text: string) => number | undefined
 }
 
 function literalReader(text: string): Reader {
-  const escaped = text.trim().replace(/[^\w\s]/g, '\\$&');
-  return { syntax: escaped, read: () => {} };
+  return { syntax: RegExp.escape(text.trim()), read: () => {} };
 }
 
 function readerOf({ letter, count }: IcuField, touchesNext: boolean): Reader {

@@ -1,5 +1,7 @@
 /** bzip2, xz and zstd. Each streams, checks its checksums, and reads on through members that were joined into one file. */
-import { cutShort, type Packed, piecesOf } from './packed.js';
+import { Readable } from 'node:stream';
+import { createZstdDecompress } from 'node:zlib';
+import { cutShort, type Packed, PIECE_BYTES, piecesOf } from './packed.js';
 
 const BZIP2_BLOCK_UNIT = 100_000;
 
@@ -50,23 +52,8 @@ export async function* decodeXz(packed: Packed): AsyncIterable<Uint8Array> {
   yield* new XzReadableStream(input);
 }
 
-/** More steps without output than one piece of input has room for empty frames. */
-const MOST_IDLE_ZSTD_STEPS = 2 ** 16;
-
-export async function* decodeZstd(packed: Packed): AsyncIterable<Uint8Array> {
-  const { ZSTDDecoder } = await import('zstddec/stream');
-  const decoder = new ZSTDDecoder();
-  await decoder.init();
-  let idleSteps = 0;
-  function* input() {
-    for (const piece of piecesOf(packed)) {
-      idleSteps = 0;
-      yield piece;
-    }
-  }
-  for (const bytes of decoder.decodeStreaming(input())) {
-    if (bytes.length > 0) yield bytes;
-    // The library does not report damage, but stops advancing.
-    else if (++idleSteps > MOST_IDLE_ZSTD_STEPS) throw new Error('invalid data');
-  }
+export function decodeZstd(packed: Packed): AsyncIterable<Uint8Array> {
+  // By default Node stops quietly at a frame whose first bytes are damaged, and the rest of the file would be lost.
+  const decoder = createZstdDecompress({ chunkSize: PIECE_BYTES, rejectGarbageAfterEnd: true });
+  return Readable.from(piecesOf(packed), { objectMode: false }).compose(decoder);
 }

@@ -1,4 +1,4 @@
-/** Compressed bytes that a decoder asks for a piece at a time. Decoders are synchronous, and so is this. */
+/** Compressed bytes that a decoder asks for a piece at a time. Some decoders cannot wait, so this is synchronous. */
 export interface Packed {
   readonly size: number;
   /** A new buffer, which is short only at the end. */
@@ -7,7 +7,7 @@ export interface Packed {
 
 export type Decoder = (packed: Packed) => AsyncIterable<Uint8Array>;
 
-const PIECE_BYTES = 2 ** 18;
+export const PIECE_BYTES = 2 ** 18;
 
 export function packedBuffer(buffer: Buffer): Packed {
   return { size: buffer.length, read: (position, length) => buffer.subarray(position, position + length) };

@@ -1,4 +1,5 @@
 /** Snappy's framing format, which is that of `.sz` files: frames of a type, a length, a checksum and a block. */
+import { crc32c } from 'node:zlib';
 import { cutShort, type Packed } from './packed.js';
 
 const HEADER_BYTES = 4;
@@ -11,7 +12,6 @@ const STREAM_START = Buffer.from('\xff\x06\x00\x00sNaPpY', 'latin1');
 
 export async function* decodeSnappy(packed: Packed): AsyncIterable<Uint8Array> {
   const { default: snappy } = await import('snappyjs');
-  const { default: crc32c } = await import('crc-32/crc32c.js');
   if (!packed.read(0, STREAM_START.length).equals(STREAM_START)) throw new Error('incorrect header');
   for (let position = 0; position < packed.size;) {
     const header = packed.read(position, HEADER_BYTES);
@@ -25,7 +25,7 @@ export async function* decodeSnappy(packed: Packed): AsyncIterable<Uint8Array> {
     const frame = packed.read(start, position - start);
     const block = frame.subarray(CHECKSUM_BYTES);
     const bytes = type === COMPRESSED ? snappy.uncompress(block, MOST_BLOCK_BYTES) : block;
-    if (masked(crc32c.buf(bytes)) !== frame.readUInt32LE()) throw new Error('incorrect checksum');
+    if (masked(crc32c(bytes)) !== frame.readUInt32LE()) throw new Error('incorrect checksum');
     yield bytes;
   }
 }
