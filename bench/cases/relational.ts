@@ -32,6 +32,20 @@ const CASES: Omit<Case, 'database'>[] = [
         FROM (SELECT RANK() OVER (PARTITION BY store ORDER BY price DESC) AS place FROM sales)
         WHERE place <= ${100 + round}`),
   },
+  {
+    name: 'Rank of every row',
+    ask: (round) =>
+      inBoth(`SELECT SUM(place + ${round}) AS places
+        FROM (SELECT RANK() OVER (PARTITION BY store ORDER BY price DESC) AS place FROM sales)`),
+  },
+  {
+    name: 'Exact distinct count',
+    ask(round) {
+      const sql = `SELECT category, COUNT(DISTINCT customer) AS customers, SUM(quantity + ${round}) AS quantity
+        FROM sales GROUP BY 1 ORDER BY 1`;
+      return { query: `SET useApproximateCountDistinct = FALSE; ${sql}`, sql };
+    },
+  },
 ];
 
 export const RELATIONAL_CASES = CASES.map((queryCase): Case => ({ ...queryCase, database: 'sales' }));

@@ -1,15 +1,8 @@
-/** Runs the `fold` of an `expression` aggregator. Its first input is that function, and the rest are its arguments. */
+/** Holds the accumulators of an `expression` aggregator, whose steps the loop itself computes. */
 import { invalidInput } from '../base/errors.js';
-import { type ColumnType, isComplex, type Value } from '../base/types.js';
-import { ACCUMULATORS_TYPE, type ValueFunction } from '../expression/functions/aggregation/accumulator.js';
+import { isComplex, type Value } from '../base/types.js';
+import { ACCUMULATORS_TYPE } from '../expression/functions/aggregation/accumulator.js';
 import type { ReducerDefinition } from './fold.js';
-
-interface Accumulation {
-  readonly initial: Value;
-  readonly type: ColumnType;
-  readonly skipsNullInputs: boolean;
-  readonly maxSizeBytes: number;
-}
 
 /** As Druid counts it: a byte that tells null, and then a number, or a length and the contents. */
 export function sizeInBytes(value: Value): number {
@@ -25,10 +18,10 @@ function checkSize(value: Value, maxSizeBytes: number): void {
   throw invalidInput('maxSizeBytes', `${problem}; raise it`);
 }
 
-/** The state is empty until a row has been added, and has an accumulator for each segment once they are merged. */
-export const EXPRESSION_REDUCER: ReducerDefinition<Accumulation, Value[]> = {
+/** The state has one accumulator, which each input replaces, and one for each segment once states are merged. */
+export const EXPRESSION_REDUCER: ReducerDefinition<number, Value[]> = {
   name: 'expression',
-  implement: ({ initial, type, skipsNullInputs, maxSizeBytes }) => ({
+  implement: (maxSizeBytes) => ({
     type: ACCUMULATORS_TYPE,
     isPerSegment: true,
     create: () => [],
@@ -36,12 +29,11 @@ export const EXPRESSION_REDUCER: ReducerDefinition<Accumulation, Value[]> = {
       for (const other of others) accumulators.push(other);
       return accumulators;
     },
-    adder: () => {
+    adder: ([{ type }]) => {
       const canGrow = !isComplex(type);
-      return (accumulators, step: ValueFunction, ...inputs: Value[]) => {
-        if (skipsNullInputs && inputs.includes(null)) return accumulators;
-        accumulators[0] = step(accumulators.length === 0 ? initial : accumulators[0], ...inputs);
-        if (canGrow) checkSize(accumulators[0], maxSizeBytes);
+      return (accumulators, value: Value) => {
+        if (canGrow) checkSize(value, maxSizeBytes);
+        accumulators[0] = value;
         return accumulators;
       };
     },

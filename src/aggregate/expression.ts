@@ -3,14 +3,18 @@ import * as v from 'valibot';
 import { atField, invalidInput } from '../base/errors.js';
 import { converted, flag, show, text, variant } from '../base/schema.js';
 import { bind } from '../expression/bind.js';
-import { call, cast, column, columnsOf, type Expr, literal, substitute } from '../expression/expr.js';
-import { type Combination, functionOf, lambda, variable } from '../expression/functions/aggregation/accumulator.js';
+import { and, call, cast, column, columnsOf, type Expr, isNull, literal, not, substitute } from '../expression/expr.js';
+import {
+  type Combination,
+  functionOf,
+  lambda,
+  variable,
+  whole,
+} from '../expression/functions/aggregation/accumulator.js';
 import { functionNamed } from '../expression/functions/index.js';
 import { parseExpression } from '../expression/schema.js';
 import { tableOf } from '../segment/table.js';
 import type { Aggregator } from './aggregator.js';
-import { EXPRESSION_REDUCER } from './expression-reducer.js';
-import { reduction } from './fold.js';
 
 const constant = v.pipe(
   text,
@@ -18,7 +22,7 @@ const constant = v.pipe(
     const expr = parseExpression(source);
     if (columnsOf(expr).size > 0) throw invalidInput('', `expected a constant but got ${show(source)}`);
     const { type, constant: value = null } = bind(expr, tableOf(0, []), new Map());
-    return { source, type, value, expr: literal(type, value) };
+    return { source, type, expr: literal(type, value) };
   }),
 );
 
@@ -103,8 +107,8 @@ function expressionAggregator(spec: Spec): Aggregator {
   const fields = [...columnsOf(body)];
   const inputs = fields.map(column);
   const arrayFields = fields.filter((field) => isUsedAsArray(body, field));
-  const step = call('step_function', [initial.expr, ...inputs], { body, accumulator, fields, arrayFields });
-  const accumulation = { initial: initial.value, type: initial.type, skipsNullInputs: !takesNulls, maxSizeBytes };
+  const next = call('next_accumulator', [initial.expr, ...inputs], { body, accumulator, fields, arrayFields });
+  const filter = takesNulls ? undefined : and(inputs.map((input) => not(isNull(whole(input)))));
   const combiner = lambda([accumulator, partial], over(combine, { [partial]: variable(partial) }));
   const combination: Combination = {
     isSeeded: initial.source !== seed.source,
@@ -114,7 +118,7 @@ function expressionAggregator(spec: Spec): Aggregator {
   return {
     name,
     type: seed.type,
-    folds: [reduction(EXPRESSION_REDUCER, [step, ...inputs], accumulation)],
+    folds: [{ kind: 'accumulate', initial: initial.expr, step: lambda([accumulator], next), maxSizeBytes, filter }],
     state: ([accumulators]) =>
       call('combine_accumulators', [combiner, accumulators, initial.expr, seed.expr], combination),
     finalize: (state) => (finalize ? over(finalize, { o: state }) : state),

@@ -9,6 +9,8 @@ import type { Expr } from '../expression/expr.js';
 /** Rows that fail `filter` are left out. */
 export type Fold = { readonly filter?: Expr } & (
   | { readonly kind: 'count' }
+  /** The distinct values that are not null. A multi-value string gives each of its values. Not for windows. */
+  | { readonly kind: 'countDistinct'; readonly input: Expr }
   /** Skips nulls, and is null when there is nothing else. `input` is converted to `type`. */
   | { readonly kind: 'sum' | 'min' | 'max'; readonly type: NumericType; readonly input: Expr }
   /**
@@ -16,6 +18,11 @@ export type Fold = { readonly filter?: Expr } & (
    * unless `reversesTies`.
    */
   | { readonly kind: 'first' | 'last'; readonly input: Expr; readonly by: Expr; readonly reversesTies?: boolean }
+  /**
+   * In each segment, an accumulator starts as the constant `initial`, and each row replaces it with the result of `step`,
+   * a lambda of the accumulator. The result lists the accumulators of the segments that had a row. Not for windows.
+   */
+  | { readonly kind: 'accumulate'; readonly initial: Expr; readonly step: Expr; readonly maxSizeBytes: number }
   /** Runs the reducer of that name. `options` is plain data. With `mergesStates`, the one input is a state. */
   | {
       readonly kind: 'reduce';
@@ -34,6 +41,8 @@ export function mapFold(fold: Fold, map: (expr: Expr) => Expr): Fold {
   switch (fold.kind) {
     case 'count':
       return { ...fold, filter };
+    case 'accumulate':
+      return { ...fold, filter, step: map(fold.step) };
     case 'reduce':
       return { ...fold, filter, inputs: fold.inputs.map(map) };
     case 'first':
@@ -58,6 +67,8 @@ export interface Reducer<State extends Value = Value> {
   /** It has one input, and the rows where that is null are left out. */
   readonly skipsNull?: boolean;
   create(): State;
+  /** For one that `skipsNull`, and to which neither order nor repeats matter: the state for these numbers, none NaN. */
+  ofSet?(numbers: Float64Array): State;
   /** It may change `state`, and must not change or keep what `other` holds. */
   merge(state: State, other: State): State;
   /**

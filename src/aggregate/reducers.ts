@@ -1,6 +1,7 @@
 /** Every reducer, by name. */
 import { defineMaker } from '../base/portable.js';
 import type { Argument } from '../expression/definition.js';
+import { BIT_SET_REDUCER } from './bit-set.js';
 import { BITWISE_REDUCER } from './bitwise.js';
 import { COLLECTION_REDUCER } from './collection.js';
 import { EXPRESSION_REDUCER } from './expression-reducer.js';
@@ -22,9 +23,10 @@ const REDUCERS = [
   EXPRESSION_REDUCER,
   COLLECTION_REDUCER,
   BITWISE_REDUCER,
+  BIT_SET_REDUCER,
 ];
 
-interface ReducerSite {
+export interface ReducerSite {
   readonly name: string;
   readonly options: unknown;
   readonly inputs: readonly Argument[];
@@ -35,5 +37,7 @@ export const reducerFunctions = defineMaker('reducer', ({ name, options, inputs,
   const definition = REDUCERS.find((candidate) => candidate.name === name);
   if (!definition) throw new Error(`There is no reducer "${name}"`);
   const reducer = definition.implement(options as never) as Reducer;
-  return { ...reducer, add: mergesStates ? reducer.merge : reducer.adder(inputs) };
+  const { create, merge } = reducer;
+  // Loops read this object, so every reducer gives it the same shape.
+  return { reducer, create, merge, add: mergesStates ? merge : reducer.adder(inputs) };
 });

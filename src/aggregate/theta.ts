@@ -5,7 +5,7 @@ import { call, column, type Expr, literal, longLiteral } from '../expression/exp
 import { hashedInput } from '../expression/functions/aggregation/hashed-input.js';
 import { sketchFromText } from '../expression/functions/aggregation/serialized.js';
 import { THETA_TYPE } from '../sketch/formats.js';
-import { addThetaKey, createTheta, mergeTheta, type Theta } from '../sketch/theta.js';
+import { addThetaKey, createTheta, mergeTheta, type Theta, thetaOfKeys } from '../sketch/theta.js';
 import { type Aggregator, unchanged } from './aggregator.js';
 import { type ReducerDefinition, reduction } from './fold.js';
 import { combined, derived, type Operand, optionalName, type PostAggregator } from './post-aggregator.js';
@@ -27,6 +27,7 @@ export const THETA_REDUCER: ReducerDefinition<number, Theta> = {
     type: THETA_TYPE,
     skipsNull: true,
     create: () => createTheta(size),
+    ofSet: (keys) => thetaOfKeys(size, keys),
     merge,
     adder: ([input]) => adderFor(input, add, merge),
   }),

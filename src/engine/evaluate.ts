@@ -9,7 +9,7 @@ import type { Expr } from '../expression/expr.js';
 import { staysOnThread } from '../expression/generate.js';
 import { vectorOf } from '../segment/build-vector.js';
 import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
-import { type Column, type Table, tableOf, takeRows } from '../segment/table.js';
+import { type Column, pickedColumn, type Table, tableOf, takeRows } from '../segment/table.js';
 import { takeVector } from '../segment/take.js';
 import { type CodedVector, numberArrayKind, type Vector } from '../segment/vector.js';
 import type { Execution } from './execution.js';
@@ -139,7 +139,20 @@ function entriesOfOnlyInput(bound: Bound, view: View, scope: Scope) {
   const codes = fillAscending(scope.allocate(Int32Array, vector.dictionary.size));
   // The null entry may be in no row, and a function need not be defined there.
   if (!hasNullCode(column, scope)) codes[NULL_CODE] = NULL_CODE + 1;
-  return { table: tableOf(codes.length, [[name, { ...vector, codes }]]), codes };
+  return { table: tableOf(codes.length, [[name, { ...vector, codes }]]), codes, codesOfRows: vector.codes };
+}
+
+/**
+ * For a costly expression that reads one stored column in full: a column that picks each row's value from those of the
+ * entries. They are computed in order and once for all threads, and their bounds are then known.
+ */
+export async function columnByEntry(bound: Bound, view: View, execution: Execution): Promise<Column | undefined> {
+  const { scope } = execution;
+  const isWorthIt = columnsIn(bound).length > 0 && new RowLoop(view, execution).generator.isCostly(bound);
+  const entries = isWorthIt ? entriesOfOnlyInput(bound, view, scope) : undefined;
+  if (!entries) return undefined;
+  const values = await evaluate(bound, entries.table, execution);
+  return pickedColumn({ vector: () => values }, () => entries.codesOfRows, scope);
 }
 
 /** Finds one row for each combination of input, and computes the expression for those rows alone. */

@@ -7,26 +7,37 @@ import { materialize } from './evaluate.js';
 import { type Execution, withScope } from './execution.js';
 import type { Part, View } from './view.js';
 
+export type Reduction = (view: View, execution: Execution) => Promise<Table>;
+
 /** Reduces each part to a table, frees the part before opening the next, and joins the tables. */
-export async function reduceParts(
-  parts: readonly Part[],
-  execution: Execution,
-  reduce: (view: View, execution: Execution) => Promise<Table>,
-): Promise<Table> {
-  if (parts.length === 1) return reduce(await parts[0](execution), execution);
-  const tables: Table[] = [];
+export async function reduceParts(parts: readonly Part[], execution: Execution, reduce: Reduction): Promise<Table> {
+  const [table] = await reduceInSeveralWays(parts, execution, [reduce]);
+  return table;
+}
+
+/** A table for each reduction, from one opening of the parts. */
+export async function reduceInSeveralWays(parts: readonly Part[], execution: Execution, ways: readonly Reduction[]) {
+  const isOnlyPart = parts.length === 1;
+  const pieces = ways.map((): Table[] => []);
   for (const part of parts) {
-    const inPart = withScope(execution, execution.scope.child());
-    const { rowCount, columns } = await reduce(await part(inPart), inPart);
-    const copies = [...columns].map(([name, column]) => [name, copyOf(column.vector(), execution.scope)] as const);
-    tables.push(tableOf(rowCount, copies));
-    inPart.scope.close();
+    const inPart = isOnlyPart ? execution : withScope(execution, execution.scope.child());
+    const view = await part(inPart);
+    for (const [way, reduce] of ways.entries()) {
+      const table = await reduce(view, inPart);
+      pieces[way].push(isOnlyPart ? table : copyOfTable(table, execution.scope));
+    }
+    if (!isOnlyPart) inPart.scope.close();
   }
-  return concatTables(tables, execution.scope);
+  return pieces.map((tables) => concatTables(tables, execution.scope));
 }
 
 export function collectParts(parts: readonly Part[], execution: Execution): Promise<Table> {
   return reduceParts(parts, execution, materialize);
+}
+
+function copyOfTable({ rowCount, columns }: Table, scope: Scope): Table {
+  const copies = [...columns].map(([name, column]) => [name, copyOf(column.vector(), scope)] as const);
+  return tableOf(rowCount, copies);
 }
 
 /** A dictionary needs no copy, since it lives as long as the query. */

@@ -103,6 +103,8 @@ export type Plan =
       readonly partitionBy: readonly Expr[];
       readonly orderBy: readonly SortKey[];
       readonly functions: readonly NamedWindowFunction[];
+      /** Nobody reads a row whose rank is beyond this, and no function looks past a row's peers. */
+      readonly lastRank?: number;
     }
   /** Passes its input on, and warns if that has more than `mostRows` rows. */
   | {

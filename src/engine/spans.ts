@@ -1,7 +1,7 @@
 /** Runs a kernel over spans of rows, a morsel at a time, on as many threads as the work is worth. */
 import { sumOf } from '../base/collections.js';
 import { defineMaker, type Recipe } from '../base/portable.js';
-import { compileKernel, type Kernel } from '../expression/kernel.js';
+import { compileKernel, type Kernel, type KernelFunction } from '../expression/kernel.js';
 import type { Execution } from './execution.js';
 import { Pace } from './pace.js';
 import { type LaneTask, runLanes } from './pool.js';
@@ -15,7 +15,7 @@ export interface Span {
 
 /**
  * The parameters of a kernel that runs over spans. `output` is an array for the lane, which the caller gets back, and
- * `span` counts the lane's spans.
+ * `span` counts the lane's spans. A span without rows must change nothing but `output`.
  */
 export const SPAN_PARAMETERS = ['from', 'to', 'tag', 'lane', 'output', 'span'];
 
@@ -101,11 +101,14 @@ function packSpans(spans: readonly Span[]): Int32Array {
   return packed;
 }
 
-function spanTask<Item>({ source, isPaced, inputs, lanes }: SpanJob<unknown>): LaneTask<Item[]> {
+function spanTask<Item>({ source, isPaced, inputs: given, lanes }: SpanJob<unknown>): LaneTask<Item[]> {
+  // Frozen copies all have one hidden class, so no later query makes the kernel bail out.
+  const inputs = Object.freeze([...given]);
   const kernel = compileKernel(source);
   return async (lane, checkpoint) => {
     const output: Item[] = [];
     const spans = lanes[lane];
+    if (spans.length > 0) rehearse(kernel, inputs, spans, lane);
     const pace = isPaced ? new Pace() : undefined;
     let rowsToCheckpoint = 0;
     for (let span = 0; span * 3 < spans.length; span++) {
@@ -125,6 +128,22 @@ function spanTask<Item>({ source, isPaced, inputs, lanes }: SpanJob<unknown>): L
     }
     return output;
   };
+}
+
+const REHEARSALS = 128;
+const SHORTEST_REHEARSED_SPAN = 2 ** 13;
+
+/**
+ * V8 records types, and decides to optimize, by how much of a function it has interpreted. Given only long spans, a kernel
+ * is optimized before the code around its loop has types. It bails out there, and then stays in a version that is entered
+ * in mid-loop and is three times slower. Calls without rows prevent and cure that, and cost next to nothing.
+ */
+function rehearse(kernel: KernelFunction, inputs: readonly unknown[], [from, to, tag]: Int32Array, lane: number): void {
+  if (to - from < SHORTEST_REHEARSED_SPAN) return;
+  // The second array shows a kernel that has begun to record what a new output is like.
+  for (const unread of [[], []]) {
+    for (let call = 0; call < REHEARSALS; call++) kernel(inputs, from, from, tag, lane, unread, 0);
+  }
 }
 
 const SPAN_TASK = 'spanTask';

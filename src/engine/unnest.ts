@@ -22,7 +22,11 @@ interface Nested extends Elements {
   readonly codes?: CodeArray;
 }
 
-export async function unnest(source: View, plan: PlanOf<'unnest'>, execution: Execution): Promise<View> {
+export async function unnest(
+  source: View,
+  plan: Omit<PlanOf<'unnest'>, 'kind' | 'input'>,
+  execution: Execution,
+): Promise<View> {
   const { column: added, grouping, distinct, emptiness } = plan;
   const { scope } = execution;
   const bound = bind(resolve(source, added.expr), source.table, execution.lookups);
@@ -81,7 +85,7 @@ async function spread(view: View, nested: Nested, keepsEmpty: boolean, execution
   const hasEmpties = keepsEmpty && counts.flat().some(([, empty]) => empty > 0);
   const empties = hasEmpties ? scope.zeros(Uint8Array, total) : undefined;
   const rows = scope.allocate(Int32Array, total);
-  const { values, copies } = blankLike(nested.elements, total, scope);
+  const { values, copies } = blankLike(nested.elements, total, hasEmpties, scope);
   const writing = new RowLoop(view, execution);
   const { kernel } = writing;
   const copy = copies.map(([from, to]) => `${kernel.array(to)('at')} = ${kernel.array(from)('element')};`);
@@ -99,10 +103,15 @@ async function spread(view: View, nested: Nested, keepsEmpty: boolean, execution
 }
 
 /** A vector for the elements to be copied into, and the arrays to copy from and to. A string that is left out is null. */
-function blankLike(elements: Vector, length: number, scope: Scope): { values: Vector; copies: TypedArray[][] } {
+function blankLike(
+  elements: Vector,
+  length: number,
+  hasGaps: boolean,
+  scope: Scope,
+): { values: Vector; copies: TypedArray[][] } {
   const copies: TypedArray[][] = [];
   const blank = <T extends TypedArray>(array: T) => {
-    const target = scope.zeros(kindOf(array), length);
+    const target = hasGaps ? scope.zeros(kindOf(array), length) : scope.allocate(kindOf(array), length);
     copies.push([array, target]);
     return target;
   };

@@ -53,6 +53,11 @@ export function bindCondition(expr: Expr, table: Table, lookups: Lookups): Bound
   return new Binder(table, lookups).bindRoot('any', expr);
 }
 
+/** Binds a lambda that may also read columns. Its body must use no multi-value string as a single value. */
+export function bindFunction(lambda: Expr, types: readonly ColumnType[], table: Table, lookups: Lookups) {
+  return new Binder(table, lookups).bindLambda(lambda as ExprOf<'lambda'>, types, newContext(newBlock(new Map())));
+}
+
 export function boundLiteral(type: ColumnType, constant: Value, isMultiValue?: boolean): Bound {
   const number = constant ?? 0;
   const range = type === 'LONG' && typeof number === 'number' ? { min: number, max: number } : undefined;
@@ -84,7 +89,7 @@ class Binder {
   }
 
   private bindNewEach(result: EachResult, expr: Expr, block: Block): Bound {
-    const context: Context = { block, lists: new Map(), done: new Map() };
+    const context = newContext(block);
     const whole = this.bind(expr, context);
     const body = result === 'any' ? this.convert(this.oneValueOf(whole, context), 'CONDITION') : whole;
     if (context.lists.size === 0) return body;
@@ -146,16 +151,11 @@ class Binder {
       // The values of `concat(tags, '!')` are gathered first, and then passed on as one array.
       return asArray(this.bindEach('list', arg, context.block));
     });
-    if (lambda) values.unshift(this.bindLambda(lambda, definition, values, context));
+    if (lambda) values.unshift(this.bindLambda(lambda, parameterTypes(lambda, definition, values), context));
     return this.apply(definition, values, options);
   }
 
-  private bindLambda(lambda: ExprOf<'lambda'>, definition: Primitive, rest: readonly Bound[], context: Context): Bound {
-    const types = definition.lambdaParameters?.(rest) ?? [];
-    if (types.length !== lambda.parameters.length) {
-      const problem = `the lambda has ${lambda.parameters.length} parameters; give it ${types.length}`;
-      throw invalidInput(definition.name, problem);
-    }
+  bindLambda(lambda: ExprOf<'lambda'>, types: readonly ColumnType[], context: Context): BoundOf<'lambda'> {
     const parameters = types.map((type) => this.newVariable(type));
     const named = lambda.parameters.map((name, at) => [name, parameters[at]] as const);
     const block = newBlock(new Map([...context.block.variables, ...named]));
@@ -221,8 +221,18 @@ class Binder {
   }
 }
 
+function parameterTypes({ parameters }: ExprOf<'lambda'>, definition: Primitive, rest: readonly Bound[]) {
+  const types = definition.lambdaParameters?.(rest) ?? [];
+  if (types.length === parameters.length) return types;
+  throw invalidInput(definition.name, `the lambda has ${parameters.length} parameters; give it ${types.length}`);
+}
+
 function newBlock(variables: Block['variables']): Block {
   return { variables, eaches: { list: new Map(), any: new Map() } };
+}
+
+function newContext(block: Block): Context {
+  return { block, lists: new Map(), done: new Map() };
 }
 
 function literalOf(bound: Bound): Bound {

@@ -64,6 +64,12 @@ export class Generator {
     return domain && domain.size < this.memoLimit ? this.memoized(bound, domain) : this.compute(bound);
   }
 
+  /** The body of a lambda, with its arguments in the variables of these names. */
+  apply({ parameters, body }: Pick<BoundOf<'lambda'>, 'parameters' | 'body'>, names: readonly string[]): Code {
+    const variables = names.map((name): Variable => ({ name, leaf: { kind: 'open' } }));
+    return this.withVariables(parameters, variables, body);
+  }
+
   /** Every generator over the same table numbers an expression's inputs in the same way. */
   domainOf(bound: Bound): Domain {
     return this.domains.domainOf(bound);
@@ -95,7 +101,7 @@ export class Generator {
   }
 
   /** Whether the value takes more than arithmetic on arrays: a call, or decoding a dictionary entry. */
-  private isCostly(bound: Bound): boolean {
+  isCostly(bound: Bound): boolean {
     return this.costly.getOrInsertComputed(bound, () => {
       const leaf = this.inputs.leafOf(bound);
       if (leaf || bound.kind === 'variable') return leaf?.kind === 'coded';
@@ -156,9 +162,8 @@ export class Generator {
   }
 
   private lambda(parameters: readonly number[], body: Bound): string {
-    const variables = parameters.map((): Variable => ({ name: this.kernel.newName('v'), leaf: { kind: 'open' } }));
-    const code = this.withVariables(parameters, variables, body);
-    return `((${variables.map(({ name }) => name).join(', ')}) => ${boxed(code)})`;
+    const names = parameters.map(() => this.kernel.newName('v'));
+    return `((${names.join(', ')}) => ${boxed(this.apply({ parameters, body }, names))})`;
   }
 
   private withVariables(ids: readonly number[], variables: readonly Variable[], body: Bound): Code {

@@ -61,7 +61,8 @@ export class KernelBuilder {
   /** Without captures, a kernel does only arithmetic on arrays. */
   hasCaptures = false;
   private readonly inputs: Portable<unknown>[] = [];
-  private readonly constants = new Set<string>();
+  /** The text of each, by name. */
+  private readonly constants = new Map<string, string>();
   private readonly declarations: string[] = [];
   private readonly accessors = new Map<TypedArray, Accessor>();
   private nameCount = 0;
@@ -83,7 +84,7 @@ export class KernelBuilder {
       const arena = arenaBuffers().indexOf(array.buffer as SharedArrayBuffer);
       if (arena < 0) throw new Error('A kernel was given an array that is not in shared memory');
       const kind = kindNameOf(array);
-      this.constants.add(`const ${kind}_${arena} = view('${kind}', ${arena});`);
+      this.constants.set(`${kind}_${arena}`, `view('${kind}', ${arena})`);
       const offset = this.number(array.byteOffset / array.BYTES_PER_ELEMENT);
       // Without the `| 0`, V8 checks each sum for overflow, which costs a simple loop a third of its time.
       return (index) => `${kind}_${arena}[(${offset} + ${index}) | 0]`;
@@ -99,7 +100,7 @@ export class KernelBuilder {
 
   /** A buffer that is made once for each thread, and shared by all calls of the kernel. */
   scratch(name: string, text: string): string {
-    this.constants.add(`const ${name} = ${text};`);
+    this.constants.set(name, text);
     return name;
   }
 
@@ -121,7 +122,11 @@ export class KernelBuilder {
 
   build(name: string, parameters: readonly string[], body: string): Kernel {
     const signature = `function ${name}(${['inputs', ...parameters].join(', ')})`;
-    const lines = ["'use strict';", ...this.constants, `return ${signature} {`, ...this.declarations, body, '};'];
+    const constants = [...this.constants].map(([name, text]) => `const ${name} = ${text}, outer_${name} = ${name};`);
+    // Inside nested loops V8 sees a constant array only through a local, and is three times slower without.
+    const locals = [...this.constants.keys()].map((name) => `const ${name} = outer_${name};`);
+    const statements = [...this.declarations, '{', ...locals, body, '}'];
+    const lines = ["'use strict';", ...constants, `return ${signature} {`, ...statements, '};'];
     if (sumOf(lines, (line) => line.length) > LONGEST_SOURCE) throw expressionTooLarge();
     return { source: lines.join('\n'), inputs: [...this.inputs] };
   }

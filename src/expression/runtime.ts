@@ -47,7 +47,7 @@ export const entrySearcher = defineMaker(
 );
 
 /** An array of its own for each thread. */
-export const emptyArray = defineMaker('emptyArray', (length: number): Value[] => new Array(length));
+export const emptyArray = defineMaker('emptyArray', (length: number): Value[] => new Array(length).fill(undefined));
 
 type List = readonly Value[] | null;
 

@@ -92,6 +92,11 @@ const GROUPINGS = [
     (row) => row.sizes.map((size) => [size]),
   ],
   [
+    'the name of the day',
+    computed("timestamp_format(__time, 'EEE')", 'STRING'),
+    (row) => [[new Date(row.time).toUTCString().slice(0, 3)]],
+  ],
+  [
     'a joined column',
     {
       dataSource: {
@@ -192,11 +197,116 @@ describe.each([
       expect(batches.flatMap(({ events }) => events)).toEqual(expected.map(({ added, time }) => [added, time]));
     });
 
+    test('accumulates an expression in each segment, through null and past 2^53', async () => {
+      const steps = (name, initialValue, fold, combine) => ({
+        type: 'expression',
+        name,
+        fields: [],
+        initialValue,
+        fold,
+        combine,
+      });
+      const aggregations = [
+        steps('wide', '0', '__acc + id * 8', '__acc + wide'),
+        steps('latest', '0.0', 'price', 'latest'),
+        steps('letters', '0', '__acc + strlen(tags)', '__acc + letters'),
+        steps('days', '0', '1', '__acc + days'),
+      ];
+      const query = { queryType: 'groupBy', ...OVER_EDITS, filter, dimensions: ['channel'], aggregations };
+      const expected = groups(rows, ({ channel }) => [[channel]]).map(({ rows }) => ({
+        wide: BigInt.asIntN(64, sumOf(rows.map(({ id }) => BigInt(id) * 8n))),
+        letters: sumOf(rows.map(({ tags }) => tags.join('').length)),
+        days: new Set(rows.map(({ time }) => Math.floor(time / DAY))).size,
+        ...(options.loads === 1 && { latest: rows.at(-1).price }),
+      }));
+      const events = (await druid.query(query)).map(({ event }) => ({ ...event, wide: BigInt(event.wide) }));
+      expect(events).toMatchObject(expected);
+    });
+
+    test('sums a function of one column', async () => {
+      const aggregations = [
+        { type: 'longSum', name: 'sizes', expression: 'fold((x, total) -> total + x, sizes, 0)' },
+        { type: 'longMax', name: 'longest', expression: 'strlen(channel)' },
+      ];
+      const [{ result }] = await druid.query({ queryType: 'timeseries', ...OVER_EDITS, filter, aggregations });
+      const longest = fold(
+        present(rows, 'channel').map(({ length }) => length),
+        Math.max,
+      );
+      expect(result).toEqual({ sizes: sumOf(rows.flatMap(({ sizes }) => sizes)), longest });
+    });
+
+    test.each([16, 1024, 65_536])('makes the same theta sketch of size %d from a set as row by row', async (size) => {
+      const sketchOf = (fieldName) => ({
+        type: 'thetaSketch',
+        name: fieldName,
+        fieldName,
+        size,
+        shouldFinalize: false,
+      });
+      const query = {
+        queryType: 'groupBy',
+        ...OVER_EDITS,
+        filter,
+        dimensions: ['channel'],
+        aggregations: [sketchOf('whole'), { ...AGGREGATIONS[4], aggregator: sketchOf('start') }],
+      };
+      // With `id`, the expressions have too many combinations of input for a set.
+      const [fromSets, byRow] = await Promise.all(
+        ["''", "if(id == 1, 'never', '')"].map((suffix) => {
+          const virtualColumns = [
+            { type: 'expression', name: 'whole', expression: `concat(user, ${suffix})` },
+            {
+              type: 'expression',
+              name: 'start',
+              expression: `concat(substring(if(user == 'user7', null, user), 0, 6), ${suffix})`,
+            },
+          ];
+          return druid.query({ ...query, virtualColumns });
+        }),
+      );
+      expectRows(fromSets, byRow);
+    });
+
     test('sums longs past 2^53 exactly', async () => {
       const aggregations = [{ type: 'longSum', name: 'sum', fieldName: 'id' }];
       const [{ result }] = await druid.query({ queryType: 'timeseries', ...OVER_EDITS, filter, aggregations });
       expect(BigInt(result.sum)).toBe(BigInt.asIntN(64, sumOf(rows.map(({ id }) => BigInt(id)))));
     });
+  });
+
+  test('counts distinct values exactly, beside other aggregates', async () => {
+    const answer = await druid.sql(`SET useApproximateCountDistinct = FALSE;
+      SELECT channel, COUNT(DISTINCT page), COUNT(DISTINCT price), COUNT(DISTINCT tags),
+        COUNT(DISTINCT "user") FILTER (WHERE added > 4895), SUM(added), LATEST("user"),
+        ARRAY_LENGTH(ARRAY_AGG(DISTINCT added > 0))
+      FROM edits GROUP BY 1`);
+    const count = (values) => new Set(values).size;
+    const expected = groups(EDITS, ({ channel }) => [[channel]]).map(({ keys, rows }) => [
+      ...keys,
+      count(present(rows, 'page')),
+      count(present(rows, 'price')),
+      count(rows.flatMap(({ tags }) => tags)),
+      count(
+        present(
+          rows.filter(({ added }) => added > 4895),
+          'user',
+        ),
+      ),
+      sumOf(present(rows, 'added')),
+      rows.at(-1).user,
+      count(rows.map(({ added }) => (added === null ? null : added > 0))),
+    ]);
+    expectRows(answer.map(Object.values), expected);
+  });
+
+  test.each(['price DESC', 'added, id DESC', 'page'])('keeps the top of each partition by %s', async (order) => {
+    const ranked = `SELECT __time, RANK() OVER w AS place, ROW_NUMBER() OVER w AS line
+      FROM edits WINDOW w AS (PARTITION BY channel, added > 0 ORDER BY ${order}, __time)`;
+    const [thinned, whole] = await Promise.all(
+      ['place', 'place + 0'].map((place) => druid.sql(`SELECT * FROM (${ranked}) WHERE ${place} BETWEEN 2 AND 9`)),
+    );
+    expectRows(thinned, whole);
   });
 
   test('reports an error only for a row that passes the filter', async () => {

@@ -1,28 +1,28 @@
 /** Compiles each fold into statements of the aggregation loop, and reads its result afterwards. */
 import type { Fold, FoldOf } from '../../aggregate/fold.js';
-import { reducerFunctions } from '../../aggregate/reducers.js';
-import { portable } from '../../base/portable.js';
 import type { NumericType, Value } from '../../base/types.js';
 import { bind, bindCondition } from '../../expression/bind.js';
-import { type Bound, describe } from '../../expression/bound.js';
-import { ALWAYS, allOf, boxed, type Code, NEVER, negate, truthOf } from '../../expression/code.js';
+import type { Bound } from '../../expression/bound.js';
+import { ALWAYS, allOf, type Code, NEVER, negate, truthOf } from '../../expression/code.js';
 import { cast, type Expr } from '../../expression/expr.js';
-import { type Generator, staysOnThread } from '../../expression/generate.js';
-import { vectorOf } from '../../segment/build-vector.js';
+import type { Generator } from '../../expression/generate.js';
 import { type Column, lazyColumn, type Table, takeRows } from '../../segment/table.js';
 import { takeOrNull } from '../../segment/take.js';
 import { isInt32, type Range, safeRange } from '../../segment/vector.js';
 import { evaluate } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import { rowsIn } from '../spans.js';
-import { CellLayout } from './cells.js';
+import { CellLayout, guarded } from './cells.js';
 import type { Grouping } from './grouping.js';
+import { accumulate, reduce } from './reductions.js';
 
 /** The merged state, once every row has been added. */
 export interface Outcome {
   readonly groupCount: number;
   /** One cell of each group. */
   read(cell: number): Float64Array;
+  /** What one lane left in a cell that is never merged. Slots that the lanes share count as the first lane's. */
+  inLane(lane: number, slot: number, cell: number): number | undefined;
   /** Each lane's states of one reducer, by slot. A slot that no row reached has none. */
   statesOf(reducer: number): readonly (readonly (Value | undefined)[])[];
   slotOf(group: number): number;
@@ -46,9 +46,9 @@ export class Accumulators {
   private readonly rowCount: number;
 
   constructor(
-    private readonly generator: Generator,
-    private readonly grouping: Pick<Grouping, 'view' | 'keys' | 'slotCount'>,
-    private readonly execution: Execution,
+    readonly generator: Generator,
+    readonly grouping: Pick<Grouping, 'view' | 'keys' | 'slotCount'>,
+    readonly execution: Execution,
   ) {
     this.table = grouping.view.table;
     this.rowCount = rowsIn(grouping.view.spans);
@@ -59,7 +59,11 @@ export class Accumulators {
       case 'count':
         return this.count(fold);
       case 'reduce':
-        return this.reduce(fold);
+        return reduce(fold, this);
+      case 'accumulate':
+        return accumulate(fold, this);
+      case 'countDistinct':
+        throw new Error('A distinct count is a grouping of its own, and no part of a loop');
       case 'first':
       case 'last':
         return this.pick(fold);
@@ -68,12 +72,12 @@ export class Accumulators {
     }
   }
 
-  private bind(expr: Expr): Bound {
+  bind(expr: Expr): Bound {
     return bind(expr, this.table, this.execution.lookups);
   }
 
   /** The name of a number that is 1 when the row passes the filter and has a value, or `1` when every row does. */
-  private weightOf(filter: Expr | undefined, input?: Code): string {
+  weightOf(filter: Expr | undefined, input?: Code): string {
     const condition = filter && this.generator.generate(bindCondition(filter, this.table, this.execution.lookups));
     const tests = [condition ? truthOf(condition).isTrue : ALWAYS, negate(input?.isNull ?? NEVER)];
     const test = allOf(tests, (condition?.isPure ?? true) && (input?.isPure ?? true));
@@ -93,7 +97,7 @@ export class Accumulators {
     const bound = this.bind(cast(input, type));
     const range = kind === 'sum' ? rangeOfSum(bound.range, this.rowCount) : bound.range;
     if (type === 'LONG' && !range) {
-      return this.reduce({ kind: 'reduce', reducer: 'wideLong', inputs: [cast(input, type)], options: kind, filter });
+      return this.add({ kind: 'reduce', reducer: 'wideLong', inputs: [cast(input, type)], options: kind, filter });
     }
     const code = this.generator.generate(bound);
     const weight = this.weightOf(filter, code);
@@ -157,49 +161,6 @@ export class Accumulators {
       return lazyColumn(() => takeOrNull(values, positions, scope));
     };
   }
-
-  private reduce({ reducer: name, inputs, options, filter, mergesStates }: FoldOf<'reduce'>): ResultReader {
-    const { kernel } = this.generator;
-    const bounds = inputs.map((input) => this.bind(input));
-    const functions = portable(reducerFunctions, { name, options, inputs: bounds.map(describe), mergesStates });
-    const { type, create, merge, isPerSegment, skipsNull } = functions.value;
-    if (staysOnThread(type) || bounds.some((bound) => bound.constant && staysOnThread(bound.type))) kernel.keepLocal();
-    this.isPerSegment ||= Boolean(isPerSegment && !mergesStates);
-    const index = this.reducers.length;
-    const reducer = kernel.capture(functions, name);
-    const add = kernel.declare('add', `${reducer}.add`);
-    const states = kernel.declare(
-      'states',
-      `output[${index}] ??= new Array(${kernel.number(this.grouping.slotCount)})`,
-    );
-    this.reducers.push({ reducer, states });
-    const codes = bounds.map((bound) => this.generator.generate(bound));
-    const weight = this.weightOf(filter, skipsNull ? codes[0] : undefined);
-    const values = codes.map((code) => (skipsNull ? code.value : boxed(code)));
-    const update = `{
-      const state = ${states}[slot];
-      const updated = ${add}(${[`state === undefined ? ${reducer}.create() : state`, ...values].join(', ')});
-      if (updated !== state) ${states}[slot] = updated;
-    }`;
-    this.layout.updates.push(() => guarded(weight, update));
-    return ({ groupCount, statesOf, slotOf }) =>
-      lazyColumn(() => {
-        const lanes = statesOf(index);
-        const merged = Array.from({ length: groupCount }, (_, group) => {
-          let state: Value | undefined;
-          for (const lane of lanes) {
-            const other = lane[slotOf(group)];
-            if (other !== undefined) state = state === undefined ? other : merge(state, other);
-          }
-          return state === undefined ? create() : state;
-        });
-        return vectorOf(type, merged, this.execution.scope);
-      });
-  }
-}
-
-function guarded(weight: string, statement: string): string {
-  return weight === '1' ? statement : `if (${weight} !== 0) ${statement}`;
 }
 
 /** Doubles add longs exactly only while every partial sum is a safe integer. */

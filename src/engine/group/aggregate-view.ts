@@ -1,17 +1,20 @@
 /** Aggregates one view, in one generated loop that filters each row, finds its slot and updates every fold. */
 import type { Scope } from '../../base/memory.js';
 import type { Value } from '../../base/types.js';
-import { combineDomains } from '../../expression/domain.js';
+import { bind } from '../../expression/bind.js';
+import { cast, column } from '../../expression/expr.js';
 import { KernelBuilder } from '../../expression/kernel.js';
-import { type Column, lazyColumn, type Table, tableOf, takeRows } from '../../segment/table.js';
+import { type Column, lazyColumn, type Table, tableOf, takeRows, withColumns } from '../../segment/table.js';
+import { columnByEntry } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import type { NamedExpr, NamedFold } from '../plan.js';
 import { RowLoop } from '../row-loop.js';
 import { keepRows } from '../select-rows.js';
 import { dealSpans, laneCountFor, morselsOf, rowsIn, runSpans, SPAN_PARAMETERS, type Span, wholeOf } from '../spans.js';
-import type { View } from '../view.js';
+import { isWhole, unusedName, type View } from '../view.js';
 import { Accumulators, type Outcome } from './accumulators.js';
 import type { CellLayout } from './cells.js';
+import { slotOfKeys } from './dense-keys.js';
 import { type DenseGrouping, type Grouping, groupRows, type SparseGrouping } from './grouping.js';
 
 /** A worker returns its reducers' states by copying them, which for more than this costs more than it gains. */
@@ -23,11 +26,12 @@ const MOST_SLOTS_FOR_SPARE_LANES = 2 ** 14;
 
 /** `keys` and `folds` are over the columns of the view's table. */
 export async function aggregateView(
-  view: View,
+  source: View,
   keys: readonly NamedExpr[],
-  folds: readonly NamedFold[],
+  givenFolds: readonly NamedFold[],
   execution: Execution,
 ): Promise<Table> {
+  const { view, folds } = await withInputsByEntry(source, givenFolds, execution);
   const exprs = keys.map(({ expr }) => expr);
   const grouping = await groupRows(view, exprs, execution);
   const loop = new RowLoop(grouping.view, execution);
@@ -49,6 +53,7 @@ export async function aggregateView(
   const outcome: Outcome = {
     groupCount,
     read: (cell) => readCell(cells, layout.width, cell, slots, execution.scope),
+    inLane: (lane, slot, cell) => cells[(lane * grouping.slotCount + slot) * layout.width + cell],
     statesOf: (reducer) => states.map((lane) => lane[reducer] ?? []),
     slotOf: (group) => slots?.[group] ?? group,
   };
@@ -56,6 +61,21 @@ export async function aggregateView(
   const columns = new Map(keys.map(({ name }, index) => [name, keyColumns[index]]));
   for (const [index, { name }] of folds.entries()) columns.set(name, await readers[index](outcome));
   return { rowCount: groupCount, columns };
+}
+
+/** Makes a column of each input to a sum, a minimum or a maximum that is best computed by dictionary entry. */
+async function withInputsByEntry(view: View, givenFolds: readonly NamedFold[], execution: Execution) {
+  let { table } = view;
+  const folds = [...givenFolds];
+  for (const [index, { name, fold }] of givenFolds.entries()) {
+    if (!('type' in fold) || fold.filter || !isWhole(view)) continue;
+    const computed = await columnByEntry(bind(cast(fold.input, fold.type), table, execution.lookups), view, execution);
+    if (!computed) continue;
+    const columnName = unusedName(table, `input ${index}`);
+    table = withColumns(table, [[columnName, computed]]);
+    folds[index] = { name, fold: { ...fold, input: column(columnName) } };
+  }
+  return { view: { ...view, table }, folds };
 }
 
 function planLanes(grouping: Grouping, { reducers, isPerSegment }: Accumulators, execution: Execution): Span[][] {
@@ -100,8 +120,7 @@ function denseLoop(grouping: DenseGrouping, loop: RowLoop, accumulators: Accumul
   // With one slot for the whole span, its cells stay in registers.
   if (grouping.isSlotPerSpan) return [locate('tag'), load, loop.forEachRow(update), store].join('\n');
   // All of a row's loads come before its stores. Mixed, they can stall the processor, which measured 2.5 times slower.
-  const digits = grouping.keys.map((key) => ({ size: key.size, index: () => key.digit(generator) }));
-  return loop.forEachRow([locate(combineDomains(digits, kernel).index()), load, update, store].join('\n'));
+  return loop.forEachRow([locate(slotOfKeys(grouping.keys, generator)), load, update, store].join('\n'));
 }
 
 function sparseLoop(grouping: SparseGrouping, { kernel }: RowLoop, accumulators: Accumulators, cells: Float64Array) {

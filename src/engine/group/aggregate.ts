@@ -1,23 +1,55 @@
-/** The aggregate operator. Several parts are aggregated one by one, and then their results are aggregated again. */
-import { type Fold, mapFold } from '../../aggregate/fold.js';
-import { column } from '../../expression/expr.js';
+/**
+ * The aggregate operator. Several parts are aggregated one by one, and then their results are aggregated again. An exact
+ * distinct count groups by its value as well, and the number of those groups joins the partial results.
+ */
+import { EXPRESSION_REDUCER } from '../../aggregate/expression-reducer.js';
+import { type Fold, type FoldOf, mapFold, reduction } from '../../aggregate/fold.js';
+import { column, FALSE, isNull, not } from '../../expression/expr.js';
+import { concatTables } from '../../segment/concat.js';
 import type { Table } from '../../segment/table.js';
 import type { Execution } from '../execution.js';
-import { reduceParts } from '../parts.js';
+import { type Reduction, reduceInSeveralWays } from '../parts.js';
 import type { NamedExpr, NamedFold, PlanOf } from '../plan.js';
-import { type Part, resolve, type View, viewOf } from '../view.js';
+import { unnest } from '../unnest.js';
+import { filterView, type Part, projectView, resolve, type View, viewOf } from '../view.js';
 import { aggregateView } from './aggregate-view.js';
 
+const VALUE: NamedExpr = { name: 'value', expr: column('value') };
+
 export async function aggregate(parts: readonly Part[], { keys, folds }: PlanOf<'aggregate'>, execution: Execution) {
-  if (parts.length === 1) return aggregateOutputs(await parts[0](execution), keys, folds, execution);
+  const distinct = folds.flatMap(({ fold }, index) => (fold.kind === 'countDistinct' ? { fold, index } : []));
+  if (parts.length === 1 && distinct.length === 0) {
+    return aggregateOutputs(await parts[0](execution), keys, folds, execution);
+  }
   const partialKeys = keys.map(({ expr }, index) => ({ name: `key ${index}`, expr }));
   const partialFolds = folds.flatMap(({ fold }, index) => partialsOf(fold, `fold ${index}`));
-  const partials = await reduceParts(parts, execution, (view, inPart) =>
-    aggregateOutputs(view, partialKeys, partialFolds, inPart),
-  );
-  const finalKeys = keys.map(({ name }, index) => ({ name, expr: column(partialKeys[index].name) }));
+  const [partials, ...values] = await reduceInSeveralWays(parts, execution, [
+    (view, inPart) => aggregateOutputs(view, partialKeys, partialFolds, inPart),
+    ...distinct.map(({ fold }) => distinctValues(partialKeys, fold)),
+  ]);
+  const tables = [partials];
+  const sameKeys = partialKeys.map(asColumn);
+  for (const [at, { index }] of distinct.entries()) {
+    const unique =
+      parts.length > 1 ? await aggregateView(viewOf(values[at]), [...sameKeys, VALUE], [], execution) : values[at];
+    const count: NamedFold = { name: `fold ${index}`, fold: { kind: 'count', filter: not(isNull(VALUE.expr)) } };
+    tables.push(await aggregateView(viewOf(unique), sameKeys, [count], execution));
+  }
+  const finalKeys = keys.map(({ name }, index) => ({ name, expr: sameKeys[index].expr }));
   const finalFolds = folds.map(({ name, fold }, index) => ({ name, fold: foldOfPartials(fold, `fold ${index}`) }));
-  return aggregateView(viewOf(partials), finalKeys, finalFolds, execution);
+  return aggregateView(viewOf(concatTables(tables, execution.scope)), finalKeys, finalFolds, execution);
+}
+
+const asColumn = ({ name }: NamedExpr): NamedExpr => ({ name, expr: column(name) });
+
+/** A row for each combination of the keys and the fold's value. */
+function distinctValues(keys: readonly NamedExpr[], { input, filter }: FoldOf<'countDistinct'>): Reduction {
+  const columns = [...keys, { ...VALUE, expr: input }];
+  return async (view, execution) => {
+    const counted = projectView(filter ? filterView(view, filter) : view, columns);
+    const singles = await unnest(counted, { column: VALUE, grouping: true }, execution);
+    return aggregateOutputs(singles, columns.map(asColumn), [], execution);
+  };
 }
 
 function aggregateOutputs(
@@ -34,8 +66,9 @@ function aggregateOutputs(
   );
 }
 
-/** A first or last value has to bring along what it was chosen by. */
+/** A distinct count starts from 0, and a first or last value has to bring along what it was chosen by. */
 function partialsOf(fold: Fold, name: string): NamedFold[] {
+  if (fold.kind === 'countDistinct') return [{ name, fold: { kind: 'count', filter: FALSE } }];
   if (fold.kind !== 'first' && fold.kind !== 'last') return [{ name, fold }];
   const best: Fold = {
     kind: fold.kind === 'first' ? 'min' : 'max',
@@ -53,12 +86,15 @@ function foldOfPartials(fold: Fold, name: string): Fold {
   const input = column(name);
   switch (fold.kind) {
     case 'count':
+    case 'countDistinct':
       return { kind: 'sum', type: 'LONG', input };
     case 'first':
     case 'last':
       return { kind: fold.kind, input, by: column(`${name} by`), reversesTies: fold.reversesTies };
+    case 'accumulate':
+      return foldOfPartials(reduction(EXPRESSION_REDUCER, [], fold.maxSizeBytes), name);
     case 'reduce':
-      return { kind: 'reduce', reducer: fold.reducer, options: fold.options, inputs: [input], mergesStates: true };
+      return { ...fold, inputs: [input], mergesStates: true, filter: not(isNull(input)) };
     default:
       return { kind: fold.kind, type: fold.type, input };
   }

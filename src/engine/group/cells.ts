@@ -4,6 +4,11 @@ import type { Scope } from '../../base/memory.js';
 /** Gives the text of one cell of a slot. */
 export type CellText = (cell: number) => string;
 
+/** The statement, for the rows whose weight is not 0. */
+export function guarded(weight: string, statement: string): string {
+  return weight === '1' ? statement : `if (${weight} !== 0) ${statement}`;
+}
+
 export class CellLayout {
   private readonly identities: number[] = [];
   private readonly cellsByKey = new Map<unknown, number>();

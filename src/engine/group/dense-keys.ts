@@ -2,6 +2,7 @@
 import type { Scope } from '../../base/memory.js';
 import { type Bound, columnIn } from '../../expression/bound.js';
 import { NEVER } from '../../expression/code.js';
+import { combineDomains } from '../../expression/domain.js';
 import type { Generator } from '../../expression/generate.js';
 import { distinctRows } from '../../segment/distinct.js';
 import { originOf } from '../../segment/table.js';
@@ -40,6 +41,12 @@ export async function denseKey(bound: Bound, view: View, execution: Execution): 
     digit: (generator) => generator.kernel.array(digits)(generator.domainOf(bound).index()),
     decode: (found) => takeVector(values, gather(examples, found, scope), scope),
   };
+}
+
+/** The text of the number that the current row's digits make. */
+export function slotOfKeys(keys: readonly DenseKey[], generator: Generator): string {
+  const digits = keys.map(({ size, digit }) => ({ size, index: () => digit(generator) }));
+  return combineDomains(digits, generator.kernel).index();
 }
 
 function codedKey(bound: Bound, vector: CodedVector): DenseKey {

@@ -65,5 +65,5 @@ function narrowed(plan: Plan, needed: ReadonlySet<string>, isOrderSeen: boolean)
 
 function seesOrder(fold: Fold): boolean {
   if (fold.kind === 'reduce') return fold.reducer !== HYPER_UNIQUE_REDUCER.name;
-  return fold.kind === 'first' || fold.kind === 'last';
+  return fold.kind === 'first' || fold.kind === 'last' || fold.kind === 'accumulate';
 }

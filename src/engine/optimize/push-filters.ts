@@ -1,5 +1,7 @@
 /** Moves each condition as close to the data as it can go, and turns equalities across a join into its keys. */
+import { TIME_COLUMN } from '../../base/types.js';
 import { and, columnsOf, conjunctsOf, type Expr, substitute, TRUE } from '../../expression/expr.js';
+import { ETERNITY } from '../../time/interval.js';
 import { filtered, type Plan, type PlanOf } from '../plan.js';
 import { outputsOf } from './columns.js';
 import { joinKeyOf, type Side, sideFinder } from './join-keys.js';
@@ -35,7 +37,9 @@ export function pushFilters(plan: Plan, conditions: readonly Expr[]): Plan {
     case 'window': {
       // A condition that is false for every row also saves computing those rows.
       const constants = conditions.filter((condition) => columnsOf(condition).size === 0);
-      return where({ ...plan, input: pushFilters(plan.input, constants) }, conditions);
+      const pushed = { ...plan, input: pushFilters(plan.input, constants) };
+      if (pushed.kind !== 'window') return where(pushed, conditions);
+      return where({ ...pushed, lastRank: lastRankOf(pushed, conditions) }, conditions);
     }
   }
 }
@@ -52,11 +56,19 @@ function split<Item>(items: readonly Item[], test: (item: Item) => boolean): [pa
   return [items.filter(test), items.filter((item) => !test(item))];
 }
 
+/** For the usual way to ask for the top of each partition: a condition such as `place <= 3` above the window. */
+function lastRankOf({ functions }: PlanOf<'window'>, conditions: readonly Expr[]): number | undefined {
+  if (!functions.every(({ function: { kind } }) => kind === 'rank' || kind === 'rowNumber')) return undefined;
+  const allowed = functions.flatMap(({ name }) => conditions.map((condition) => intervalsOf(condition, name)));
+  const end = Math.min(...allowed.map((intervals) => intervals?.at(-1)?.end ?? ETERNITY.end));
+  return end < ETERNITY.end ? Math.max(0, end - 1) : undefined;
+}
+
 function pushIntoScan(plan: PlanOf<'scan'>, conditions: readonly Expr[]): Plan {
   let { slices } = plan;
   const rest: Expr[] = [];
   for (const condition of conditions) {
-    const intervals = intervalsOf(condition);
+    const intervals = intervalsOf(condition, TIME_COLUMN);
     if (intervals) slices = slicesWithin(slices, intervals);
     else rest.push(condition);
   }

@@ -1,23 +1,28 @@
 /** Reads a condition on the time column as intervals, so that a scan can skip segments and search within the rest. */
-import { TIME_COLUMN } from '../../base/types.js';
 import type { Expr } from '../../expression/expr.js';
 import type { Slice } from '../../store/timeline.js';
 import { condense, ETERNITY, type Interval, intersect, subtract } from '../../time/interval.js';
 
 const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=', '==': '==' };
 
-/** Exactly the times at which the condition is true, if it says nothing else. A stored time is never null. */
-export function intervalsOf(condition: Expr, done = new Map<Expr, Interval[] | undefined>()): Interval[] | undefined {
+/** Exactly the values of a column at which the condition is true, if it says nothing else. They are longs, never null. */
+export function intervalsOf(
+  condition: Expr,
+  columnName: string,
+  done = new Map<Expr, Interval[] | undefined>(),
+): Interval[] | undefined {
   // Subqueries can put one subtree in many places.
   const ofOperand = (operand: Expr) => {
-    if (!done.has(operand)) done.set(operand, intervalsOf(operand, done));
+    if (!done.has(operand)) done.set(operand, intervalsOf(operand, columnName, done));
     return done.get(operand);
   };
   if (condition.kind === 'each') return ofOperand(condition.body);
   if (condition.kind !== 'call') return undefined;
   const { name, args } = condition;
-  if (Object.hasOwn(MIRRORED, name))
-    return compared(name, args[0], args[1]) ?? compared(MIRRORED[name], args[1], args[0]);
+  if (Object.hasOwn(MIRRORED, name)) {
+    const side = args.findIndex((arg) => arg.kind === 'column' && arg.name === columnName);
+    return side < 0 ? undefined : compared(side === 0 ? name : MIRRORED[name], args[1 - side]);
+  }
   if (name !== '&&' && name !== '||' && name !== '!') return undefined;
   const operands = args.map(ofOperand);
   if (!operands.every((operand) => operand !== undefined)) return undefined;
@@ -29,8 +34,7 @@ function complement(intervals: readonly Interval[]): Interval[] {
   return subtract(ETERNITY, condense(intervals));
 }
 
-function compared(operator: string, subject: Expr, limit: Expr): Interval[] | undefined {
-  if (subject.kind !== 'column' || subject.name !== TIME_COLUMN) return undefined;
+function compared(operator: string, limit: Expr): Interval[] | undefined {
   if (limit.kind !== 'literal' || limit.type !== 'LONG' || typeof limit.value !== 'number') return undefined;
   const time = limit.value;
   if (operator === '==') return [{ start: time, end: time + 1 }];

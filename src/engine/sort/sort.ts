@@ -32,13 +32,7 @@ export async function sort(parts: readonly Part[], order: Order, wanted: number,
 /** Gives at least the first `wanted` rows for each value of the first key. */
 export function sortEach(parts: readonly Part[], order: Order, wanted: number, execution: Execution): Promise<View> {
   const [per, key] = order.keys;
-  const thin =
-    (part: Part): Part =>
-    async (inPart) => {
-      const view = await part(inPart);
-      return thinEachToTop(view, resolve(view, per.expr), { ...key, expr: resolve(view, key.expr) }, wanted, inPart);
-    };
-  return sort(key && !key.comparator ? parts.map(thin) : parts, order, Number.POSITIVE_INFINITY, execution);
+  return sort(thinEachToTop(parts, [per.expr], key, wanted), order, Number.POSITIVE_INFINITY, execution);
 }
 
 async function sortView(source: View, order: Order, wanted: number, execution: Execution): Promise<View> {

@@ -6,16 +6,15 @@ import { type Bound, columnIn } from '../../expression/bound.js';
 import type { Code } from '../../expression/code.js';
 import type { Expr } from '../../expression/expr.js';
 import { NULL_CODE } from '../../segment/dictionary.js';
-import { distinctRows } from '../../segment/distinct.js';
 import { originOf } from '../../segment/table.js';
-import { columnOf, isPlainNumber } from '../evaluate.js';
+import { isPlainNumber } from '../evaluate.js';
 import type { Execution } from '../execution.js';
+import { type DenseKey, denseKey, slotOfKeys } from '../group/dense-keys.js';
 import type { SortKey } from '../plan.js';
 import { RowLoop } from '../row-loop.js';
 import { timesOf } from '../scan.js';
-import { narrow } from '../select-rows.js';
-import { lanesOf, rowsIn, runSpans, type Span } from '../spans.js';
-import { isSortedTime, type View, withRows } from '../view.js';
+import { dealSpans, laneCountFor, morselsOf, rowsIn, runSpans, type Span } from '../spans.js';
+import { isSortedTime, type Part, resolve, type View, withRows } from '../view.js';
 import { bestRows, type Candidates, candidateKeeper } from './candidates.js';
 import { isInCodeOrder, isNumericOrder } from './sort-words.js';
 
@@ -32,16 +31,31 @@ export async function thinToTop(source: View, key: SortKey, wanted: number, exec
   const view = canTrim ? { ...source, spans: source.spans.map((span) => trim(span, source, key, wanted)) } : source;
   if (!isWorthIt(view)) return view;
 
-  return keepCandidates(view, bound, key, wanted, undefined, execution);
+  return keepCandidates(view, bound, key, wanted, [], execution);
 }
 
-/** A view with at least the first `wanted` rows by `key` for each value of `per`, which keep their order. */
-export async function thinEachToTop(source: View, per: Expr, key: SortKey, wanted: number, execution: Execution) {
-  if (wanted === 0 || rowsIn(source.spans) <= FEWEST_ROWS_TO_THIN) return source;
-  const view = await narrow(source, execution);
-  const { numbers, examples } = distinctRows((await columnOf(per, view.table, execution)).vector(), execution.scope);
-  if (numbers.length <= examples.length * wanted * LEAST_ROWS_PER_WANTED) return view;
-  return keepCandidates(view, bind(key.expr, view.table, execution.lookups), key, wanted, numbers, execution);
+/** Parts with at least the first `wanted` rows by `key` for each combination of `per`, which keep their order. */
+export function thinEachToTop(parts: readonly Part[], per: readonly Expr[], key: SortKey | undefined, wanted: number) {
+  if (!key || key.comparator || wanted === 0) return parts;
+  return parts.map(
+    (part): Part =>
+      async (execution) => {
+        const view = await part(execution);
+        const rowCount = rowsIn(view.spans);
+        if (rowCount <= FEWEST_ROWS_TO_THIN) return view;
+        const bindOutput = (expr: Expr) => bind(resolve(view, expr), view.table, execution.lookups);
+        const partitionKeys: DenseKey[] = [];
+        let kept = wanted;
+        for (const expr of per) {
+          const partitionKey = await denseKey(bindOutput(expr), view, execution);
+          if (!partitionKey) return view;
+          partitionKeys.push(partitionKey);
+          kept *= partitionKey.size;
+        }
+        if (rowCount <= kept * LEAST_ROWS_PER_WANTED) return view;
+        return keepCandidates(view, bindOutput(key.expr), key, wanted, partitionKeys, execution);
+      },
+  );
 }
 
 async function keepCandidates(
@@ -49,7 +63,7 @@ async function keepCandidates(
   bound: Bound,
   key: SortKey,
   wanted: number,
-  partitions: Int32Array | undefined,
+  partitionKeys: readonly DenseKey[],
   execution: Execution,
 ): Promise<View> {
   const loop = new RowLoop(view, execution);
@@ -57,16 +71,16 @@ async function keepCandidates(
   if (!code) return view;
   const [sign, lowest] = key.descending ? ['-', Number.POSITIVE_INFINITY] : ['+', Number.NEGATIVE_INFINITY];
   const keeper = loop.kernel.capture(portable(candidateKeeper, { wanted, scoreOfNaN: -lowest }));
-  const locate = `const candidates = (output[${partitions ? loop.kernel.array(partitions)('row') : 0}] ??= ${keeper}.create());
+  const locate = `const candidates = (output[${slotOfKeys(partitionKeys, loop.generator)}] ??= ${keeper}.create());
     let threshold = +candidates.threshold;`;
   const offer = `const score = ${code.isNull} ? ${key.nullsLast ? Number.POSITIVE_INFINITY : lowest} : ${sign}${code.value};
     if (!(score > threshold)) threshold = +${keeper}.offer(candidates, score, row);`;
-  const statements = partitions ? loop.forEachRow(`${locate}\n${offer}`) : `${locate}\n${loop.forEachRow(offer)}`;
-  const lanes = await runSpans<Candidates>(
-    loop.build('topRows', statements),
-    lanesOf(view.spans, execution),
-    execution,
-  );
+  const isPartitioned = partitionKeys.length > 0;
+  const statements = isPartitioned ? loop.forEachRow(`${locate}\n${offer}`) : `${locate}\n${loop.forEachRow(offer)}`;
+  // Each lane finds its own thresholds, so there are no spare ones.
+  const laneCount = Math.min(laneCountFor(rowsIn(view.spans), execution), execution.threads);
+  const spans = dealSpans(morselsOf(view.spans), laneCount);
+  const lanes = await runSpans<Candidates>(loop.build('topRows', statements), spans, execution);
   const found = lanes.flatMap((lane) => Object.entries(lane));
   const rows = [...Map.groupBy(found, ([partition]) => partition).values()].flatMap((entries) =>
     bestRows(

@@ -47,6 +47,7 @@ export async function foldFrames(table: Table, frames: Frames, folds: readonly N
   const outcome: Outcome = {
     groupCount: frameCount,
     read: (cell) => readCell(cells.subarray(0, frameCount * width), width, cell, undefined, scope),
+    inLane: (_, frame, cell) => cells[frame * width + cell],
     statesOf: (reducer) => [states[reducer] ?? []],
     slotOf: (frame) => frame,
   };

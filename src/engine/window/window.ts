@@ -11,6 +11,7 @@ import { collectParts } from '../parts.js';
 import type { NamedFold, PlanOf, SortKey } from '../plan.js';
 import { checkpoint } from '../pool.js';
 import { sort } from '../sort/sort.js';
+import { thinEachToTop } from '../sort/top-rows.js';
 import { type Part, unusedName, type View, viewOf } from '../view.js';
 import type { Frame, NamedWindowFunction, WindowFunction } from '../window-plan.js';
 import { foldFrames } from './fold-frames.js';
@@ -19,7 +20,9 @@ import { rank } from './rankings.js';
 import { findRuns, runOfEachRow, type SortedRows } from './runs.js';
 
 export async function window(parts: readonly Part[], plan: PlanOf<'window'>, execution: Execution): Promise<View> {
-  const input = await collectParts(parts, execution);
+  const { partitionBy, orderBy, lastRank } = plan;
+  const wanted = lastRank === undefined ? parts : thinEachToTop(parts, partitionBy, orderBy[0], lastRank);
+  const input = await collectParts(wanted, execution);
   const { table, sorted } = await sortIntoPartitions(input, plan, execution);
   const added = new Map<string, Column>();
   for (const { frame, folds } of foldsByFrame(plan.functions)) {

@@ -83,7 +83,7 @@ function writeCoupons(sketch: Hll): Uint8Array {
   return bytes;
 }
 
-function writeRegisters(sketch: Hll, { ranks, hipEstimate }: HllRegisters): Uint8Array {
+function writeRegisters(sketch: Hll, { ranks, hasHistory, hipEstimate }: HllRegisters): Uint8Array {
   const { base, countAtBase, partialSums } = registerHeader(ranks, sketch.type);
   const bits = REGISTER_BITS[sketch.type];
   const packed = new Uint8Array(registerBytes(sketch));
@@ -105,9 +105,9 @@ function writeRegisters(sketch: Hll, { ranks, hipEstimate }: HllRegisters): Uint
   }
   // The wider types have just one form, which DataSketches calls updatable.
   if (sketch.type !== 'HLL_4') bytes[AT.flags] &= ~COMPACT_FLAG;
-  if (hipEstimate === null) bytes[AT.flags] |= OUT_OF_ORDER_FLAG;
+  if (!hasHistory) bytes[AT.flags] |= OUT_OF_ORDER_FLAG;
   bytes[AT.base] = base;
-  view.setFloat64(REGISTERS_AT.hipEstimate, hipEstimate ?? 0, true);
+  view.setFloat64(REGISTERS_AT.hipEstimate, hipEstimate, true);
   view.setFloat64(REGISTERS_AT.partialSums, partialSums[0], true);
   view.setFloat64(REGISTERS_AT.partialSums + 8, partialSums[1], true);
   view.setUint32(REGISTERS_AT.countAtBase, countAtBase, true);

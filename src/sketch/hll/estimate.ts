@@ -10,7 +10,7 @@ import { COMPOSITE_ERRORS, COUPON_ERROR, HIP_ERRORS } from './tables.js';
 
 export function estimateHll({ registers, couponCount }: Hll): number {
   if (registers === null) return estimateFromCoupons(couponCount);
-  return registers.hipEstimate ?? estimateFromRanks(registers.ranks);
+  return registers.hasHistory ? registers.hipEstimate : estimateFromRanks(registers.ranks);
 }
 
 export function hllBounds(sketch: Hll, standardDeviations: number): Bounds {
@@ -25,7 +25,7 @@ export function hllBounds(sketch: Hll, standardDeviations: number): Bounds {
 
 function relativeErrors({ lgK, registers }: Hll, deviations: number): Bounds {
   if (registers === null) return { lower: deviations * COUPON_ERROR, upper: deviations * COUPON_ERROR };
-  const { lower, upper, factor } = registers.hipEstimate === null ? COMPOSITE_ERRORS : HIP_ERRORS;
+  const { lower, upper, factor } = registers.hasHistory ? HIP_ERRORS : COMPOSITE_ERRORS;
   const row = lgK - SMALLEST_LG_K;
   if (row < lower.length) return { lower: lower[row][deviations - 1], upper: upper[row][deviations - 1] };
   const error = (deviations * factor) / Math.sqrt(1 << lgK);
@@ -45,7 +45,7 @@ export function describeHll(sketch: Hll): string {
     LB: formatDouble(lower),
     Estimate: formatDouble(estimateHll(sketch)),
     UB: formatDouble(upper),
-    'OutOfOrder Flag': registers?.hipEstimate === null,
+    'OutOfOrder Flag': registers?.hasHistory === false,
     ...(registers === null ? { 'Coupon Count': sketch.couponCount } : describeRegisters(sketch, registers)),
   });
   return `### HLL SKETCH SUMMARY: \n${lines}`;
@@ -56,7 +56,7 @@ function describeRegisters({ type }: Hll, { ranks, hipEstimate }: HllRegisters) 
   return {
     CurMin: base,
     NumAtCurMin: countAtBase,
-    HipAccum: formatDouble(hipEstimate ?? 0),
+    HipAccum: formatDouble(hipEstimate),
     KxQ0: formatDouble(partialSums[0]),
     KxQ1: formatDouble(partialSums[1]),
     'Rebuild KxQ Flg': false,

@@ -13,8 +13,10 @@ export type HllType = (typeof HLL_TYPES)[number];
 
 export interface HllRegisters {
   readonly ranks: Uint8Array;
-  /** The running estimate, or null once it is lost. */
-  hipEstimate: number | null;
+  /** Whether there is a running estimate. A null in its place would make V8 allocate each new value. */
+  readonly hasHistory: boolean;
+  /** The running estimate, or 0 once it is lost. */
+  hipEstimate: number;
   /** The sum of 2^-rank, kept up only for the running estimate. */
   inverseSum: number;
 }
@@ -59,7 +61,8 @@ export function mergeHll(into: Hll, from: Hll): void {
 }
 
 export function createRegisters(ranks: Uint8Array, hipEstimate: number | null): HllRegisters {
-  return { ranks, hipEstimate, inverseSum: hipEstimate === null ? 0 : summarizeRanks(ranks).inverseSum };
+  if (hipEstimate === null) return { ranks, hasHistory: false, hipEstimate: 0, inverseSum: 0 };
+  return { ranks, hasHistory: true, hipEstimate, inverseSum: summarizeRanks(ranks).inverseSum };
 }
 
 function addToRegisters(registers: HllRegisters, coupon: number): void {
@@ -67,7 +70,7 @@ function addToRegisters(registers: HllRegisters, coupon: number): void {
   const slot = coupon & (ranks.length - 1);
   const rank = rankOf(coupon);
   if (rank <= ranks[slot]) return;
-  if (registers.hipEstimate !== null) {
+  if (registers.hasHistory) {
     registers.hipEstimate += ranks.length / registers.inverseSum;
     registers.inverseSum += INVERSE_POWERS_OF_TWO[rank] - INVERSE_POWERS_OF_TWO[ranks[slot]];
   }
@@ -96,7 +99,12 @@ function growCoupons(sketch: Hll, length: number): void {
     sketch.coupons = toSet(sketch.coupons, length);
     return;
   }
-  const registers = { ranks: new Uint8Array(registerCount), hipEstimate: 0, inverseSum: registerCount };
+  const registers = {
+    ranks: new Uint8Array(registerCount),
+    hasHistory: true,
+    hipEstimate: 0,
+    inverseSum: registerCount,
+  };
   const estimate = estimateFromCoupons(sketch.couponCount);
   switchToRegisters(sketch, registers);
   registers.hipEstimate = estimate;
@@ -112,7 +120,8 @@ function switchToRegisters(sketch: Hll, registers: HllRegisters): void {
 function mergeRegisters(into: Hll, from: HllRegisters, lgK: number): void {
   const length = 1 << lgK;
   if (into.registers === null) {
-    switchToRegisters(into, createRegisters(foldRanks(new Uint8Array(length), from.ranks), from.hipEstimate));
+    const ranks = foldRanks(new Uint8Array(length), from.ranks);
+    switchToRegisters(into, createRegisters(ranks, from.hasHistory ? from.hipEstimate : null));
   } else {
     const { ranks } = into.registers;
     const own = ranks.length === length ? ranks : foldRanks(new Uint8Array(length), ranks);
@@ -124,6 +133,10 @@ function mergeRegisters(into: Hll, from: HllRegisters, lgK: number): void {
 /** Raises `into` to the ranks of `from`, which may be longer and then wraps around. */
 function foldRanks(into: Uint8Array, from: Uint8Array): Uint8Array {
   const mask = into.length - 1;
-  for (let slot = 0; slot < from.length; slot++) into[slot & mask] = Math.max(into[slot & mask], from[slot]);
+  for (let slot = 0; slot < from.length; slot++) {
+    // The greater of the two, without the branch that Math.max would mispredict.
+    const lead = from[slot] - into[slot & mask];
+    into[slot & mask] += lead & ~(lead >> 31);
+  }
   return into;
 }

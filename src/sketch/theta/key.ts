@@ -21,6 +21,11 @@ export function keyOfWords(high: number, low: number): number {
   return bits.getFloat64(0, true);
 }
 
+/** The key that this share of all hashes lies below, from 0 up to but not including 1. */
+export function keyAtFraction(fraction: number): number {
+  return keyOfWords(Math.floor(fraction * 2 ** 31), 0);
+}
+
 export function hashOfKey(key: number): bigint {
   bits.setFloat64(0, Math.abs(key), true);
   const magnitude = bits.getBigInt64(0, true);

@@ -3,7 +3,7 @@
  * lie below theta is the rate at which the set was sampled. The order of adding and merging makes no difference.
  */
 import { invalidInput } from '../../base/errors.js';
-import { HIGHEST_KEY, lowBitsOfKey, NO_KEY } from './key.js';
+import { HIGHEST_KEY, keyAtFraction, lowBitsOfKey, NO_KEY } from './key.js';
 
 export interface Theta {
   /** The nominal number of entries. */
@@ -18,6 +18,8 @@ export interface Theta {
 const SMALLEST_SIZE = 16;
 export const LARGEST_SIZE = 2 ** 26;
 const LONGEST_PLAIN_TABLE = 32;
+/** How many times `size` keys are expected below a guess at theta. */
+const GUESS_MARGIN = 1.125;
 
 export function createTheta(size: number): Theta {
   if (!Number.isInteger(size) || size < SMALLEST_SIZE || size > LARGEST_SIZE || (size & (size - 1)) !== 0) {
@@ -34,6 +36,18 @@ export function addThetaKey(sketch: Theta, key: number): void {
   slots[slot] = key;
   sketch.count++;
   if (4 * sketch.count > 3 * slots.length) makeRoom(sketch);
+}
+
+/** Hashes are spread evenly, so their number tells about where theta will be, and most never enter the table. */
+export function thetaOfKeys(size: number, keys: Float64Array): Theta {
+  const expected = Math.min(keys.length, size * GUESS_MARGIN);
+  const sketchBelow = (limit: number) => {
+    const sketch = { size, limit, count: 0, slots: emptyTable(tableLengthFor(expected)) };
+    for (let at = 0; at < keys.length; at++) addThetaKey(sketch, keys[at]);
+    return sketch;
+  };
+  const guessed = expected < keys.length ? sketchBelow(keyAtFraction(expected / keys.length)) : undefined;
+  return guessed && guessed.count > size ? guessed : sketchBelow(HIGHEST_KEY);
 }
 
 /** Makes `into` the union of both, at its own size. */
@@ -66,19 +80,24 @@ export function isEmptyTheta(sketch: Theta): boolean {
 
 /** In no particular order. */
 export function keysBelow({ slots, count }: Theta, theta: number): Float64Array {
-  const keys = new Float64Array(count);
+  const keys = new Float64Array(count + 1);
   let found = 0;
   for (let slot = 0; slot < slots.length; slot++) {
-    if (slots[slot] < theta) keys[found++] = slots[slot];
+    keys[found] = slots[slot];
+    found += Number(slots[slot] < theta);
   }
   return keys.subarray(0, found);
 }
 
 /** A sketch that keeps all the keys that it is given below `theta`, of which there are at most `count`. */
 export function createSample(theta: number, count: number): Theta {
+  return { size: LARGEST_SIZE, limit: theta, count: 0, slots: emptyTable(tableLengthFor(count)) };
+}
+
+function tableLengthFor(count: number): number {
   let length = 4;
   while (4 * count > 3 * length) length *= 2;
-  return { size: LARGEST_SIZE, limit: theta, count: 0, slots: emptyTable(length) };
+  return length;
 }
 
 /** The slot that holds `key`, or else the free one where it belongs. */

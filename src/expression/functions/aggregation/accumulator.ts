@@ -1,10 +1,10 @@
 /**
- * What the `expression` aggregator lowers to. Its `fold` becomes a generated function, which a reducer calls for each
- * row. The reducer keeps one accumulator for each segment, and `combine` then runs over those as a lambda.
+ * What the `expression` aggregator lowers to. Its `fold` is computed in the loop over the rows, with one accumulator
+ * for each segment, and `combine` then runs over those as a lambda.
  */
 import { converter } from '../../../base/cast.js';
 import { arrayOf, type ColumnType, JSON_TYPE, type Value } from '../../../base/types.js';
-import { type Argument, type FunctionDefinition, MANY, type MacroContext } from '../../definition.js';
+import { type FunctionDefinition, MANY, type MacroContext } from '../../definition.js';
 import { call, type Expr, literal, substitute } from '../../expr.js';
 import { coerce } from '../conversion.js';
 
@@ -15,6 +15,9 @@ export type ValueFunction = (...values: Value[]) => Value;
 
 export const variable = (name: string): Expr => ({ kind: 'variable', name });
 export const lambda = (parameters: readonly string[], body: Expr): Expr => ({ kind: 'lambda', parameters, body });
+
+/** A multi-value string as one array, and any other value as it is. */
+export const whole = (value: Expr): Expr => call('whole', [value]);
 
 /** The constant whose value is `body` as a `ValueFunction`. Each parameter has the type of its example. */
 export function functionOf(body: Expr, examples: ReadonlyMap<string, Expr>): Expr {
@@ -37,24 +40,15 @@ export interface Combination {
 }
 
 /** A multi-value string that is used as a single value is folded in value by value, and an empty one as a null. */
-function stepFunction([initial, ...inputs]: readonly Expr[], { describe }: MacroContext, step: Step): Expr {
+function nextAccumulator([initial, ...inputs]: readonly Expr[], { describe }: MacroContext, step: Step): Expr {
   const { accumulator, fields, arrayFields } = step;
-  const described = new Map(fields.map((field, index) => [field, describe(inputs[index])]));
-  const spread = fields.filter((field) => described.get(field)?.isMultiValue && !arrayFields.includes(field));
-  const overVariables = substitute(step.body, (field) => {
-    const { type, constant } = described.get(field) as Argument;
-    return constant === null ? literal(type, null) : variable(field);
-  });
-  const once = coerce(overVariables, describe(initial).type);
-  const lists = spread.map((field) => call('nvl', [variable(field), literal('ARRAY<STRING>', [null])]));
-  const body =
-    spread.length === 0
-      ? once
-      : call('cartesian_fold', [lambda([...spread, accumulator], once), ...lists, variable(accumulator)]);
-  return functionOf(
-    body,
-    new Map([[accumulator, initial], ...fields.map((field, at) => [field, inputs[at]] as const)]),
-  );
+  const inputOf = (field: string) => inputs[fields.indexOf(field)];
+  const spread = fields.filter((field) => describe(inputOf(field)).isMultiValue && !arrayFields.includes(field));
+  const body = substitute(step.body, (field) => (spread.includes(field) ? variable(field) : whole(inputOf(field))));
+  const once = coerce(body, describe(initial).type);
+  if (spread.length === 0) return once;
+  const lists = spread.map((field) => call('nvl', [whole(inputOf(field)), literal('ARRAY<STRING>', [null])]));
+  return call('cartesian_fold', [lambda([...spread, accumulator], once), ...lists, variable(accumulator)]);
 }
 
 function combiner(from: ColumnType, to: ColumnType, { isSeeded, skipsNull, isNullUnlessAggregated }: Combination) {
@@ -83,7 +77,13 @@ export const ACCUMULATOR_FUNCTIONS: readonly FunctionDefinition[] = [
     lambdaParameters: (examples) => examples.map(({ type }) => type),
     implement: () => ({ type: JSON_TYPE, acceptsNull: true, run: (compute: ValueFunction) => compute }),
   },
-  { name: 'step_function', arity: [1, MANY], expand: stepFunction },
+  {
+    name: 'whole',
+    arity: [1, 1],
+    takesArray: () => true,
+    implement: ([{ type }]) => ({ type, isIdentity: true, emit: ([value]) => value }),
+  },
+  { name: 'next_accumulator', arity: [1, MANY], expand: nextAccumulator },
   {
     // The arguments are the lambda, the accumulators, their initial value, and the seed.
     name: 'combine_accumulators',

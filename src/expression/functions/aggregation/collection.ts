@@ -3,7 +3,6 @@ import { naturalOrder } from '../../../base/compare.js';
 import { limitExceeded } from '../../../base/errors.js';
 import { arrayOf, type ColumnType, type Value } from '../../../base/types.js';
 import type { FunctionDefinition } from '../../definition.js';
-import { COUNT } from '../define.js';
 
 export const COLLECTION_TYPE = 'COMPLEX<collection>';
 
@@ -36,11 +35,6 @@ function arrayReader({ elementType, isDistinct, maxSizeBytes = Number.POSITIVE_I
 }
 
 export const COLLECTION_FUNCTIONS: readonly FunctionDefinition[] = [
-  {
-    name: 'collected_count',
-    arity: [1, 1],
-    implement: () => ({ ...COUNT, run: ({ values }: Collection) => values.length }),
-  },
   {
     name: 'collected_array',
     arity: [1, 1],

@@ -1,11 +1,9 @@
 /** Counts of rows, of values and of distinct values. */
-import { COLLECTION_REDUCER } from '../../../aggregate/collection.js';
-import { reduction } from '../../../aggregate/fold.js';
 import { invalidInput } from '../../../base/errors.js';
 import { isArray, isComplex, isSketch } from '../../../base/types.js';
-import { anyValue, call, type Expr, isNull, not } from '../../../expression/expr.js';
+import { anyValue, type Expr, isNull, not } from '../../../expression/expr.js';
 import { HYPER_UNIQUE_TYPE } from '../../../sketch/formats.js';
-import { expressionTypeOf, nativeTypeOf, type Typed } from '../../types.js';
+import { nativeTypeOf, type Typed } from '../../types.js';
 import type { BoundAggregate, SqlAggregate, SqlCall } from '../definition.js';
 import { ANY } from '../operands.js';
 import { aggregate } from './define.js';
@@ -35,12 +33,7 @@ function countDistinct(arg: Typed): BoundAggregate {
   if (isSketch(nativeTypeOf(arg.type))) {
     throw invalidInput('', `Values of type ${arg.type} cannot be counted exactly; use that sketch's own function`);
   }
-  const collecting = { elementType: expressionTypeOf(arg.type), isDistinct: true };
-  return {
-    type: 'BIGINT',
-    folds: [reduction(COLLECTION_REDUCER, [asDeclared(arg)], collecting)],
-    result: (collection) => call('collected_count', collection),
-  };
+  return { type: 'BIGINT', folds: [{ kind: 'countDistinct', input: asDeclared(arg) }], result: ([count]) => count };
 }
 
 function count(site: SqlCall): BoundAggregate {
