@@ -1,9 +1,11 @@
 /** The value at the earliest or the latest time. */
+
 import * as v from 'valibot';
 import { integer, text, variant } from '../base/schema.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { call, column, type Expr, isNull, not } from '../expression/expr.js';
 import { timePair, valueOfPair } from '../expression/functions/aggregation/time-pair.js';
+import { asComputed } from '../expression/functions/declared-type.js';
 import { PAIR_TYPES, type PairedType } from '../sketch/time-pair.js';
 import type { Aggregator } from './aggregator.js';
 import type { Fold } from './fold.js';
@@ -21,7 +23,7 @@ interface Spec {
 }
 
 function endAggregator(kind: End, type: PairedType, { name, fieldName, timeColumn, ...size }: Spec): Aggregator {
-  const field = column(fieldName);
+  const field = asComputed(column(fieldName));
   const by = call('time_of_input', [field, column(timeColumn)]);
   const shorten = (value: Expr) => (type === 'STRING' ? call('chop', [value], size.maxStringBytes) : value);
   const typeName = `${type.toLowerCase()}${kind === 'first' ? 'First' : 'Last'}`;

@@ -1,8 +1,10 @@
 /** DataSketches' quantiles sketch: ranks, quantiles and histograms of numbers. */
+
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { double, integer, text, variant } from '../base/schema.js';
 import { call, column } from '../expression/expr.js';
+import { asComputed } from '../expression/functions/declared-type.js';
 import { QUANTILES_TYPE } from '../sketch/formats.js';
 import {
   addToQuantiles,
@@ -53,7 +55,7 @@ type Spec = v.InferOutput<v.ObjectSchema<typeof FIELDS, undefined>>;
 
 function quantilesAggregator({ name, k, maxStreamLength, shouldFinalize }: Spec, fieldName: string): Aggregator {
   const foldsOf = (reader: string) => [
-    reduction(QUANTILES_REDUCER, [call(reader, [column(fieldName)], QUANTILES_TYPE)], k),
+    reduction(QUANTILES_REDUCER, [call(reader, [asComputed(column(fieldName))], QUANTILES_TYPE)], k),
   ];
   return {
     name,

@@ -1,8 +1,10 @@
 /** The mean, and Druid's stats extension: the variance, the standard deviation and a z-test. */
+
 import * as v from 'valibot';
 import { oneOf, text, variant } from '../base/schema.js';
 import { call, cast, column, doubleLiteral, type Expr } from '../expression/expr.js';
 import { meanOf, meanState } from '../expression/functions/aggregation/statistics.js';
+import { asComputed } from '../expression/functions/declared-type.js';
 import { MEAN_TYPE, VARIANCE_TYPE } from '../sketch/formats.js';
 import { addToVariance, createVariance, mergeVariance, type Variance } from '../sketch/moments.js';
 import type { Aggregator } from './aggregator.js';
@@ -52,7 +54,7 @@ export const STATISTICS_AGGREGATORS = {
     'The mean of the values that are not null, or 0 when there is none.',
     { name: text, fieldName: text },
     ({ name, fieldName }): Aggregator => {
-      const input = (part: string) => call('mean_input', [column(fieldName)], part);
+      const input = (part: string) => call('mean_input', [asComputed(column(fieldName))], part);
       const total = (part: string): Fold => ({ kind: 'sum', type: 'DOUBLE', input: input(part) });
       const orZero = (sum: Expr) => call('nvl', [sum, doubleLiteral(0)]);
       return {

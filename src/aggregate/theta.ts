@@ -1,9 +1,11 @@
 /** DataSketches' theta sketch: distinct counts that can be united, intersected and subtracted. */
+
 import * as v from 'valibot';
 import { converted, flag, integer, oneOf, text, variant } from '../base/schema.js';
 import { call, column, type Expr, literal, longLiteral } from '../expression/expr.js';
 import { hashedInput } from '../expression/functions/aggregation/hashed-input.js';
 import { sketchFromText } from '../expression/functions/aggregation/serialized.js';
+import { asComputed } from '../expression/functions/declared-type.js';
 import { THETA_TYPE } from '../sketch/formats.js';
 import { addThetaKey, createTheta, mergeTheta, type Theta, thetaOfKeys } from '../sketch/theta.js';
 import { type Aggregator, unchanged } from './aggregator.js';
@@ -53,7 +55,7 @@ export const THETA_AGGREGATORS = {
       errorBoundsStdDev,
     },
     ({ name, fieldName, size, shouldFinalize, isInputThetaSketch, errorBoundsStdDev }): Aggregator => {
-      const field = column(fieldName);
+      const field = asComputed(column(fieldName));
       const foldsOf = (input: Expr) => [reduction(THETA_REDUCER, [input], size)];
       return {
         name,

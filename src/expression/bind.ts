@@ -128,6 +128,9 @@ class Binder {
     const column = this.table.columns.get(name);
     if (!column) return boundLiteral('STRING', null);
     const vector = originOf(column);
+    // Null has no type in Druid's expressions, so stored strings that are all null must not make a number into text.
+    const isAllNull = vector.kind === 'coded' && vector.type === 'STRING' && vector.dictionary.size === 1;
+    if (isAllNull && (column.picked?.from ?? column).isStored) return boundLiteral('STRING', null);
     const range = vector.kind === 'numbers' ? vector.range : undefined;
     return { kind: 'column', name, type: vector.type, range, isMultiValue: vector.kind === 'lists' };
   }

@@ -1,12 +1,17 @@
 /** Virtual columns: each kind is a name for an expression. */
+
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { byType, columnType, flag, integer, mapOf, object, text, textOrScalar, variant } from '../base/schema.js';
+import { isNumeric } from '../base/types.js';
+import { ownTypesName } from '../segment/own-types.js';
 import { type Dimension, dimensionSpecSchema } from './dimension-spec.js';
 import { call, cast, column, type Expr, eachValue, not, stringLiteral } from './expr.js';
 import { inList } from './filter/equality.js';
+import { scalarValue } from './filter/functions.js';
 import { isTrue } from './filter/outcomes.js';
 import { patternSchema } from './filter/search-query.js';
+import { asComputed, asLoaded } from './functions/declared-type.js';
 import type { NestedField } from './functions/json-access.js';
 import { matchesRegex, startsWith } from './functions/matching.js';
 import { keepValues } from './functions/multi-value.js';
@@ -16,6 +21,10 @@ import { type JsonPath, parseJqPath, parseJsonPath } from './syntax/json-path.js
 export interface VirtualColumn {
   readonly name: string;
   readonly expr: Expr;
+  /** What a scan shows, where that can differ from what the rest of a query reads. It may refer to this column. */
+  readonly shown?: Expr;
+  /** The column whose type it has, and without which it has none. */
+  readonly typedLike?: string;
 }
 
 function extractedValues({ values, extract }: Dimension): Expr {
@@ -23,7 +32,8 @@ function extractedValues({ values, extract }: Dimension): Expr {
 }
 
 function filtered(name: string, delegate: Dimension, test: (value: Expr) => Expr): VirtualColumn {
-  return { name, expr: keepValues(cast(extractedValues(delegate), 'STRING'), test) };
+  const texts = cast(eachValue(delegate.extract(scalarValue(delegate.values))), 'STRING');
+  return { name, expr: keepValues(texts, test), typedLike: delegate.column };
 }
 
 const pathPartSchema = byType(
@@ -50,9 +60,12 @@ export const VIRTUAL_COLUMNS = {
   expression: variant(
     'The value of an expression, computed for each value of any multi-value strings in it.',
     { name: text, expression: expressionSchema, outputType: v.nullish(columnType) },
-    ({ name, expression, outputType }) => {
-      const expr = eachValue(expression);
-      return { name, expr: outputType ? call('declared_as', [expr], outputType) : expr };
+    ({ name, expression, outputType }): VirtualColumn => {
+      const values = eachValue(expression);
+      const expr = outputType ? call('declared_as', [values], outputType) : values;
+      const computed = asComputed(column(name));
+      if (expression.kind !== 'column') return { name, expr, shown: computed };
+      return { name, expr, shown: asLoaded(computed, column(ownTypesName(expression.name)), outputType) };
     },
   ),
   'nested-field': variant(
@@ -66,13 +79,15 @@ export const VIRTUAL_COLUMNS = {
       processFromRaw: v.nullish(flag, false),
       useJqSyntax: v.nullish(flag, false),
     },
-    ({ columnName, outputName, expectedType, path, pathParts, processFromRaw, useJqSyntax }) => {
+    ({ columnName, outputName, expectedType, path, pathParts, processFromRaw, useJqSyntax }): VirtualColumn => {
       const field: NestedField = {
         path: pathOf(path, pathParts, useJqSyntax),
         type: expectedType,
         isRaw: processFromRaw,
       };
-      return { name: outputName, expr: eachValue(call('nested_field', [column(columnName)], field)) };
+      const read = (options: NestedField) => eachValue(call('nested_field', [column(columnName)], options));
+      const isScalar = expectedType === 'STRING' || (expectedType && isNumeric(expectedType));
+      return { name: outputName, expr: read(field), shown: isScalar ? read({ ...field, type: null }) : undefined };
     },
   ),
   'nested-object': variant(

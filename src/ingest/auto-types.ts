@@ -2,19 +2,22 @@
  * Druid gives an `auto` column a type in each segment, from the values that the segment holds. A pack has one type for
  * each column, so the segments of a load are dealt into a pack for each combination of types. Most loads have just one.
  */
+
 import { commonType, typeOfJson } from '../base/cast.js';
 import { fillAscending, sumOf } from '../base/collections.js';
 import type { Json } from '../base/json.js';
 import type { Scope } from '../base/memory.js';
-import { arrayOf, type ColumnType, isArray, isComplex, JSON_TYPE } from '../base/types.js';
+import { arrayOf, type ColumnType, JSON_TYPE } from '../base/types.js';
+import { vectorOf } from '../segment/build-vector.js';
 import { NULL_CODE } from '../segment/dictionary.js';
+import { ownTypesName } from '../segment/own-types.js';
 import type { RowRange } from '../segment/statistics.js';
-import { lazyColumn, type Table, takeRows, vectorNamed, withColumns } from '../segment/table.js';
+import { type Column, lazyColumn, once, type Table, takeRows, vectorNamed, withColumns } from '../segment/table.js';
 import { gather, takeVector } from '../segment/take.js';
 import type { CodedVector, Vector } from '../segment/vector.js';
 import { asCast } from './coercion.js';
 import { convertColumn } from './convert.js';
-import { hasValues, isNested, isNullAt, type RawColumn } from './raw.js';
+import { hasValues, isNested, isNullAt, overlay, type RawColumn } from './raw.js';
 import type { RolledUp } from './rollup.js';
 
 /** What the segments that share a pack have in common. */
@@ -43,28 +46,59 @@ export function* packsByTypes<S extends RowRange>(
     const rawRows = firstRows.subarray(segment.firstRow, segment.firstRow + segment.rowCount);
     return { segment, columns: typers.map(({ name, raw, typingOf }) => ({ name, raw, ...typingOf(rawRows) })) };
   });
-  const groups = Map.groupBy(typed, ({ columns }) => columns.map(({ type, isMixed }) => [type, isMixed]).join());
+  const groups = Map.groupBy(typed, ({ columns }) => columns.map(({ type }) => type).join());
   for (const group of groups.values()) {
-    const [{ columns }] = group;
     const members = group.map(({ segment }) => segment);
-    const mixed = columns.filter(({ isMixed }) => isMixed).map(({ name }) => name);
-    const retyped = columns.filter(({ name, type }) => type !== vectorNamed(table, name).type);
-    if (groups.size === 1 && retyped.length === 0) {
-      yield { table, segments, mixed };
-      return;
+    const part =
+      groups.size === 1 ? { table, firstRows, segments } : packedTogether({ table, firstRows }, members, scope);
+    const columns = new Map<string, Column>();
+    const mixed: string[] = [];
+    for (const [index, { name, raw, type }] of group[0].columns.entries()) {
+      const parts = once(() => raw.map((vector) => takeVector(vector, part.firstRows, scope)).filter(hasValues));
+      const { rowCount } = part.table;
+      if (type !== vectorNamed(table, name).type) {
+        columns.set(
+          name,
+          lazyColumn(() => convertColumn(parts(), asCast(type), rowCount, scope)),
+        );
+      }
+      if (group.some((member) => member.columns[index].isMixed)) {
+        mixed.push(name);
+        columns.set(
+          ownTypesName(name),
+          lazyColumn(() => ownTypesOf(parts(), type, rowCount, scope)),
+        );
+      }
     }
-    const { rows, moved } = packedTogether(members, scope);
-    const rawRows = gather(firstRows, rows, scope);
-    const recast = retyped.map(({ name, raw, type }) => {
-      const parts = raw.map((part) => takeVector(part, rawRows, scope)).filter(hasValues);
-      return [name, lazyColumn(() => convertColumn(parts, asCast(type), rows.length, scope))] as const;
-    });
-    yield { table: withColumns(takeRows(table, rows, scope), recast), segments: moved, mixed };
+    yield { table: withColumns(part.table, columns), segments: part.segments, mixed };
   }
 }
 
-/** The rows of the segments end to end, and the segments with their places in that list. */
-function packedTogether<S extends RowRange>(segments: readonly S[], scope: Scope) {
+/** The type of each value that does not have the column's. */
+function ownTypesOf(column: RawColumn, columnType: ColumnType, rowCount: number, scope: Scope): Vector {
+  const read = (value: Json) => (isUntypedArray(value) || typeOfJson(value) === columnType ? null : typeOfJson(value));
+  const parts = column
+    .filter((part) => typeOfPart(part) !== columnType)
+    .map((part) => {
+      if (part.type === JSON_TYPE) return convertColumn([part], { type: 'STRING', read }, rowCount, scope);
+      const codes = scope.allocate(Uint8Array, rowCount);
+      for (let row = 0; row < rowCount; row++) codes[row] = isNullAt(part, row) ? 0 : 1;
+      return takeVector(vectorOf('STRING', [null, typeOfPart(part)], scope), codes, scope);
+    });
+  return overlay(parts.filter(hasValues), 'STRING', rowCount, scope);
+}
+
+/** Nothing in it tells the type of its elements. */
+function isUntypedArray(value: Json): boolean {
+  return Array.isArray(value) && value.every((element) => element === null);
+}
+
+function typeOfPart({ kind, type }: Vector): ColumnType {
+  return kind === 'lists' ? arrayOf('STRING') : type;
+}
+
+/** The rows of the segments end to end, and the segments with their places among them. */
+function packedTogether<S extends RowRange>({ table, firstRows }: RolledUp, segments: readonly S[], scope: Scope) {
   const rowCount = sumOf(segments, (segment) => segment.rowCount);
   const rows = scope.allocate(Int32Array, rowCount);
   let filled = 0;
@@ -74,7 +108,7 @@ function packedTogether<S extends RowRange>(segments: readonly S[], scope: Scope
     fillAscending(rows.subarray(firstRow, filled), segment.firstRow);
     return { ...segment, firstRow };
   });
-  return { rows, moved };
+  return { table: takeRows(table, rows, scope), firstRows: gather(firstRows, rows, scope), segments: moved };
 }
 
 /** Rows without any value are strings. */
@@ -83,15 +117,14 @@ function typerOf(column: RawColumn): (rows: Int32Array) => Typing {
   return (rows) => {
     const types = [...new Set(finders.flatMap((find) => find(rows)))];
     const type = types.length === 0 ? 'STRING' : types.reduce(commonType);
-    return { type, isMixed: types.length > 1 && !isArray(type) && !isComplex(type) };
+    return { type, isMixed: types.length > 1 && type !== JSON_TYPE };
   };
 }
 
 type TypeFinder = (rows: Int32Array) => ColumnType[];
 
 function finder(part: Vector): TypeFinder {
-  const type = part.kind === 'lists' ? arrayOf('STRING') : part.type;
-  return (rows) => (rows.some((row) => !isNullAt(part, row)) ? [type] : []);
+  return (rows) => (rows.some((row) => !isNullAt(part, row)) ? [typeOfPart(part)] : []);
 }
 
 function jsonTypeFinder({ codes, dictionary }: CodedVector): TypeFinder {

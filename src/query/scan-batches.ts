@@ -1,8 +1,18 @@
 /** The batches in which a scan answers. Each row shows the columns of the segment that it came from. */
 import { type Table, vectorNamed } from '../segment/table.js';
 import { segmentId } from '../store/catalog.js';
-import { fieldsOf } from './result-table.js';
-import { constantShape, joinedRows, listShape, nestedRows, objectShape, type Rows, type Shape } from './shape.js';
+import type { ShownColumn } from './scan-columns.js';
+import {
+  columnShape,
+  constantShape,
+  type Field,
+  joinedRows,
+  listShape,
+  nestedRows,
+  objectShape,
+  type Rows,
+  type Shape,
+} from './shape.js';
 import type { Piece } from './source.js';
 
 /** Consecutive rows of the result that come from one piece. */
@@ -12,21 +22,15 @@ export interface Run extends Rows {
   readonly signature: readonly { readonly name: string; readonly type?: string }[];
 }
 
-export interface RunLayout {
-  readonly names: readonly string[];
-  readonly existing: ReadonlySet<string>;
-  readonly isCompacted: boolean;
-}
-
 /** Every row of `table`. */
-export function runOf(table: Table, { segment }: Piece, { names, existing, isCompacted }: RunLayout): Run {
-  const fields = fieldsOf(table, names);
+export function runOf(table: Table, { segment }: Piece, columns: readonly ShownColumn[], isCompacted: boolean): Run {
+  const fields = columns.map(({ name, values }): Field => [name, columnShape(vectorNamed(table, values.name))]);
   return {
     shape: isCompacted ? listShape(fields.map(([, field]) => field)) : objectShape(fields),
     from: 0,
     to: table.rowCount,
     segmentId: segment ? segmentId(segment) : null,
-    signature: names.map((name) => ({ name, type: existing.has(name) ? vectorNamed(table, name).type : undefined })),
+    signature: columns.map(({ name, typed }) => ({ name, type: typed && vectorNamed(table, typed.name).type })),
   };
 }
 

@@ -1,4 +1,5 @@
 /** The scan query: rows as they are stored, streamed a batch at a time. */
+
 import * as v from 'valibot';
 import { splitIntoRuns } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';
@@ -6,7 +7,7 @@ import { flag, integer, object, oneOf, text, variant } from '../base/schema.js';
 import { internalName, TIME_COLUMN } from '../base/types.js';
 import { collect, stream } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
-import { extended, type Plan, type SortKey } from '../engine/plan.js';
+import { extended, type NamedExpr, type Plan, type SortKey } from '../engine/plan.js';
 import { column, longLiteral } from '../expression/expr.js';
 import { timeStep } from '../expression/functions/time-step.js';
 import { type Table, vectorNamed } from '../segment/table.js';
@@ -15,6 +16,7 @@ import { intervalsSchema } from '../time/schema.js';
 import { dataSourceSchema } from './data-source.js';
 import { contextSchema, type NativeQuery } from './native-query.js';
 import { batchPerRow, evenBatches, oneBatch, type Run, runOf } from './scan-batches.js';
+import { ScanColumns } from './scan-columns.js';
 import type { Rows } from './shape.js';
 import { disjointGroups, matchingRows, type Piece, ROW_FIELDS, type Source } from './source.js';
 
@@ -49,6 +51,10 @@ export const scan = variant('Returns rows without aggregating them.', FIELDS, (s
   };
 });
 
+interface ShownSource extends Source {
+  readonly shown: ScanColumns;
+}
+
 class Scan {
   private readonly keys: readonly (SortKey & { readonly name: string })[];
   private readonly limit: number;
@@ -70,18 +76,19 @@ class Scan {
   }
 
   async *run(execution: Execution): AsyncGenerator<Rows> {
-    const source = await this.open(execution);
+    const opened = await this.open(execution);
+    const source = { ...opened, shown: new ScanColumns(this.spec, opened, execution.snapshot) };
     if (this.keys.length === 0) yield* this.unordered(source, execution);
     else if (this.isByTime() && !this.spec.limit) yield* this.rowByRow(source, execution);
     else yield* evenBatches(await this.leadingRuns(source, execution), this.batchRows, this.spec.offset);
   }
 
-  private async *unordered(source: Source, execution: Execution): AsyncGenerator<Rows> {
+  private async *unordered(source: ShownSource, execution: Execution): AsyncGenerator<Rows> {
     let toSkip = this.spec.offset;
     let toKeep = this.limit;
     for (const piece of source.pieces) {
       if (toKeep === 0) return;
-      const input = limited(this.rowsOf(source, [piece]), toSkip + toKeep);
+      const input = limited(this.shownRows(source, [piece]), toSkip + toKeep);
       for await (const table of stream(input, this.batchRows, execution)) {
         const skipped = Math.min(toSkip, table.rowCount);
         toSkip -= skipped;
@@ -92,7 +99,7 @@ class Scan {
     }
   }
 
-  private async *rowByRow(source: Source, execution: Execution): AsyncGenerator<Rows> {
+  private async *rowByRow(source: ShownSource, execution: Execution): AsyncGenerator<Rows> {
     let toSkip = this.spec.offset;
     for (const pieces of this.sortedApart(source.pieces)) {
       for await (const table of stream(this.numbered(source, pieces), DEFAULT_BATCH_ROWS, execution)) {
@@ -106,7 +113,7 @@ class Scan {
   }
 
   /** The rows up to the limit, with those that the offset skips. */
-  private async leadingRuns(source: Source, execution: Execution): Promise<Run[]> {
+  private async leadingRuns(source: ShownSource, execution: Execution): Promise<Run[]> {
     const runs: Run[][] = [];
     let wanted = this.spec.offset + this.limit;
     for (const pieces of this.sortedApart(source.pieces)) {
@@ -137,7 +144,8 @@ class Scan {
 
   private plan(source: Source): Plan {
     const { offset } = this.spec;
-    const rowsOf = (pieces: readonly Piece[]) => this.rowsOf(source, pieces, this.namesOf(source, source.pieces));
+    const columns = this.namesOf(source).map((name) => ({ name, expr: column(name) }));
+    const rowsOf = (pieces: readonly Piece[]) => this.rowsOf(source, pieces, columns);
     if (this.keys.length === 0 || source.pieces.length === 0) return limited(rowsOf(source.pieces), this.limit, offset);
     const inputs = this.sortedApart(source.pieces).map((pieces) =>
       limited(this.sorted(rowsOf(pieces)), offset + this.limit),
@@ -157,44 +165,44 @@ class Scan {
   }
 
   /** The sorted rows of the pieces, each with the number of its piece. */
-  private numbered(source: Source, pieces: readonly Piece[]): Plan {
-    if (this.spec.dataSource.tables && pieces.length > 1 && disjointGroups(pieces).length === pieces.length) {
+  private numbered(source: ShownSource, pieces: readonly Piece[]): Plan {
+    const isOneSchema = new Set(pieces.map((piece) => source.shown.of(piece))).size === 1;
+    const isApart = pieces.length > 1 && disjointGroups(pieces).length === pieces.length;
+    if (this.spec.dataSource.tables && isOneSchema && isApart) {
       // A row's time tells its piece, so one pass over all of them finds the leading rows.
       const steps = pieces.map(({ interval }, value) => ({ start: interval.start, value }));
-      const rows = this.rowsOf(source, pieces, [...new Set([...this.namesOf(source, pieces), TIME_COLUMN])]);
+      const rows = this.shownRows(source, pieces, [{ name: TIME_COLUMN, expr: column(TIME_COLUMN) }]);
       return this.sorted(extended(rows, [{ name: PIECE, expr: timeStep(column(TIME_COLUMN), steps) }]));
     }
     const inputs = pieces.map((piece, index) =>
-      extended(this.rowsOf(source, [piece]), [{ name: PIECE, expr: longLiteral(index) }]),
+      extended(this.shownRows(source, [piece]), [{ name: PIECE, expr: longLiteral(index) }]),
     );
     return this.sorted(inputs.length === 1 ? inputs[0] : { kind: 'union', inputs });
   }
 
-  private rowsOf(source: Source, pieces: readonly Piece[], names = this.namesOf(source, pieces)): Plan {
-    const input = matchingRows(source.rowsOf(pieces, true), this.spec);
-    return { kind: 'project', input, columns: names.map((name) => ({ name, expr: column(name) })) };
+  private rowsOf(source: Source, pieces: readonly Piece[], columns: readonly NamedExpr[]): Plan {
+    return { kind: 'project', input: matchingRows(source.rowsOf(pieces, true), this.spec), columns };
   }
 
-  private namesOf(source: Source, pieces: readonly Piece[]): string[] {
-    const { columns } = this.spec;
-    return [...new Set(columns.length > 0 ? columns : this.existingNames(source, pieces))];
+  /** The pieces have one schema. */
+  private shownRows(source: ShownSource, pieces: readonly Piece[], extras: readonly NamedExpr[] = []): Plan {
+    const shown = source.shown.of(pieces[0]).flatMap(({ values, typed = values }) => [values, typed]);
+    return this.rowsOf(source, pieces, [...new Set(shown), ...this.keys, ...extras]);
   }
 
-  private existingNames(source: Source, pieces: readonly Piece[]): string[] {
-    const stored = splitIntoRuns(pieces, (piece) => piece.segment?.pack).flatMap(([piece]) => source.columnsOf(piece));
-    return [...stored, ...this.spec.virtualColumns.map(({ name }) => name)];
+  private namesOf(source: Source): string[] {
+    const { columns, virtualColumns } = this.spec;
+    const runs = splitIntoRuns(source.pieces, (piece) => piece.segment?.pack);
+    const existing = [...runs.flatMap(([piece]) => source.columnsOf(piece)), ...virtualColumns.map(({ name }) => name)];
+    return [...new Set(columns.length > 0 ? columns : existing)];
   }
 
-  private runOf(table: Table, source: Source, piece: Piece): Run {
-    return runOf(table, piece, {
-      names: this.namesOf(source, [piece]),
-      existing: new Set([TIME_COLUMN, ...this.existingNames(source, [piece])]),
-      isCompacted: this.spec.resultFormat === 'compactedList',
-    });
+  private runOf(table: Table, source: ShownSource, piece: Piece): Run {
+    return runOf(table, piece, source.shown.of(piece), this.spec.resultFormat === 'compactedList');
   }
 
   /** Cuts rows that were `numbered` wherever the piece changes. */
-  private runsOf(table: Table, source: Source, pieces: readonly Piece[]): Run[] {
+  private runsOf(table: Table, source: ShownSource, pieces: readonly Piece[]): Run[] {
     if (table.rowCount === 0) return [];
     const numbers = valuesOf(vectorNamed(table, PIECE)) as number[];
     const wholeRuns = new Map<number, Run>();

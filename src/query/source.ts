@@ -39,7 +39,7 @@ export interface DataSource {
 }
 
 /** Puts each virtual column after those that it reads. */
-function inDependencyOrder(columns: VirtualColumn[]): NamedExpr[] {
+function inDependencyOrder(columns: VirtualColumn[]): VirtualColumn[] {
   const byName = new Map<string, VirtualColumn>();
   for (const column of columns) {
     if (column.name === '' || column.name === TIME_COLUMN || byName.has(column.name)) {

@@ -1,4 +1,5 @@
 /** The topN query: the leading values of one dimension in each time bucket. Unlike Druid's, it is exact. */
+
 import type * as v from 'valibot';
 import { atField, invalidInput } from '../base/errors.js';
 import { integer, variant } from '../base/schema.js';
@@ -7,7 +8,8 @@ import { collect } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
 import { filtered, type Plan, type SortKey } from '../engine/plan.js';
 import { dimensionSpecSchema } from '../expression/dimension-spec.js';
-import { call, column, type Expr, isNull } from '../expression/expr.js';
+import { and, call, column, type Expr, isNull, TRUE } from '../expression/expr.js';
+import { hasValues, isKeptValues } from '../expression/functions/multi-value.js';
 import { type Table, vectorNamed } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
 import { pairedTypeOf } from '../sketch/time-pair.js';
@@ -68,7 +70,7 @@ class TopN {
   async rank(finalizes: boolean, execution: Execution): Promise<{ table: Table; pieces: readonly Piece[] }> {
     const { dataSource, intervals, granularity, threshold, context } = this.spec;
     const { pieces, rowsOf } = await dataSource.open(intervals, execution, { queryType: 'topN', context });
-    const rows = filtered(matchingRows(rowsOf(pieces), this.spec), this.spec.dimension.hasValues);
+    const rows = filtered(matchingRows(rowsOf(pieces), this.spec), this.hasValues());
     const groups = await collect(this.aggregation.plan(rows), execution);
     await this.warnIfDruidApproximates(groups, pieces, execution);
 
@@ -79,6 +81,14 @@ class TopN {
     const input: Plan = { kind: 'limit', input: sorted, count: threshold, per };
     const columns = this.aggregation.outputs(time, finalizes);
     return { table: await collect({ kind: 'project', input, columns }, execution), pieces };
+  }
+
+  /** A row counts only if a dimension spec or a virtual column that filters values leaves it some. */
+  private hasValues(): Expr | undefined {
+    const { dimension, virtualColumns } = this.spec;
+    const virtual = virtualColumns.find(({ name }) => name === dimension.column);
+    if (!virtual || !isKeptValues(virtual.expr)) return dimension.hasValues;
+    return and([hasValues(virtual.expr), dimension.hasValues ?? TRUE]);
   }
 
   /** Whether inverted or not, null metrics come last, and ties are in ascending order of the dimension. */

@@ -4,6 +4,7 @@
  *
  * The file is a run of blocks, each an array as it lies in memory (little-endian), and then a JSON directory.
  */
+
 import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { DruidError } from '../base/errors.js';
@@ -21,6 +22,7 @@ import { parseJson } from '../base/parse-json.js';
 import type { ColumnType, NumericType } from '../base/types.js';
 import { narrowNumbers } from './build-vector.js';
 import { ByteDictionary, type Entries } from './dictionary.js';
+import { ownTypesName } from './own-types.js';
 import { compactVector } from './recode.js';
 import { storedColumn } from './stored-column.js';
 import type { Table } from './table.js';
@@ -58,7 +60,7 @@ export interface Provenance {
   readonly dimensions: readonly string[];
   /** Those of the dimensions that took their type from their values. */
   readonly autoTyped: readonly string[];
-  /** Those of them whose values had several types, which were cast to one. */
+  /** Those of them whose values had several types. Each has a hidden column of its values' own types. */
   readonly mixed: readonly string[];
   /** The combining aggregator of each metric column. */
   readonly metrics: readonly { readonly name: string; readonly aggregator: Json }[];
@@ -141,6 +143,8 @@ export class Pack {
   readonly rowCount: number;
   readonly columns: readonly PackColumn[];
   readonly provenance: Provenance;
+  /** `columns`, and the hidden ones. */
+  private readonly stored: readonly PackColumn[];
 
   constructor(
     private readonly ref: PackRef,
@@ -150,13 +154,15 @@ export class Pack {
     this.readChecked(ref.directory, text);
     const directory = parseJson(text.toString()) as unknown as Directory;
     this.rowCount = directory.rowCount;
-    this.columns = directory.columns;
+    this.stored = directory.columns;
+    const hidden = new Set(directory.provenance.mixed.map(ownTypesName));
+    this.columns = directory.columns.filter(({ name }) => !hidden.has(name));
     this.provenance = directory.provenance;
   }
 
   /** All the rows. A column is read on first use, and stays in the cache at least until `scope` closes. */
   table(scope: Scope): Table {
-    const columns = this.columns.map(
+    const columns = this.stored.map(
       (column) =>
         [column.name, storedColumn(() => this.load(column, scope), this.cacheKeyOf(column.values), scope)] as const,
     );

@@ -2,10 +2,12 @@
  * The differences from Druid that are known and kept. Each rule is named for its cause, and docs/compatibility.md says
  * why mini-druid does not follow. A difference that no rule covers is a fault.
  */
+
 import { capacityFor, hashOfText, inHashOrder } from '../../src/expression/functions/hash-order.js';
 import { stringComparator } from '../../src/expression/string-order.js';
 import { type Answer, Numeral } from './answer.js';
 import type { Reply } from './client.js';
+import { CRASH_RULES } from './crashes.js';
 import type { Mismatch } from './difference.js';
 import { dimensionName, outputName } from './generate/query.js';
 import type { Table } from './generate/table.js';
@@ -25,6 +27,16 @@ const LONE_SURROGATE = /\\ud[89a-f]/;
 
 /** How Druid's broker fails on a historical's reply, before or after it has begun its own. */
 const UNREADABLE_REPLY = /Invalid type marker|Needed to read|Invalid UTF-8|Unexpected end-of-input|cut short/;
+
+const MISTAKE = new RegExp(
+  [
+    /ExecutionException: [\w.]+(Druid|MultiValueDimension)Exception/.source,
+    'Dimension selector is currently unsupported for',
+    'Predicate does not support ARRAY types',
+    'Cannot create query type helper from invalid type',
+    'Values must be unique, monotonically increasing',
+  ].join('|'),
+);
 
 type DetailRule = (mismatch: Mismatch, comparison: Comparison) => boolean;
 
@@ -73,26 +85,26 @@ export const DETAILS: Record<string, DetailRule> = {
     textOf(mismatch.actual) === textOf(mismatch.expected).replace('T01', 'T00'),
 
   "Druid's fault: a numeric first or last reads text as 0": (mismatch, comparison) => {
-    const { type = '', fieldName } = aggregatorAt(mismatch, comparison) ?? {};
-    const isText = comparison.table.columns.some(({ name, kind }) => name === fieldName && kind === 'string');
-    return /^(long|float|double)(First|Last)$/.test(type) && isText && numberOf(mismatch.expected) === 0;
+    const readsText = ({ type, fieldName }) =>
+      /^(long|float|double)(First|Last)$/.test(type) && canBeText(fieldName, comparison);
+    const aggregator = aggregatorAt(mismatch, comparison);
+    if (aggregator) return readsText(aggregator) && numberOf(mismatch.expected) === 0;
+    return sourcesOf(mismatch, comparison).some(readsText);
   },
 
-  "Druid's fault: a groupBy reports a mistake that it finds in a segment as a server error": (
-    { aspect },
-    comparison,
-  ) => {
-    const { expected, actual } = comparison;
-    return (
-      aspect === 'refusal' &&
-      actual.status === 400 &&
-      /ExecutionException: [\w.]+(Druid|MultiValueDimension)Exception/.test(expected.text)
-    );
-  },
+  "Druid's fault: an expression aggregator combines the null of a segment without rows": (mismatch, comparison) =>
+    mismatch.expected === null &&
+    comparison.query.queryType === 'timeseries' &&
+    aggregatorAt(mismatch, comparison)?.type === 'expression',
+
+  "Druid's fault: a mistake that it finds in a segment is reported as a server error": ({ aspect }, comparison) =>
+    aspect === 'refusal' && comparison.actual.status === 400 && MISTAKE.test(comparison.expected.text),
 };
 
 /** Each of these excuses a whole answer, because the cause changes which rows there are. */
 export const WHOLE_ANSWERS: Record<string, (comparison: Comparison) => boolean> = {
+  ...CRASH_RULES,
+
   'undetermined: which hits a search keeps once it reaches its limit': ({ query, expected, actual }) => {
     if (query.queryType !== 'search' || expected.status !== 200 || actual.status !== 200) return false;
     const [theirs, ours] = [expected, actual].map(({ text }) => JSON.parse(text));
@@ -144,15 +156,6 @@ export const UNASKED: Record<string, (query, table: Table) => boolean> = {
     query.queryType === 'groupBy' && misplacesATime({ granularity: query.granularity }, table),
 };
 
-/** Each of these gives fields that must not change a query's answer. It applies if Druid then agrees with us. */
-export const SECOND_OPINIONS: Record<string, (query) => object | false> = {
-  "undetermined: Druid's vectorized engine disagrees with its plain one": (query) =>
-    /^(timeseries|groupBy)$/.test(query.queryType) && { context: { ...query.context, vectorize: false } },
-
-  "Druid's fault: timeBoundary reads only the outermost segments, even if the intervals miss their rows": (query) =>
-    query.queryType === 'timeBoundary' && !query.filter && { filter: { type: 'expression', expression: '1' } },
-};
-
 function textOf(answer: Answer): string {
   return answer instanceof Numeral ? answer.text : String(answer);
 }
@@ -173,6 +176,21 @@ function aggregatorAt({ path }: Mismatch, { query }: Comparison) {
 function dependsOn(type: RegExp, mismatch: Mismatch, comparison: Comparison): boolean {
   const reader = comparison.query.postAggregations?.find(({ name }) => mismatch.path.endsWith(`.${name}`));
   return type.test(reader ? (reader.fieldName ?? '') : aggregatorAt(mismatch, comparison)?.type);
+}
+
+/** The aggregators that the post-aggregator at the place of the mismatch names. */
+function sourcesOf({ path }: Mismatch, { query }: Comparison) {
+  const aggregators = (query.aggregations ?? []).map((spec) => spec.aggregator ?? spec);
+  const reader = query.postAggregations?.find(({ name }) => path.endsWith(`.${name}`));
+  return reader ? aggregators.filter(({ name }) => JSON.stringify(reader).includes(name)) : [];
+}
+
+/** An auto column is a string in a segment where it has no value. */
+function canBeText(name: string, { query, table }: Comparison): boolean {
+  const virtual = query.virtualColumns?.find((column) => (column.name ?? column.outputName) === name);
+  if (virtual) return (virtual.outputType ?? virtual.expectedType ?? 'STRING') === 'STRING';
+  const column = table.columns.find((stored) => stored.name === name);
+  return column ? column.kind === 'string' || column.dimension?.type === 'auto' : /^(item|j.shade|l.v)$/.test(name);
 }
 
 /** We give a topN's order in one segment and a timeseries' after a merge. This is the other order of each. */

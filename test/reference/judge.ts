@@ -1,8 +1,11 @@
 /** Puts one query to both systems, and sorts what differs into the explained and the unexplained. */
+import { stringifyJson } from '../../src/base/json.js';
+import { parseJson } from '../../src/base/parse-json.js';
 import type { Reply } from './client.js';
 import { type Difference, findMismatches, gravestOf } from './difference.js';
-import { type Comparison, DETAILS, SECOND_OPINIONS, UNASKED, WHOLE_ANSWERS } from './explained.js';
+import { type Comparison, DETAILS, UNASKED, WHOLE_ANSWERS } from './explained.js';
 import type { Table } from './generate/table.js';
+import { REWRITES, type Rewrite } from './rewrites.js';
 import type { Ask } from './system.js';
 
 export interface Verdict {
@@ -22,16 +25,37 @@ export async function judge(text: string, table: Table, askDruid: Ask, askSubjec
   const comparison = { query, text, table, expected, actual };
   const verdict = explain(comparison);
   if (!verdict.difference) return verdict;
-  for (const [name, fieldsFor] of Object.entries(SECOND_OPINIONS)) {
-    const fields = fieldsFor(query);
-    if (!fields) continue;
-    const second = explain({ ...comparison, expected: await askDruid(withFields(text, fields)) });
-    if (!second.difference) return { expected, rules: [name, ...second.rules] };
+  const names = Object.keys(REWRITES).filter((name) => REWRITES[name].fields(query));
+  for (const tried of subsetsOf(names, MOST_REWRITES)) {
+    const textWithout = (asks: Rewrite['asks']) =>
+      rewritten(
+        text,
+        tried.filter((name) => REWRITES[name].asks !== asks),
+      );
+    const [theirs, ours] = [textWithout('ours'), textWithout('druid')];
+    const second = explain({
+      query: JSON.parse(ours),
+      text: ours,
+      table,
+      expected: theirs === text ? expected : await askDruid(theirs),
+      actual: ours === text ? actual : await askSubject(ours),
+    });
+    if (!second.difference) return { expected, rules: [...tried, ...second.rules] };
   }
   return verdict;
 }
 
-function explain(comparison: Comparison): Verdict {
+/** Each is another request, and a query seldom meets more causes than this. */
+const MOST_REWRITES = 3;
+
+/** The smallest come first. */
+function subsetsOf<T>(items: T[], largest: number): T[][] {
+  const subsets: T[][] = [[]];
+  for (const item of items) subsets.push(...subsets.map((subset) => [...subset, item]));
+  return subsets.filter(({ length }) => length > 0 && length <= largest).sort((a, b) => a.length - b.length);
+}
+
+export function explain(comparison: Comparison): Verdict {
   const { text, expected, actual } = comparison;
   const rules = new Set<string>();
   const unexplained = findMismatches(text, expected, actual).filter((mismatch) => {
@@ -44,7 +68,9 @@ function explain(comparison: Comparison): Verdict {
   return rule ? { expected, rules: [rule] } : { expected, rules: [], difference: gravestOf(text, unexplained) };
 }
 
-/** Works on the text, which keeps big longs exact. Of two fields with one name, Druid takes the last. */
-function withFields(text: string, fields: object): string {
-  return `${text.slice(0, -1)},${JSON.stringify(fields).slice(1)}`;
+/** The exact reader keeps big longs and `1.0`. */
+function rewritten(text: string, names: string[]): string {
+  if (names.length === 0) return text;
+  const apply = (query, name: string) => ({ ...query, ...REWRITES[name].fields(query) });
+  return stringifyJson(names.reduce(apply, parseJson(text)));
 }

@@ -1,5 +1,5 @@
 /** Every rule by which a comparison with Druid overlooks something. Whatever is not named here must be equal. */
-import type { Answer } from './answer.js';
+import { type Answer, answerText } from './answer.js';
 import type { Reply } from './client.js';
 import { requestText, TABLE } from './generate/request.js';
 import type { Table } from './generate/table.js';
@@ -30,7 +30,11 @@ export function withoutVersions(text: string): string {
 export function inSegmentOrder(query, answer: Answer): Answer {
   if (query.queryType !== 'scan' || isOrderedScan(query) || !Array.isArray(answer)) return answer;
   const segmentId = (batch: Answer) => (batch instanceof Map ? String(batch.get('segmentId')) : '');
-  return answer.toSorted((a, b) => segmentId(a).localeCompare(segmentId(b), 'en'));
+  // A union can read one segment twice, and then the batches of the two readings mingle.
+  const placeOf = (batch: Answer) => (query.dataSource.type === 'union' ? answerText(batch) : '');
+  return answer.toSorted(
+    (a, b) => segmentId(a).localeCompare(segmentId(b), 'en') || placeOf(a).localeCompare(placeOf(b), 'en'),
+  );
 }
 
 /** Floating-point sums depend on the order in which segments finish. Returns the relative error to allow. */

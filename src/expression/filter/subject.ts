@@ -34,8 +34,6 @@ export function typedTest<Options>(
 /** An `auto` column of mixed types is stored as JSON, and filtered as the type that holds all its values. */
 export function subjectOf(value: Expr, { describe, table }: MacroContext): Subject {
   const argument = describe(value);
-  // Expressions have no floats, so this is the one `outputType` that inference does not overrule.
-  if (argument.type === 'DOUBLE' && declaredAs(value, 'FLOAT')) return { type: 'FLOAT', value: cast(value, 'FLOAT') };
   if (argument.type !== JSON_TYPE || value.kind !== 'column') return { ...argument, value };
   const vector = table.columns.get(value.name)?.vector();
   const type = vector?.kind === 'coded' ? typeOfMixture(vector.dictionary) : JSON_TYPE;

@@ -13,7 +13,7 @@ import {
   type Value,
 } from '../../base/types.js';
 import { CONDITION, type FunctionDefinition, isNullConstant, MANY } from '../definition.js';
-import { call, type Expr, literal } from '../expr.js';
+import { call, type Expr } from '../expr.js';
 import { constantText, documented } from './define.js';
 
 /** A value as Java prints it: `[a, null]` for an array and `{x=1.0}` for an object. */
@@ -90,16 +90,6 @@ export const CONVERSIONS: readonly FunctionDefinition[] = [
       "Converts to a type such as `'LONG'` or `'ARRAY<STRING>'`. Text that is no number gives null.",
     ),
     expand: ([value, type], { describe }) => coerce(value, parseExpressionType(constantText(describe(type), 'type'))),
-  },
-  {
-    // Whatever the docs say, Druid does not cast a virtual column to its `outputType`. It is only a hint.
-    name: 'declared_as',
-    arity: [1, 1],
-    expand: ([value], { describe }, type: ColumnType) => {
-      const actual = describe(value);
-      if (isNullConstant(actual)) return literal(type, null);
-      return type === 'STRING' && isArray(actual.type) ? call('as_multi_value', [value]) : value;
-    },
   },
   {
     // The arguments are pairs: a column, and the value to give if the table has it.

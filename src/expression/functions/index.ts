@@ -1,4 +1,5 @@
 /** Every function, by name. */
+
 import { invalidInput, suggest } from '../../base/errors.js';
 import type { FunctionDefinition } from '../definition.js';
 import { EXTRACTION_FUNCTIONS } from '../extraction/functions.js';
@@ -11,6 +12,7 @@ import { BASE64 } from './base64.js';
 import { BITWISE } from './bitwise.js';
 import { COMPARISONS } from './comparison.js';
 import { CONVERSIONS } from './conversion.js';
+import { DECLARED_TYPES } from './declared-type.js';
 import { HUMAN_READABLE } from './human-readable.js';
 import { IP_ADDRESSES } from './ip-address.js';
 import { JSON_VALUES } from './json.js';
@@ -30,7 +32,7 @@ import { TIME_STEP } from './time-step.js';
 /** By the heading that the reference lists them under. */
 export const FUNCTION_GROUPS: Readonly<Record<string, readonly FunctionDefinition[]>> = {
   Operators: [...ARITHMETIC, ...COMPARISONS],
-  General: [...LOGIC, ONLY_VALUE, ...CONVERSIONS],
+  General: [...LOGIC, ONLY_VALUE, ...CONVERSIONS, ...DECLARED_TYPES],
   String: [...STRINGS, ...BASE64, ...HUMAN_READABLE],
   Math: MATH,
   Bitwise: BITWISE,

@@ -4,6 +4,7 @@ import { type ColumnType, isArray, isComplex, isSketch, TIME_COLUMN } from '../.
 import type { Execution } from '../../engine/execution.js';
 import { checkpoint } from '../../engine/pool.js';
 import { NULL_CODE } from '../../segment/dictionary.js';
+import { ownTypesName } from '../../segment/own-types.js';
 import type { PackColumn } from '../../segment/pack.js';
 import type { StoredVector } from '../../segment/recode.js';
 import { hasNulls, isAllNull, stringMeasurer } from '../../segment/statistics.js';
@@ -79,16 +80,16 @@ function analyzerOf({ name, type }: PackColumn, table: Table, types: Request['ty
   return (segment) => ({ ...typed, hasNulls: hasNulls(vector, segment) });
 }
 
-/** Druid takes such a column for a string in a segment where it has no value, and always has null in its dictionary. */
+/** Druid always has null in the dictionary of such a column, and does not look inside one of mixed types. */
 function autoTypedAnalyzer(column: PackColumn, table: Table, types: Request['types']): ColumnAnalyzer {
   const analyzeColumn = analyzerOf(column, table, types);
-  const vector = vectorNamed(table, column.name);
+  const ownTypes = table.columns.get(ownTypesName(column.name))?.vector();
   const countOfNull = types.has('cardinality') ? 1 : 0;
   return (segment) => {
-    if (isAllNull(vector, segment)) return { ...BLANK_COLUMN, hasNulls: true, cardinality: countOfNull };
     const found = analyzeColumn(segment);
-    if (found.cardinality === null || found.hasNulls) return found;
-    return { ...found, cardinality: found.cardinality + countOfNull, minValue: null };
+    if (found.cardinality === null) return found;
+    if (ownTypes && !isAllNull(ownTypes, segment)) return { ...BLANK_COLUMN, hasNulls: found.hasNulls, cardinality: 0 };
+    return found.hasNulls ? found : { ...found, cardinality: found.cardinality + countOfNull, minValue: null };
   };
 }
 

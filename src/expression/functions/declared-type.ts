@@ -1,0 +1,70 @@
+/**
+ * What a virtual column's `outputType` does. Whatever the docs say, Druid does not cast to it: the type only tells
+ * filters, dimensions and other expressions how to read the column. Scans and most aggregators get what was computed.
+ */
+import { castValue } from '../../base/cast.js';
+import { type ColumnType, isArray, isNumeric, JSON_TYPE, type Value } from '../../base/types.js';
+import { type FunctionDefinition, isNullConstant, type MacroContext } from '../definition.js';
+import { call, cast, type Expr, literal } from '../expr.js';
+import { coerce } from './conversion.js';
+
+/** The value of a column before any `outputType` applies. */
+export const asComputed = (value: Expr): Expr => call('as_computed', [value]);
+
+/** Null, in the type of the value, which is not computed. */
+export const nullLike = (value: Expr): Expr => call('null_like', [value]);
+
+/** Each value in the type that `ownTypes` names for its row. `onlyIfType` limits this to a column of that type. */
+export const asLoaded = (value: Expr, ownTypes: Expr, onlyIfType?: ColumnType | null): Expr =>
+  call('as_loaded', [value, ownTypes], onlyIfType);
+
+function computed(value: Expr, declared: ColumnType, { describe }: MacroContext): Expr {
+  const actual = describe(value);
+  if (isNullConstant(actual))
+    return literal(isNumeric(actual.type) && declared !== 'FLOAT' ? actual.type : declared, null);
+  // Only a column that is passed on in its own type escapes the expression language, which has no floats.
+  if (actual.type === 'FLOAT' && declared !== 'FLOAT') return cast(value, 'DOUBLE');
+  return declared === 'STRING' && isArray(actual.type) ? call('as_multi_value', [value]) : value;
+}
+
+export const DECLARED_TYPES: readonly FunctionDefinition[] = [
+  {
+    // A number keeps its own type unless it is declared a float, and anything else is read as the declared number.
+    name: 'declared_as',
+    arity: [1, 1],
+    expand: ([given], context, declared: ColumnType) => {
+      const value = computed(given, declared, context);
+      const { type, isMultiValue } = context.describe(value);
+      if (!isNumeric(declared) || isMultiValue) return value;
+      const isConverted = isNumeric(type) ? declared === 'FLOAT' : type === 'STRING' || type === JSON_TYPE;
+      return isConverted ? coerce(value, declared) : value;
+    },
+  },
+  {
+    name: 'as_computed',
+    arity: [1, 1],
+    expand: ([value], context) =>
+      value.kind === 'call' && value.name === 'declared_as'
+        ? computed(value.args[0], value.options as ColumnType, context)
+        : value,
+  },
+  { name: 'null_like', arity: [1, 1], expand: ([value], { describe }) => literal(describe(value).type, null) },
+  {
+    name: 'as_loaded',
+    arity: [2, 2],
+    expand: ([value, ownTypes], { describe }, onlyIfType: ColumnType | null | undefined) => {
+      const isPassedOn = !onlyIfType || describe(value).type === onlyIfType;
+      return isPassedOn && !isNullConstant(describe(ownTypes)) ? call('in_own_type', [value, ownTypes]) : value;
+    },
+  },
+  {
+    name: 'in_own_type',
+    arity: [2, 2],
+    implement: ([{ type }]) => ({
+      type: JSON_TYPE,
+      acceptsNull: true,
+      run: (value: Value, ownType: ColumnType | null) =>
+        castValue(castValue(value, type, ownType ?? type), ownType ?? type, JSON_TYPE),
+    }),
+  },
+];
