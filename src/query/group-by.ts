@@ -59,9 +59,11 @@ class GroupBy {
 
   constructor(private readonly spec: Spec) {
     this.aggregation = new Aggregation(spec, spec.dimensions);
-    this.subtotals = spec.subtotalsSpec?.map((names, index) =>
-      names.map((name) => atField(`subtotalsSpec[${index}]`, () => this.dimensionNamed(name))),
-    );
+    // A subtotal is sorted by its dimensions in the order of the query, however it lists them.
+    this.subtotals = spec.subtotalsSpec?.map((names, index) => {
+      const listed = names.map((name) => atField(`subtotalsSpec[${index}]`, () => this.dimensionNamed(name)));
+      return spec.dimensions.filter((dimension) => listed.includes(dimension));
+    });
     this.requestedOrder = (spec.limitSpec?.columns ?? []).flatMap(({ name, descending, order }, index): SortKey[] => {
       if (spec.dimensions.some(({ outputName }) => outputName === name))
         return [{ expr: column(name), descending, order }];
@@ -95,7 +97,10 @@ class GroupBy {
     const { limit, offset } = this.spec.limitSpec ?? NO_LIMIT;
     const source = await dataSource.open(intervals, execution, { queryType: 'groupBy', context });
     const rows = matchingRows(source.rowsOf(source.pieces), this.spec);
-    const requested = this.requestedOrder.length > 0 ? this.withTime(this.requestedOrder) : [];
+    // Time ends the order of any limit spec, so one without columns or a limit undoes `sortByDimsFirst`.
+    const onlySorts = this.spec.limitSpec && this.spec.limitSpec !== NO_LIMIT && !Number.isFinite(limit);
+    const isSorted = this.requestedOrder.length > 0 || (onlySorts && context.sortByDimsFirst);
+    const requested = isSorted ? this.withTime(this.requestedOrder) : [];
     let input: Plan;
     if (this.subtotals) {
       const inputs = this.subtotals.map((grouped) =>

@@ -97,6 +97,11 @@ export const DETAILS: Record<string, DetailRule> = {
     comparison.query.queryType === 'timeseries' &&
     aggregatorAt(mismatch, comparison)?.type === 'expression',
 
+  "Druid's fault: a rounded HLL estimate of no rows is not rounded": (mismatch, comparison) =>
+    mismatch.aspect === 'number spelling' &&
+    numberOf(mismatch.expected) === 0 &&
+    /^HLLSketch/.test(aggregatorAt(mismatch, comparison)?.type),
+
   "Druid's fault: a mistake that it finds in a segment is reported as a server error": ({ aspect }, comparison) =>
     aspect === 'refusal' && comparison.actual.status === 400 && MISTAKE.test(comparison.expected.text),
 };

@@ -5,7 +5,7 @@ import type { Reply } from './client.js';
 import { type Difference, findMismatches, gravestOf } from './difference.js';
 import { type Comparison, DETAILS, UNASKED, WHOLE_ANSWERS } from './explained.js';
 import type { Table } from './generate/table.js';
-import { REWRITES, type Rewrite } from './rewrites.js';
+import { REWRITES } from './rewrites.js';
 import type { Ask } from './system.js';
 
 export interface Verdict {
@@ -25,19 +25,19 @@ export async function judge(text: string, table: Table, askDruid: Ask, askSubjec
   const comparison = { query, text, table, expected, actual };
   const verdict = explain(comparison);
   if (!verdict.difference) return verdict;
-  const names = Object.keys(REWRITES).filter((name) => REWRITES[name].fields(query));
+  const names = Object.keys(REWRITES).filter((name) => REWRITES[name].fields(query, table));
   for (const tried of subsetsOf(names, MOST_REWRITES)) {
-    const textWithout = (asks: Rewrite['asks']) =>
-      rewritten(
-        text,
-        tried.filter((name) => REWRITES[name].asks !== asks),
-      );
-    const [theirs, ours] = [textWithout('ours'), textWithout('druid')];
+    const theirs = rewritten(text, tried, table);
+    const ours = rewritten(
+      text,
+      tried.filter((name) => REWRITES[name].asks === 'both'),
+      table,
+    );
     const second = explain({
       query: JSON.parse(ours),
       text: ours,
       table,
-      expected: theirs === text ? expected : await askDruid(theirs),
+      expected: await askDruid(theirs),
       actual: ours === text ? actual : await askSubject(ours),
     });
     if (!second.difference) return { expected, rules: [...tried, ...second.rules] };
@@ -69,8 +69,8 @@ export function explain(comparison: Comparison): Verdict {
 }
 
 /** The exact reader keeps big longs and `1.0`. */
-function rewritten(text: string, names: string[]): string {
+function rewritten(text: string, names: string[], table: Table): string {
   if (names.length === 0) return text;
-  const apply = (query, name: string) => ({ ...query, ...REWRITES[name].fields(query) });
+  const apply = (query, name: string) => ({ ...query, ...REWRITES[name].fields(query, table) });
   return stringifyJson(names.reduce(apply, parseJson(text)));
 }

@@ -2,13 +2,16 @@
  * Rules that explain a difference by changing the query so that it avoids the cause. Such a rule applies only if the
  * answers then agree in full. docs/compatibility.md gives the reasons.
  */
+import { stringifyJson } from '../../src/base/json.js';
+import { parseJson } from '../../src/base/parse-json.js';
 import { ALL_TIME } from './generate/request.js';
+import type { Table } from './generate/table.js';
 
 export interface Rewrite {
-  /** Who is asked the changed query. The other's answer to the original stands. */
-  asks: 'druid' | 'ours' | 'both';
+  /** Who is asked the changed query. With `druid`, our answer to the original must agree with it. */
+  asks: 'druid' | 'both';
   /** The fields to replace, if the query can meet the cause. */
-  fields(query): object | false | undefined;
+  fields(query, table: Table): object | false | undefined;
 }
 
 const withContext = (query, keys: object) => ({ context: { ...query.context, ...keys } });
@@ -34,20 +37,24 @@ function plainDimension(spec) {
   return { type: 'default', dimension, outputName, outputType };
 }
 
-/** Makes `readers` read a copy of each virtual column, by an expression of two inputs, which has no short cut. */
+/** Applies `change` to every object in a part of a query, innermost first. */
+function mapObjects(part, change: (fields) => object) {
+  if (Array.isArray(part)) return part.map((item) => mapObjects(item, change));
+  if (part?.constructor !== Object) return part;
+  return change(Object.fromEntries(Object.entries(part).map(([key, field]) => [key, mapObjects(field, change)])));
+}
+
+/** Makes extraction functions read a copy of each virtual column, by an expression of two inputs. */
 function throughCopies(query) {
   const copied = new Set<string>();
-  const redirected = (part) => {
-    if (Array.isArray(part)) return part.map(redirected);
-    if (part?.constructor !== Object) return part;
-    const fields = Object.fromEntries(Object.entries(part).map(([key, field]) => [key, redirected(field)]));
+  const redirect = (part) => {
     const virtual = (part.extractionFn || part.type === 'lookup') && virtualNamed(query, part.dimension);
-    if (!virtual || (virtual.outputType ?? virtual.expectedType ?? 'STRING') !== 'STRING') return fields;
+    if (!virtual || (virtual.outputType ?? virtual.expectedType ?? 'STRING') !== 'STRING') return part;
     copied.add(part.dimension);
-    return { ...fields, dimension: `copy of ${part.dimension}` };
+    return { ...part, dimension: `copy of ${part.dimension}` };
   };
   const { dimension, dimensions, filter, aggregations } = query;
-  const fields = redirected({ dimension, dimensions, filter, aggregations });
+  const fields = mapObjects({ dimension, dimensions, filter, aggregations }, redirect);
   const copies = [...copied].map((name) => ({
     type: 'expression',
     name: `copy of ${name}`,
@@ -55,6 +62,62 @@ function throughCopies(query) {
     outputType: 'STRING',
   }));
   return copies.length > 0 && { ...fields, virtualColumns: [...query.virtualColumns, ...copies] };
+}
+
+/** A `bound` filter compares longs exactly. */
+function withBoundsForWideRanges(query) {
+  const isWide = (limit) => Math.abs(Number(limit)) >= 2 ** 53;
+  let isChanged = false;
+  const changed = mapObjects(query, (part) => {
+    if (part.type !== 'range' || part.matchValueType !== 'LONG' || ![part.lower, part.upper].some(isWide)) return part;
+    isChanged = true;
+    const [lower, upper] = [part.lower?.toString(), part.upper?.toString()];
+    const strictness = { lowerStrict: part.lowerOpen, upperStrict: part.upperOpen };
+    return { type: 'bound', dimension: part.column, lower, upper, ...strictness, ordering: 'numeric' };
+  });
+  return isChanged && changed;
+}
+
+/** Makes each `mv-filtered` column over a column that can hold numbers read it as text. */
+function filteringText({ virtualColumns = [] }, table: Table) {
+  const canHoldNumbers = (name: string) =>
+    table.columns.some((column) => column.name === name && column.values.some((value) => typeof value === 'number'));
+  const changed = virtualColumns.flatMap((virtual) => {
+    if (virtual.type !== 'mv-filtered' || !canHoldNumbers(virtual.delegate)) return [virtual];
+    const name = `text of ${virtual.name}`;
+    const text = {
+      type: 'expression',
+      name,
+      expression: `cast("${virtual.delegate}", 'STRING')`,
+      outputType: 'STRING',
+    };
+    return [text, { ...virtual, delegate: name }];
+  });
+  return changed.length > virtualColumns.length && { virtualColumns: changed };
+}
+
+const discoveringSchemas = ({ loads }: Table) =>
+  loads.map(({ spec }) => spec.dataSchema).filter(({ dimensionsSpec }) => dimensionsSpec.useSchemaDiscovery);
+
+/** The names that a transform gives to a column which a load leaves to be discovered. */
+function discoveredTransforms(table: Table): string[] {
+  return discoveringSchemas(table).flatMap(({ transformSpec, dimensionsSpec }) =>
+    (transformSpec?.transforms ?? [])
+      .map(({ name }) => name)
+      .filter((name) => !dimensionsSpec.dimensions.some((dimension) => dimension.name === name)),
+  );
+}
+
+/** Reads the table's first column wherever the query names one of these. */
+function withoutColumns(query, names: string[], table: Table) {
+  const text = stringifyJson(query);
+  const changed = names.reduce(
+    (rest, name) => rest.replaceAll(new RegExp(`\\b${name}\\b`, 'g'), table.columns[0].name),
+    text,
+  );
+  if (changed === text) return false;
+  const fields = parseJson(changed) as { columns?: string[] };
+  return { ...fields, columns: fields.columns && [...new Set(fields.columns)] };
 }
 
 export const REWRITES: Record<string, Rewrite> = {
@@ -115,5 +178,49 @@ export const REWRITES: Record<string, Rewrite> = {
       query.granularity !== 'all' &&
       query.context?.sortByDimsFirst &&
       withContext(query, { sortByDimsFirst: false }),
+  },
+
+  "Druid's fault: subtotals lose a time bucket that starts outside the intervals": {
+    asks: 'druid',
+    fields: ({ subtotalsSpec, granularity, intervals, filter }) => {
+      if (!subtotalsSpec || granularity === 'all' || intervals[0] === ALL_TIME) return false;
+      const inIntervals = { type: 'interval', dimension: '__time', intervals };
+      return { intervals: [ALL_TIME], filter: filter ? { type: 'and', fields: [inIntervals, filter] } : inIntervals };
+    },
+  },
+
+  "Druid's fault: a limit cuts the groups before subtotals add them up": {
+    asks: 'druid',
+    // Druid pushes no limit down past a `having`.
+    fields: ({ subtotalsSpec, limitSpec, having }) =>
+      subtotalsSpec && limitSpec?.limit && !having && { having: { type: 'always' } },
+  },
+
+  "Druid's fault: a range filter rounds a long past 2^53 to a double": {
+    asks: 'both',
+    fields: withBoundsForWideRanges,
+  },
+
+  "Druid's fault: an mv-filtered column over numbers reads as 0": { asks: 'both', fields: filteringText },
+
+  'undetermined: discovered columns are in the order in which each segment met them': {
+    asks: 'both',
+    fields: (query, table) => {
+      if (query.queryType !== 'scan' || query.columns || discoveringSchemas(table).length === 0) return false;
+      const virtual = (query.virtualColumns ?? []).map(({ name, outputName }) => name ?? outputName);
+      return { columns: ['__time', ...table.columns.map(({ name }) => name), ...virtual] };
+    },
+  },
+
+  "Druid's fault: a transform of a discovered field passes over the rows that lack the field": {
+    asks: 'both',
+    fields: (query, table) => {
+      const names = discoveredTransforms(table);
+      // A scan of every column has the names only once the rule above has listed them.
+      return (
+        names.length > 0 &&
+        (withoutColumns(query, names, table) || (query.queryType === 'scan' && !query.columns && {}))
+      );
+    },
   },
 };
