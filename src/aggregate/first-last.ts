@@ -1,5 +1,4 @@
 /** The value at the earliest or the latest time. */
-
 import * as v from 'valibot';
 import { integer, text, variant } from '../base/schema.js';
 import { TIME_COLUMN } from '../base/types.js';

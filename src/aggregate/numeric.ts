@@ -1,5 +1,4 @@
 /** The count, and the sums, minima and maxima. */
-
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { text, variant } from '../base/schema.js';

@@ -1,5 +1,4 @@
 /** DataSketches' quantiles sketch: ranks, quantiles and histograms of numbers. */
-
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { double, integer, text, variant } from '../base/schema.js';

@@ -1,5 +1,4 @@
 /** The mean, and Druid's stats extension: the variance, the standard deviation and a z-test. */
-
 import * as v from 'valibot';
 import { oneOf, text, variant } from '../base/schema.js';
 import { call, cast, column, doubleLiteral, type Expr } from '../expression/expr.js';

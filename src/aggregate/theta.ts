@@ -1,5 +1,4 @@
 /** DataSketches' theta sketch: distinct counts that can be united, intersected and subtracted. */
-
 import * as v from 'valibot';
 import { converted, flag, integer, oneOf, text, variant } from '../base/schema.js';
 import { call, column, type Expr, literal, longLiteral } from '../expression/expr.js';

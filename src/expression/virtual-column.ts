@@ -1,5 +1,4 @@
 /** Virtual columns: each kind is a name for an expression. */
-
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { byType, columnType, flag, integer, mapOf, object, text, textOrScalar, variant } from '../base/schema.js';

@@ -2,7 +2,6 @@
  * Druid gives an `auto` column a type in each segment, from the values that the segment holds. A pack has one type for
  * each column, so the segments of a load are dealt into a pack for each combination of types. Most loads have just one.
  */
-
 import { commonType, typeOfJson } from '../base/cast.js';
 import { fillAscending, sumOf } from '../base/collections.js';
 import type { Json } from '../base/json.js';

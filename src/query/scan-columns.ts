@@ -2,7 +2,6 @@
  * The columns that a scan computes for its answer. Each row shows the values and types of its own segment, so where
  * rows of segments with different schemas are sorted together, each schema has columns of its own.
  */
-import { getOrCreate } from '../base/collections.js';
 import { internalName, TIME_COLUMN } from '../base/types.js';
 import type { NamedExpr } from '../engine/plan.js';
 import { column, type Expr } from '../expression/expr.js';
@@ -36,11 +35,11 @@ export class ScanColumns {
   ) {}
 
   of(piece: Piece): readonly ShownColumn[] {
-    return getOrCreate(this.byPack, piece.segment?.pack, () => {
+    return this.byPack.getOrInsertComputed(piece.segment?.pack, () => {
       const pack = piece.segment && this.snapshot.packOf(piece.segment);
       const mixed = pack?.provenance.mixed ?? [];
       const schema = JSON.stringify([pack?.columns.map(({ name, type }) => [name, type]), mixed]);
-      return getOrCreate(this.bySchema, schema, () => this.columnsFor(this.source.columnsOf(piece), mixed));
+      return this.bySchema.getOrInsertComputed(schema, () => this.columnsFor(this.source.columnsOf(piece), mixed));
     });
   }
 

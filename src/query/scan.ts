@@ -1,5 +1,4 @@
 /** The scan query: rows as they are stored, streamed a batch at a time. */
-
 import * as v from 'valibot';
 import { splitIntoRuns } from '../base/collections.js';
 import { invalidInput } from '../base/errors.js';

@@ -1,5 +1,4 @@
 /** The topN query: the leading values of one dimension in each time bucket. Unlike Druid's, it is exact. */
-
 import type * as v from 'valibot';
 import { atField, invalidInput } from '../base/errors.js';
 import { integer, variant } from '../base/schema.js';

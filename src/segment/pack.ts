@@ -4,7 +4,6 @@
  *
  * The file is a run of blocks, each an array as it lies in memory (little-endian), and then a JSON directory.
  */
-
 import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { DruidError } from '../base/errors.js';

@@ -12,9 +12,9 @@ test('an auto column has a type in each segment', async () => {
     [['9007199254740993', 'null'], 'LONG', [9007199254740993n, null]],
     [['2', '0.5'], 'DOUBLE', [2, 0.5]],
     [['null'], 'STRING', [null]],
-    [['"a"', '1'], 'STRING', ['a', '1']],
+    [['"a"', '1'], 'STRING', ['a', 1]],
     [['[]'], 'ARRAY<LONG>', [[]]],
-    [['["a"]', '2'], 'ARRAY<STRING>', [['a'], ['2']]],
+    [['["a"]', '2'], 'ARRAY<STRING>', [['a'], 2]],
     [['{"x":1}', '2'], 'COMPLEX<json>', [{ x: 1 }, 2]],
     [['7'], 'LONG', [7]],
   ] as const;

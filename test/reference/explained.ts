@@ -2,7 +2,6 @@
  * The differences from Druid that are known and kept. Each rule is named for its cause, and docs/compatibility.md says
  * why mini-druid does not follow. A difference that no rule covers is a fault.
  */
-
 import { capacityFor, hashOfText, inHashOrder } from '../../src/expression/functions/hash-order.js';
 import { stringComparator } from '../../src/expression/string-order.js';
 import { type Answer, Numeral } from './answer.js';

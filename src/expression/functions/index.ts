@@ -1,5 +1,4 @@
 /** Every function, by name. */
-
 import { invalidInput, suggest } from '../../base/errors.js';
 import type { FunctionDefinition } from '../definition.js';
 import { EXTRACTION_FUNCTIONS } from '../extraction/functions.js';

@@ -1,6 +1,7 @@
 /** A first or last aggregator's state is a value with its time, so that rolled-up rows can be compared again. */
 import { converter } from '../../../base/cast.js';
 import { type ColumnType, elementOf, isArray, isNumeric, JSON_TYPE, type Value } from '../../../base/types.js';
+import type { Table } from '../../../segment/table.js';
 import { PAIR_TYPES, type PairedType, pairedTypeOf, type TimePair } from '../../../sketch/time-pair.js';
 import type { FunctionDefinition } from '../../definition.js';
 import { call, cast, doubleLiteral, type Expr, longLiteral } from '../../expr.js';
@@ -19,10 +20,13 @@ function chop(text: string, mostBytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(mostBytes)).read);
 }
 
+const CONVERSIONS = ['convert', 'coerce', 'as_computed'];
+
 /** A column that is only converted, as SQL converts each to the table's type, is still a column. */
-function isComputed(expr: Expr): boolean {
-  if (expr.kind === 'each') return isComputed(expr.body);
-  return expr.kind === 'call' && (!['convert', 'coerce'].includes(expr.name) || isComputed(expr.args[0]));
+function isMissingColumn(expr: Expr, table: Table): boolean {
+  if (expr.kind === 'each') return isMissingColumn(expr.body, table);
+  if (expr.kind === 'call') return CONVERSIONS.includes(expr.name) && isMissingColumn(expr.args[0], table);
+  return expr.kind === 'column' ? !table.columns.has(expr.name) : expr.kind === 'literal' && expr.value === null;
 }
 
 export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
@@ -45,11 +49,10 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
   {
     name: 'time_of_input',
     arity: [2, 2],
-    expand: ([input, time], { describe }) => {
-      const { type: inputType, constant } = describe(input);
+    expand: ([input, time], { describe, table }) => {
       // Druid passes over the segments that lack the column, but not if it reads the column through an expression.
-      if (constant === null && !isComputed(input)) return doubleLiteral(null);
-      return pairedTypeOf(inputType) ? call('pair_time', [input]) : time;
+      if (isMissingColumn(input, table)) return doubleLiteral(null);
+      return pairedTypeOf(describe(input).type) ? call('pair_time', [input]) : time;
     },
   },
   {
