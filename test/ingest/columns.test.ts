@@ -38,8 +38,8 @@ describe('a dimension', () => {
   test.each([
     ['LONG', ['1', 'true', 'null'], [1, 1, null]],
     ['DOUBLE', ['1', '2.5'], [1, 2.5]],
-    ['STRING', ['1', '2.0', '"x"'], ['1', '2.0', 'x']],
-    ['ARRAY<DOUBLE>', ['[2,null]', '[]', '1.5'], [[2, null], [], [1.5]]],
+    ['STRING', ['1', '2.0', '"x"'], [1, 2, 'x']],
+    ['ARRAY<DOUBLE>', ['[2,null]', '[]', '1.5'], [[2, null], [], 1.5]],
     ['COMPLEX<json>', ['{"a":[1]}', '"x"', '2'], [{ a: [1] }, 'x', 2]],
     ['COMPLEX<json>', ['[[1],[2]]'], [[[1], [2]]]],
   ])('of type auto becomes %s for %j', async (type, given, expected) => {

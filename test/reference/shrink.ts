@@ -16,6 +16,8 @@ const ESSENTIAL = new Set([
   'granularity',
   'period',
   'duration',
+  'initialValue',
+  'fold',
 ]);
 
 function* smallerExpressions({ parts }: Expression): Generator<Expression> {
