@@ -104,11 +104,7 @@ async function* inflatedChunks(path: string, onRead: (bytes: number) => void): C
   const options = { chunkSize: CHUNK_BYTES, highWaterMark: 4 * CHUNK_BYTES };
   try {
     // An error reaches whoever iterates the last stream.
-    let last: ArrayBuffer | undefined;
     for await (const chunk of pipeline(file, createGunzip(options), () => {})) {
-      // zlib takes a new buffer whenever one is full. Freeing the old at once spares the garbage collector.
-      if (chunk.buffer !== last && last?.byteLength === CHUNK_BYTES) last.transfer(0);
-      last = chunk.buffer;
       onRead(file.bytesRead);
       yield chunk;
     }
