@@ -10,7 +10,6 @@ import {
   type JobMessage,
   type LaneMessage,
   type LaneTask,
-  type Movable,
   throwIfStopped,
   toErrorRecord,
 } from './engine/threads/job.js';
@@ -47,9 +46,7 @@ port.on('message', async ({ job, task: recipe, board, arenas }: JobMessage) => {
     try {
       // Only a claimed lane proves that the job is still open, and so that its memory is still its own.
       task ??= follow(recipe) as LaneTask<unknown>;
-      const result = await task(lane, checkpoint);
-      const transfer = [...((result as Movable | undefined)?.ownBuffers ?? [])];
-      port.postMessage({ job, lane, result } satisfies LaneMessage, transfer);
+      port.postMessage({ job, lane, result: await task(lane, checkpoint) } satisfies LaneMessage);
     } catch (error) {
       port.postMessage({ job, lane, error: toErrorRecord(error) } satisfies LaneMessage);
     }

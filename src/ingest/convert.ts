@@ -60,7 +60,10 @@ function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnr
   const distinct = vectorOf(type, converted, scope);
   // With strings in their stored form already, sorting and storing the rows need not recode them.
   const isStrings = distinct.kind !== 'numbers' && type === 'STRING';
-  return takeVector(isStrings ? compactVector(distinct, scope) : distinct, indexes, scope);
+  const byIndex = isStrings ? compactVector(distinct, scope) : distinct;
+  const keepsCodes =
+    part.kind === 'coded' && byIndex.kind === 'coded' && byIndex.codes.every((code, at) => code === at);
+  return keepsCodes ? { ...byIndex, codes: part.codes } : takeVector(byIndex, indexes, scope);
 }
 
 function isSameList(value: Json, result: Value | undefined): boolean {

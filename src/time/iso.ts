@@ -110,10 +110,20 @@ export function readPlainIso(bytes: Uint8Array, start: number, end: number): num
   return readDay(bytes, start) * DAY + readTime(bytes, start + DATE_LENGTH + 1) + fraction;
 }
 
+/** Neighbouring rows mostly have the same date. */
+const lastRead = { digits: Number.NaN, day: Number.NaN };
+
 function readDay(bytes: Uint8Array, at: number): number {
   if (bytes[at + 4] !== HYPHEN || bytes[at + 7] !== HYPHEN) return Number.NaN;
   const year = readTwoDigits(bytes, at) * 100 + readTwoDigits(bytes, at + 2);
-  return dayOfDate(year, readTwoDigits(bytes, at + 5), readTwoDigits(bytes, at + 8));
+  const month = readTwoDigits(bytes, at + 5);
+  const dayOfMonth = readTwoDigits(bytes, at + 8);
+  const digits = (year * 100 + month) * 100 + dayOfMonth;
+  if (digits !== lastRead.digits) {
+    lastRead.digits = digits;
+    lastRead.day = dayOfDate(year, month, dayOfMonth);
+  }
+  return lastRead.day;
 }
 
 function readTime(bytes: Uint8Array, at: number): number {

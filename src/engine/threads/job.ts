@@ -18,11 +18,6 @@ export interface JobMessage {
   readonly arenas: readonly SharedArrayBuffer[];
 }
 
-/** A result that lists the buffers which only it refers to. They move to the main thread without a copy. */
-export interface Movable {
-  readonly ownBuffers?: readonly ArrayBuffer[];
-}
-
 export interface LaneMessage {
   readonly job: number;
   readonly lane: number;

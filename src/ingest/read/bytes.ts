@@ -100,7 +100,8 @@ async function* plainChunks(path: string, start: number, onRead: (bytes: number)
 
 /** zlib inflates the next chunk on another thread while the last is parsed, as long as its buffer has room. */
 async function* inflatedChunks(path: string, onRead: (bytes: number) => void): Chunks {
-  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  // The last chunk from each piece of the file is short, so the parser is done with it before the next is ready.
+  const file = createReadStream(path, { highWaterMark: 4 * CHUNK_BYTES });
   const options = { chunkSize: CHUNK_BYTES, highWaterMark: 4 * CHUNK_BYTES };
   try {
     // An error reaches whoever iterates the last stream.

@@ -1,17 +1,10 @@
-/** Builders for values of one type. They fill a small block of rows, and then keep it in the narrowest array that fits. */
+/** Builders for values of one type. Each keeps them in the narrowest array that fits. */
 import type { JSON_TYPE } from '../../base/types.js';
 import { EntryBuilder } from '../../segment/entry-builder.js';
 import type { Recoded } from '../../segment/entry-order.js';
-import { rangeOf } from '../../segment/range.js';
-import {
-  type CodeArray,
-  codeArrayKind,
-  type NumberArray,
-  type NumberVector,
-  numberArrayKind,
-} from '../../segment/vector.js';
+import { type CodeArray, codeArrayKind, type NumberVector, numberArrayKind } from '../../segment/vector.js';
 import type { WordTape } from '../../segment/word-tape.js';
-import { GrowingArray } from './growing-array.js';
+import { cutTo, grown } from './growing-array.js';
 
 export const BLOCK_ROWS = 1024;
 
@@ -22,28 +15,26 @@ export interface CodedPart extends Recoded {
   readonly codes: CodeArray;
 }
 
-/** The values of one type, with null in every other row. Its arrays are on the heap, so a worker can return it. */
+/** The values of one type, with null in every other row. */
 export type FieldPart = CodedPart | NumberVector;
 
-/** Rows are counted from the start of the block. */
+/** Rows come in order, and each is given at most one value. */
 export interface ColumnBuilder {
   /** Forgets the value of the last row, if it has one. */
   clear(row: number): void;
-  endBlock(firstRow: number, rowCount: number): void;
   /** About how much memory `finish` would return. */
   bytesFor(rowCount: number): number;
   /** Gives nothing if no row has a value. */
   finish(rowCount: number): FieldPart | undefined;
 }
 
-/** Text waits on the tape until the block ends, and is then looked up all together. */
+/** Text waits on the tape until its block of rows ends, and is then looked up all together. */
 export class CodeBuilder implements ColumnBuilder {
-  readonly entries = new EntryBuilder();
-  private readonly codes = new Int32Array(BLOCK_ROWS);
+  private readonly entries = new EntryBuilder();
+  private codes: CodeArray = new Uint8Array(0);
   private readonly waitingRecords = new Int32Array(BLOCK_ROWS);
-  private readonly waitingRows = new Uint16Array(BLOCK_ROWS);
+  private readonly waitingRows = new Int32Array(BLOCK_ROWS);
   private waitingCount = 0;
-  private readonly allCodes = new GrowingArray<CodeArray>(Uint8Array);
 
   constructor(
     private readonly type: CodedPart['type'],
@@ -56,81 +47,97 @@ export class CodeBuilder implements ColumnBuilder {
     this.waitingRows[this.waitingCount++] = row;
   }
 
+  /** For a value that `row` and many later rows will have. */
+  codeOf(text: string, row: number): number {
+    const code = this.entries.add(Buffer.from(text));
+    this.makeRoom(row, row);
+    return code;
+  }
+
   setCode(row: number, code: number): void {
+    if (row >= this.codes.length) this.makeRoom(row, row);
     this.codes[row] = code;
   }
 
   clear(row: number): void {
-    this.codes[row] = 0;
+    if (row < this.codes.length) this.codes[row] = 0;
     if (this.waitingCount > 0 && this.waitingRows[this.waitingCount - 1] === row) this.waitingCount--;
   }
 
-  endBlock(firstRow: number, rowCount: number): void {
-    const { codes, waitingRecords, waitingRows, waitingCount } = this;
-    if (waitingCount === 0 && codes.every((code) => code === 0)) return;
+  endBlock(rowCount: number): void {
+    const { waitingRecords, waitingRows, waitingCount } = this;
+    if (waitingCount === 0) return;
     this.entries.addAll(this.text.words, waitingRecords, waitingCount);
+    this.makeRoom(waitingRows[waitingCount - 1], rowCount);
+    const { codes } = this;
     for (let i = 0; i < waitingCount; i++) codes[waitingRows[i]] = waitingRecords[i];
-    this.allCodes.put(firstRow, codes.subarray(0, rowCount), codeArrayKind(this.entries.size));
-    codes.fill(0);
     this.waitingCount = 0;
   }
 
+  private makeRoom(forRow: number, rowsToKeep: number): void {
+    const kind = codeArrayKind(this.entries.size);
+    const isWideEnough = this.codes.BYTES_PER_ELEMENT === kind.BYTES_PER_ELEMENT;
+    if (forRow >= this.codes.length || !isWideEnough) this.codes = grown(this.codes, rowsToKeep, kind);
+  }
+
   bytesFor(rowCount: number): number {
-    return this.entries.byteLength + rowCount * codeArrayKind(this.entries.size).BYTES_PER_ELEMENT;
+    return this.entries.byteLength + rowCount * this.codes.BYTES_PER_ELEMENT;
   }
 
   finish(rowCount: number): CodedPart | undefined {
-    if (this.allCodes.isEmpty) return undefined;
-    return { kind: 'coded', type: this.type, codes: this.allCodes.take(rowCount), ...this.entries.finish() };
+    const codes = cutTo(this.codes, rowCount);
+    if (codes.every((code) => code === 0)) return undefined;
+    return { kind: 'coded', type: this.type, codes, ...this.entries.finish() };
   }
 }
 
+type Numbers = Exclude<NumberVector['values'], BigInt64Array>;
+
 /** Longs must be safe integers. */
 export class NumberBuilder implements ColumnBuilder {
-  private readonly values = new Float64Array(BLOCK_ROWS);
-  private readonly nulls = new Uint8Array(BLOCK_ROWS).fill(1);
-  private readonly range = { min: Number.POSITIVE_INFINITY, max: Number.NEGATIVE_INFINITY };
-  private readonly allValues = new GrowingArray<NumberArray>(Int8Array);
-  private readonly allNulls = new GrowingArray<Uint8Array>(Uint8Array, 1);
+  private values: Numbers = new Int8Array(0);
+  private hasValue = new Uint8Array(0);
+  private min = Number.POSITIVE_INFINITY;
+  private max = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly type: 'LONG' | 'DOUBLE') {}
 
   set(row: number, value: number): void {
+    if (row >= this.values.length || value < this.min || value > this.max) this.makeRoom(row, value);
     this.values[row] = value;
-    this.nulls[row] = 0;
+    this.hasValue[row] = 1;
+  }
+
+  private makeRoom(row: number, value: number): void {
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+    const kind = numberArrayKind(this.type, { min: this.min, max: this.max });
+    if (row < this.values.length && this.values.BYTES_PER_ELEMENT === kind.BYTES_PER_ELEMENT) return;
+    this.values = grown(this.values, row, kind) as Numbers;
+    this.hasValue = grown(this.hasValue, row);
   }
 
   clear(row: number): void {
+    if (row >= this.values.length) return;
     this.values[row] = 0;
-    this.nulls[row] = 1;
-  }
-
-  endBlock(firstRow: number, rowCount: number): void {
-    const { type, values, nulls, range } = this;
-    if (!nulls.includes(0)) return;
-    if (type === 'LONG') this.widenRange(rowCount);
-    this.allValues.put(firstRow, values.subarray(0, rowCount), numberArrayKind(type, range));
-    this.allNulls.put(firstRow, nulls.subarray(0, rowCount));
-    values.fill(0);
-    nulls.fill(1);
-  }
-
-  private widenRange(rowCount: number): void {
-    const { min, max } = rangeOf(this.values.subarray(0, rowCount), this.nulls);
-    this.range.min = Math.min(this.range.min, min);
-    this.range.max = Math.max(this.range.max, max);
+    this.hasValue[row] = 0;
   }
 
   bytesFor(rowCount: number): number {
-    return rowCount * (numberArrayKind(this.type, this.range).BYTES_PER_ELEMENT + 1);
+    return rowCount * (this.values.BYTES_PER_ELEMENT + 1);
   }
 
   finish(rowCount: number): NumberVector | undefined {
-    if (this.allValues.isEmpty) return undefined;
-    const { type } = this;
-    const range = type === 'LONG' ? this.range : undefined;
-    const values = this.allValues.take(rowCount);
-    const nulls = this.allNulls.take(rowCount);
-    return { kind: 'numbers', type, values, nulls: nulls.includes(1) ? nulls : undefined, range };
+    const { type, min, max } = this;
+    const hasValue = cutTo(this.hasValue, rowCount);
+    if (!hasValue.includes(1)) return undefined;
+    const nulls = hasValue.includes(0) ? invert(hasValue) : undefined;
+    const range = type === 'LONG' ? { min, max } : undefined;
+    return { kind: 'numbers', type, values: cutTo(this.values, rowCount), nulls, range };
   }
+}
+
+function invert(mask: Uint8Array): Uint8Array {
+  for (let row = 0; row < mask.length; row++) mask[row] ^= 1;
+  return mask;
 }

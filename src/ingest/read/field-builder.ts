@@ -7,7 +7,7 @@ import { CodeBuilder, type ColumnBuilder, type FieldPart, NumberBuilder } from '
 
 const UNPAIRED_SURROGATE = /\p{Surrogate}/gu;
 
-/** Rows are counted from the start of the block, and each is given at most one value. */
+/** Rows come in order, and each is given at most one value. */
 export class FieldBuilder {
   private texts: CodeBuilder | undefined;
   private longs: NumberBuilder | undefined;
@@ -40,12 +40,12 @@ export class FieldBuilder {
   }
 
   setBoolean(row: number, value: boolean): void {
-    const code = (value ? this.trueCode : this.falseCode) || this.addBoolean(value);
+    const code = (value ? this.trueCode : this.falseCode) || this.addBoolean(row, value);
     this.others?.setCode(row, code);
   }
 
-  private addBoolean(value: boolean): number {
-    const code = this.otherValues().entries.add(Buffer.from(String(value)));
+  private addBoolean(row: number, value: boolean): number {
+    const code = this.otherValues().codeOf(String(value), row);
     if (value) this.trueCode = code;
     else this.falseCode = code;
     return code;
@@ -69,8 +69,10 @@ export class FieldBuilder {
     for (const builder of this.builders()) builder?.clear(row);
   }
 
-  endBlock(firstRow: number, rowCount: number): void {
-    for (const builder of this.builders()) builder?.endBlock(firstRow, rowCount);
+  /** `rowCount` counts the rows of earlier blocks too. */
+  endBlock(rowCount: number): void {
+    this.texts?.endBlock(rowCount);
+    this.others?.endBlock(rowCount);
   }
 
   bytesFor(rowCount: number): number {

@@ -1,54 +1,22 @@
-/** The values of a column so far, on the heap. They arrive a block at a time, and a later block may need a wider array. */
+/** The arrays that hold a column while it is read. They are on the heap, so that a worker can make and return them. */
 import { type ArrayKind, kindOf, type TypedArray } from '../../base/memory.js';
 
 /** Pages that are never written cost nothing, so a long stride saves copying and wastes no memory. */
 const GROWTH = 8;
+const LEAST_LENGTH = 256;
 
-export class GrowingArray<T extends TypedArray> {
-  private array: T;
-  private length = 0;
-
-  /** `blank` is the value of the rows that no block covers. */
-  constructor(
-    kind: ArrayKind<T>,
-    private readonly blank = 0,
-  ) {
-    this.array = onHeap(kind, 0);
-  }
-
-  get isEmpty(): boolean {
-    return this.length === 0;
-  }
-
-  put(firstRow: number, block: TypedArray, kind: ArrayKind<T> = kindOf(this.array)): void {
-    const end = firstRow + block.length;
-    if (end > this.array.length || kind !== kindOf(this.array)) this.moveTo(onHeap(kind, end * GROWTH));
-    this.blankUpTo(firstRow);
-    (this.array as Float64Array).set(block as Float64Array, firstRow);
-    this.length = end;
-  }
-
-  /** Leaves this empty. */
-  take(rowCount: number): T {
-    const kind = kindOf(this.array);
-    if (rowCount > this.array.length) this.moveTo(onHeap(kind, rowCount));
-    this.blankUpTo(rowCount);
-    const values = this.array.subarray(0, rowCount) as T;
-    this.array = onHeap(kind, 0);
-    this.length = 0;
-    return values;
-  }
-
-  private blankUpTo(row: number): void {
-    if (this.blank !== 0) (this.array as Float64Array).fill(this.blank, this.length, row);
-  }
-
-  private moveTo(larger: T): void {
-    (larger as Float64Array).set(this.array.subarray(0, this.length) as Float64Array);
-    this.array = larger;
-  }
+/** A copy of the rows before `row`, with room for many more. */
+export function grown<T extends TypedArray>(array: T, row: number, kind: ArrayKind<T> = kindOf(array)): T {
+  return resized(array.subarray(0, row) as T, Math.max(LEAST_LENGTH, row * GROWTH), kind);
 }
 
-function onHeap<T extends TypedArray>(kind: ArrayKind<T>, length: number): T {
-  return new (kind as unknown as new (length: number) => T)(length);
+/** The first `rowCount` rows. Those that the array never reached are 0. */
+export function cutTo<T extends TypedArray>(array: T, rowCount: number): T {
+  return rowCount <= array.length ? (array.subarray(0, rowCount) as T) : resized(array, rowCount, kindOf(array));
+}
+
+function resized<T extends TypedArray>(array: T, length: number, kind: ArrayKind<T>): T {
+  const larger = new (kind as unknown as new (length: number) => T)(length);
+  (larger as Float64Array).set(array as Float64Array);
+  return larger;
 }

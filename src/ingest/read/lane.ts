@@ -1,4 +1,5 @@
 /** A lane is one input, or a range of the lines of one, and is read by one thread. */
+import { isMainThread } from 'node:worker_threads';
 import type { Limits } from '../../base/limits.js';
 import { defineMaker } from '../../base/portable.js';
 import type { Checkpoint, LaneTask } from '../../engine/pool.js';
@@ -8,7 +9,7 @@ import { withSystemFields } from '../source/system-fields.js';
 import type { Input } from '../source.js';
 import type { Format } from '../spec/spec.js';
 import type { LineRange } from './bytes.js';
-import { buffersOf, type CollectedRows, type LineProblem, RowCollector } from './row-collector.js';
+import { type CollectedRows, type LineProblem, RowCollector, trimmed } from './row-collector.js';
 import { UnreadableInput } from './text.js';
 
 export interface Lane {
@@ -29,7 +30,7 @@ export interface Wave {
 }
 
 export type LaneResult =
-  | { readonly outcome: 'read'; readonly rows: CollectedRows; readonly ownBuffers: readonly ArrayBuffer[] }
+  | { readonly outcome: 'read'; readonly rows: CollectedRows }
   | { readonly outcome: 'unreadable'; readonly problem: LineProblem }
   /** The range ends inside a quoted cell, so the ranges after it do not start at a row. */
   | { readonly outcome: 'cut' }
@@ -89,7 +90,7 @@ async function readLane(wave: Wave, index: number, pause: (rows: RowCollector) =
     progress.rows[index] = rows.rowsRead;
     if (!isWhole) return { outcome: 'cut' };
     const taken = takeRows(rows, wave, index);
-    return { outcome: 'read', rows: taken, ownBuffers: buffersOf(taken) };
+    return { outcome: 'read', rows: isMainThread ? taken : trimmed(taken) };
   } catch (error) {
     if (interruption instanceof OutOfRoom) return { outcome: 'outOfRoom' };
     if (interruption || !(error instanceof UnreadableInput)) throw interruption ?? error;

@@ -2,7 +2,6 @@
 import { sumOf } from '../../base/collections.js';
 import { suggest } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
-import type { TypedArray } from '../../base/memory.js';
 import { show } from '../../base/schema.js';
 import type { WarningCode } from '../../base/warnings.js';
 import { FIRST_RECORD, WordTape } from '../../segment/word-tape.js';
@@ -10,7 +9,7 @@ import type { FieldSelection, NumbersInText } from '../fields.js';
 import { MOST_BAD_ROWS_SHOWN } from '../report.js';
 import { BLOCK_ROWS, type FieldPart } from './column-builders.js';
 import { FieldBuilder } from './field-builder.js';
-import { GrowingArray } from './growing-array.js';
+import { cutTo, grown } from './growing-array.js';
 import { TimeCell } from './time-cell.js';
 
 export interface Field {
@@ -46,14 +45,17 @@ export interface CollectedRows {
   readonly findings: ReadonlySet<Finding>;
 }
 
-/** The memory of the rows, which nothing else refers to. */
-export function buffersOf({ times, lines, fields }: CollectedRows): ArrayBuffer[] {
-  const arraysOf = (part: FieldPart): (TypedArray | undefined)[] =>
+/**
+ * A message copies the whole buffer of each array, so this drops their spare room. Transferring them instead would slow
+ * every later loop of the worker by a sixth, since V8 checks for detached buffers once it has seen one.
+ */
+export function trimmed(rows: CollectedRows): CollectedRows {
+  const trim = (part: FieldPart): FieldPart =>
     part.kind === 'coded'
-      ? [part.codes, part.newCodes, part.entries.offsets, part.entries.bytes]
-      : [part.values, part.nulls];
-  const arrays = [times, lines, ...[...fields.values()].flat().flatMap(arraysOf)];
-  return arrays.flatMap((array) => (array ? [array.buffer as ArrayBuffer] : []));
+      ? { ...part, codes: part.codes.slice() }
+      : { ...part, values: part.values.slice(), nulls: part.nulls?.slice() };
+  const fields = new Map([...rows.fields].map(([name, parts]) => [name, parts.map(trim)]));
+  return { ...rows, times: rows.times.slice(), lines: rows.lines.slice(), fields };
 }
 
 /** Something about a file that Druid would not take. */
@@ -74,15 +76,12 @@ export class RowCollector {
   /** What else to check in this format when the time field is not there. */
   adviceOnFields = '';
   private rowsTaken = 0;
-  /** The rows before the current block. */
-  private rowCount = 0;
-  /** The current row's place in its block. */
+  /** The number of the current row, among those that have not been taken. */
   private row = 0;
+  private firstRowOfBlock = 0;
   private textBeforeRow = FIRST_RECORD;
-  private readonly times = new Float64Array(BLOCK_ROWS);
-  private readonly lines = new Int32Array(BLOCK_ROWS);
-  private readonly allTimes = new GrowingArray<Float64Array>(Float64Array);
-  private readonly allLines = new GrowingArray<Int32Array>(Int32Array);
+  private times = new Float64Array(0);
+  private lines = new Int32Array(0);
   private readonly fields = new Map<string, Field>();
   private readonly time: TimeCell;
   private blankLines = 0;
@@ -94,11 +93,11 @@ export class RowCollector {
   }
 
   get rowsRead(): number {
-    return this.rowsTaken + this.rowCount + this.row + this.unparseable;
+    return this.rowsTaken + this.row + this.unparseable;
   }
 
   get bytesHeld(): number {
-    const { rowCount, times, lines } = this;
+    const { row: rowCount, times, lines } = this;
     const ofFields = sumOf([...this.fields.values()], ({ builder }) => builder?.bytesFor(rowCount) ?? 0);
     return ofFields + rowCount * (times.BYTES_PER_ELEMENT + lines.BYTES_PER_ELEMENT);
   }
@@ -151,20 +150,20 @@ export class RowCollector {
       this.reject(() => this.explainMissingTime());
       return;
     }
+    if (this.row === this.times.length) {
+      this.times = grown(this.times, this.row);
+      this.lines = grown(this.lines, this.row);
+    }
     this.times[this.row] = this.time.time;
     this.lines[this.row++] = this.line++;
     this.time.clear();
-    if (this.row === BLOCK_ROWS || this.text.end > MOST_BLOCK_WORDS) this.endBlock();
+    if (this.row - this.firstRowOfBlock === BLOCK_ROWS || this.text.end > MOST_BLOCK_WORDS) this.endBlock();
     this.textBeforeRow = this.text.end;
   }
 
   private endBlock(): void {
-    const { rowCount: firstRow, row: count } = this;
-    for (const { builder } of this.fields.values()) builder?.endBlock(firstRow, count);
-    this.allTimes.put(firstRow, this.times.subarray(0, count));
-    this.allLines.put(firstRow, this.lines.subarray(0, count));
-    this.rowCount += count;
-    this.row = 0;
+    for (const { builder } of this.fields.values()) builder?.endBlock(this.row);
+    this.firstRowOfBlock = this.row;
     this.text.end = FIRST_RECORD;
   }
 
@@ -199,10 +198,12 @@ export class RowCollector {
   /** Hands over the rows so far. Reading can go on afterwards. */
   take(): CollectedRows {
     this.endBlock();
-    const { rowCount, bytesHeld: bytes, blankLines, unparseable, findings } = this;
+    const { row: rowCount, times, lines, bytesHeld: bytes, blankLines, unparseable, findings } = this;
     const firstUnparseable = this.firstUnparseable.splice(0);
     this.rowsTaken = this.rowsRead;
-    this.rowCount = this.unparseable = 0;
+    this.row = this.firstRowOfBlock = this.unparseable = 0;
+    this.times = new Float64Array(0);
+    this.lines = new Int32Array(0);
     this.textBeforeRow = this.text.end;
     const fields = new Map<string, FieldPart[]>();
     const unusedFields: string[] = [];
@@ -210,7 +211,7 @@ export class RowCollector {
       if (builder) fields.set(name, builder.take(rowCount));
       else if (!isTime) unusedFields.push(name);
     }
-    const rows = { times: this.allTimes.take(rowCount), lines: this.allLines.take(rowCount), fields, unusedFields };
+    const rows = { times: cutTo(times, rowCount), lines: cutTo(lines, rowCount), fields, unusedFields };
     return { ...rows, bytes, lineCount: this.line - 1, blankLines, unparseable, firstUnparseable, findings };
   }
 
