@@ -28,7 +28,7 @@ export async function thinToTop(source: View, key: SortKey, wanted: number, exec
   if (wanted === 0 || !isWorthIt(source)) return source;
   const bound = bind(key.expr, source.table, execution.lookups);
   const canTrim = isSortedTime(source, bound) && source.conditions.length === 0 && isNumericOrder(key.order);
-  const view = canTrim ? { ...source, spans: source.spans.map((span) => trim(span, source, key, wanted)) } : source;
+  const view = canTrim ? { ...source, spans: trim(source, key, wanted) } : source;
   if (!isWorthIt(view)) return view;
 
   return keepCandidates(view, bound, key, wanted, [], execution);
@@ -99,10 +99,17 @@ function scoreOf(bound: Bound, { order }: SortKey, view: View, loop: RowLoop): C
   return { isNull: `(${code} === ${NULL_CODE})`, value: code, isPure: true };
 }
 
-/** Keeps the earliest or latest rows of a span that is sorted by time, and the rows tied with them. */
-function trim({ from, to }: Span, view: View, { descending }: SortKey, wanted: number): Span {
-  if (to - from <= wanted) return { from, to };
-  const times = timesOf(view.table);
-  if (descending) return { from: firstIndex(from, to, (row) => times[row] >= times[to - wanted]), to };
-  return { from, to: firstIndex(from, to, (row) => times[row] > times[from + wanted - 1]) };
+/** Each span is sorted by time, so any that has enough rows tells a time beyond which no row of any span is wanted. */
+function trim({ spans, table }: View, { descending }: SortKey, wanted: number): readonly Span[] {
+  const times = timesOf(table);
+  const full = spans.filter(({ from, to }) => to - from >= wanted);
+  if (full.length === 0) return spans;
+  const limits = full.map(({ from, to }) => times[descending ? to - wanted : from + wanted - 1]);
+  const limit = limits.reduce((a, b) => (descending ? Math.max(a, b) : Math.min(a, b)));
+  const within = ({ from, to }: Span): Span =>
+    descending
+      ? { from: firstIndex(from, to, (row) => times[row] >= limit), to }
+      : { from, to: firstIndex(from, to, (row) => times[row] > limit) };
+  const reaches = ({ from, to }: Span) => from < to && (descending ? times[to - 1] >= limit : times[from] <= limit);
+  return spans.filter(reaches).map(within);
 }

@@ -14,6 +14,9 @@ import { sqlTypeOf } from '../types.js';
 import type { Relation, RelationColumn } from './relation.js';
 import type { StatementContext } from './statement.js';
 
+/** A datasource's schema is one object for as long as its segments stay the same. */
+const conversionsBySchema = new WeakMap<readonly TableColumn[], NamedExpr[]>();
+
 export function bindTable(path: readonly string[], statement: StatementContext): Relation {
   const { execution, catalog } = statement;
   const name = path[path.length - 1];
@@ -48,19 +51,20 @@ export function bindDataSources(names: readonly string[], statement: StatementCo
   const input: Plan = {
     kind: 'project',
     input: scan,
-    columns: conversions(schema, slices, snapshot),
+    columns: conversionsBySchema.getOrInsertComputed(schema, () => conversions(schema, slices, snapshot)),
     keepsInput: true,
   };
   return { ...withIds(input, schema, names.length === 1 ? ['druid', names[0]] : [], statement), origin: 'table' };
 }
 
-function mergedSchema(names: readonly string[], snapshot: Snapshot): TableColumn[] {
-  const columns = names.flatMap((name) => {
+function mergedSchema(names: readonly string[], snapshot: Snapshot): readonly TableColumn[] {
+  const schemas = names.map((name) => {
     const schema = schemaOf(name, snapshot);
     if (schema) return schema;
     throw invalidInput('', `Object '${name}' not found; ${suggest(name, snapshot.timeline.dataSources())}`);
   });
-  return [...Map.groupBy(columns, ({ name }) => name)].map(([name, namesakes]) => ({
+  if (schemas.length === 1) return schemas[0];
+  return [...Map.groupBy(schemas.flat(), ({ name }) => name)].map(([name, namesakes]) => ({
     name,
     type: namesakes.map(({ type }) => type).reduce(commonType),
   }));
