@@ -19,8 +19,8 @@ import { DATA_SOURCES } from '../src/query/data-source.js';
 import { HAVING_SPECS } from '../src/query/having.js';
 import { QUERY_TYPES } from '../src/query/query-schema.js';
 import { TOP_N_METRICS } from '../src/query/top-n-metric.js';
-import { SQL_AGGREGATES, UNSUPPORTED_AGGREGATES } from '../src/sql/functions/aggregates/index.js';
-import { SQL_FUNCTION_GROUPS } from '../src/sql/functions/index.js';
+import { UNSUPPORTED_AGGREGATES } from '../src/sql/functions/aggregates/index.js';
+import { SQL_AGGREGATE_GROUPS, SQL_FUNCTION_GROUPS } from '../src/sql/functions/index.js';
 
 type Variants = Record<string, v.GenericSchema>;
 type Documented = { readonly doc?: { readonly usage: string; readonly summary: string } };
@@ -105,7 +105,7 @@ export function referencePages(): Record<string, string> {
       functionSections(FUNCTION_GROUPS),
     ),
     'sql-functions.md': page('SQL functions', DRUID_DOCS, [
-      ...functionSections({ Aggregate: [...SQL_AGGREGATES.values()], ...SQL_FUNCTION_GROUPS }),
+      ...functionSections({ ...SQL_AGGREGATE_GROUPS, ...SQL_FUNCTION_GROUPS }),
       `## Not supported\n\nThese aggregates, and the scalar functions of their sketches: ${UNSUPPORTED_AGGREGATES.map(code).join(', ')}.`,
     ]),
     'limits.md': page(

@@ -3,7 +3,7 @@ import { coercer } from '../base/cast.js';
 import { invalidInput, suggest } from '../base/errors.js';
 import { show } from '../base/schema.js';
 import { type ColumnType, parseColumnType, type Value } from '../base/types.js';
-import { call, type Expr, longLiteral, NULL, stringLiteral } from '../expression/expr.js';
+import { call, type Expr, longLiteral, NULL, not, stringLiteral } from '../expression/expr.js';
 import { coerce } from '../expression/functions/conversion.js';
 import type { NestedField } from '../expression/functions/json-access.js';
 import { constant, folded, literalValue, startOfDay } from './functions/constants.js';
@@ -47,8 +47,12 @@ export function sqlTypeNamed({ name, length = 1, arrayDepth, nativeType }: TypeN
   return type;
 }
 
+/** Whether a string is 'true', in any case. */
+export const truthOf = (text: Expr): Expr => call('!', [call('!', [text])]);
+
 export function asCondition({ expr, type }: Typed): Expr {
-  if (type === 'BOOLEAN') return expr;
+  // Druid tests a string that is cast to BOOLEAN as it stands, without first making a number of it.
+  if (type === 'BOOLEAN') return expr.kind === 'call' && expr.name === 'coerce' ? truthOf(expr.args[0]) : expr;
   if (type === 'NULL') return longLiteral(null);
   throw invalidInput('', `Expected a condition, not a value of type ${type}; compare it with something`);
 }
@@ -66,6 +70,9 @@ export function convertTo(value: Typed, type: SqlType, session: Session): Typed 
   const known = literalValue(value);
   if (known === null || value.type === 'NULL') return constant(type, null);
   if (isSqlTime(value.type) || isSqlTime(type)) return convertTime(value, type, session);
+  if (type === 'BOOLEAN' && isSqlNumber(value.type)) {
+    return folded({ type, expr: not(call('==', [value.expr, longLiteral(0)])) }, session);
+  }
   if (known !== undefined) return constant(type, convertLiteral(known, value.type, type));
   return { type, expr: convertExpr(value, type) };
 }

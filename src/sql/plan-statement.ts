@@ -13,11 +13,11 @@ import { bindOutermostQuery } from './bind/query.js';
 import { passThrough, type Relation, type RelationColumn } from './bind/relation.js';
 import { type Settings, settingsSchema } from './bind/settings.js';
 import { StatementContext } from './bind/statement.js';
-import { withComputedLists } from './computed-lists.js';
 import { explain } from './explain.js';
 import type { Session } from './functions/definition.js';
 import type { SqlParameter } from './literals.js';
 import { finalizedSketches } from './outer-sketches.js';
+import { withListsAsShown } from './shown-lists.js';
 import type { Statement } from './syntax/tree.js';
 import type { SqlCatalog } from './system-tables.js';
 import { nativeTypeOf, type SqlType, typeNameOf } from './types.js';
@@ -58,7 +58,7 @@ export async function planStatement(
 ): Promise<PlannedStatement> {
   const { statement: syntax, context } = request;
   const statement = openStatement(text, request, catalog, execution);
-  const relation = withComputedLists(await bindOutermostQuery(syntax.query, statement), statement);
+  const relation = withListsAsShown(await bindOutermostQuery(syntax.query, statement), statement);
   const { columns } = relation;
   const plan = planResult(relation, statement);
   const result = syntax.isExplain ? rowOf(explain(plan, columns, statement.dataSources), execution) : { plan, columns };

@@ -1,8 +1,8 @@
 /** The rows of a SQL result: its header rows, and each value in the form that its SQL type calls for. */
 import { converter } from '../base/cast.js';
 import { invalidInput } from '../base/errors.js';
-import { stringifyJson } from '../base/json.js';
-import { elementOf, isArray, isNumeric, type Long, type Value } from '../base/types.js';
+import { type Json, stringifyJson } from '../base/json.js';
+import { elementOf, isArray, isNumeric, JSON_TYPE, type Long, type Value } from '../base/types.js';
 import { jsonOf } from '../query/render.js';
 import { allRows, columnShape, constantShape, listShape, objectShape, type Rows, type Shape } from '../query/shape.js';
 import { type Table, vectorNamed } from '../segment/table.js';
@@ -60,6 +60,7 @@ function rowShape({ columns, hasObjectRows }: Presentation, shapeOf: (column: Pl
 
 function cellShape(vector: Vector, { name, sqlType, nativeType }: PlannedColumn, presentation: Presentation): Shape {
   const isListOfStrings = nativeType === 'STRING' && isArray(vector.type);
+  if (sqlType === 'ARRAY' && vector.type === JSON_TYPE) return storedArrayShape(vector, presentation);
   // Complex values keep the type that they have, as does an array for each value of a multi-value string.
   const keepsType = sqlType === 'OTHER' || isListOfStrings || isArray(elementOf(vector.type));
   const type = keepsType ? vector.type : nativeType;
@@ -95,6 +96,17 @@ function cellShape(vector: Vector, { name, sqlType, nativeType }: PlannedColumn,
   if (!isListOfStrings) return shown(show);
   const toText = converter(type, 'STRING');
   return shown((value) => ((value as Value[]).length === 1 ? toText(value) : show(value)));
+}
+
+/** An array whose segments differ in type. In some of them it may be a lone value. */
+function storedArrayShape(vector: Vector, { stringifiesArrays }: Presentation): Shape {
+  const arrayAt = (row: number) => {
+    const value = valueAt(vector, row) as Json;
+    if (value === null) return null;
+    const array = Array.isArray(value) ? value : [value];
+    return stringifiesArrays ? stringifyJson(array) : array;
+  };
+  return { kind: 'json', valueAt: arrayAt };
 }
 
 /** Rows that are next to each other mostly share a time, which is then formatted once. */

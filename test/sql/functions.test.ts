@@ -116,3 +116,43 @@ describe('refusals', () => {
     await expect(strict.sql("SELECT CURRENT_TIMESTAMP - INTERVAL '1' WEEK")).rejects.toThrow('write it in DAYs');
   });
 });
+
+describe('BOOLEAN', () => {
+  const FLAGS = `(VALUES ('true', 0.5), ('TRUE', -1), ('false', 0), ('1', 2), (NULL, NULL)) AS t (flag, x)`;
+
+  test.each([
+    ['flag = TRUE', 2],
+    ['flag = FALSE', 2],
+    ['TRUE <> flag', 2],
+    ['flag IN (TRUE, FALSE)', 4],
+    ['flag IS DISTINCT FROM TRUE', 3],
+    ['CAST(flag AS BOOLEAN)', 2],
+    ['CAST(x AS BOOLEAN)', 3],
+    ['CAST(x AS BOOLEAN) = FALSE', 1],
+  ])('%s holds for %d rows', async (condition, n) => {
+    expect(await druid.sql(`SELECT COUNT(*) AS n FROM ${FLAGS} WHERE ${condition}`)).toEqual([{ n }]);
+  });
+
+  test('a stored string that is not "true" equals FALSE', async () => {
+    expect(await namesWhere('name = FALSE')).toEqual(await namesWhere('name IS NOT NULL'));
+  });
+});
+
+test.each([
+  ["{fn UCASE('a')}", 'A'],
+  ["{fn LOCATE('a', 'bab')}", 2],
+  ['{fn LOG(1)}', 0],
+  ['{fn CONVERT(154, SQL_VARCHAR)}', '154'],
+  ["{fn DAYOFMONTH({d '2024-02-29'})}", 29],
+])("JDBC's %s is %s", async (expression, value) => {
+  expect(await druid.sql(`SELECT ${expression} AS x`)).toEqual([{ x: value }]);
+});
+
+test.each([
+  ['NOW()', 'use CURRENT_TIMESTAMP'],
+  ['YEAR(__time)', 'use EXTRACT(unit FROM time)'],
+  ['DENSE_RNK()', 'did you mean "DENSE_RANK"?'],
+  ['NOTHING_LIKE_IT()', 'INFORMATION_SCHEMA.ROUTINES lists the functions'],
+])('the unknown function %s gets a cure', async (expression, cure) => {
+  expect((await select(expression)).error).toContain(cure);
+});

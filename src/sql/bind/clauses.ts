@@ -110,11 +110,15 @@ class ClauseBinder {
     return this.binder({ name: 'the WHERE clause', scope: this.scope, subquery }).condition(node);
   }
 
-  /** In GROUP BY, a column of the input hides an alias. */
+  /** Druid groups by no alias, so a column of the input hides one. */
   private bindKey(node: Node): Typed {
     const binder = this.binder(this.overRows('the GROUP BY clause'));
     const isColumn = node.kind === 'name' && this.scope.has(node.path[0]);
     const item = isColumn ? undefined : this.list.standingFor(node);
+    if (item && node.kind === 'name') {
+      const cure = `write its position, ${this.list.items.indexOf(item) + 1}, or its expression`;
+      this.statement.session.warn('sql-feature', `GROUP BY names the alias '${item.name}'; ${cure}`);
+    }
     return item ? item.bind(binder) : binder.value(node);
   }
 

@@ -1,11 +1,13 @@
 /** Binds a SQL expression to the one expression tree. */
-import { atField, invalidInput, notSupported, suggest } from '../../base/errors.js';
+import { atField, invalidInput, notSupported } from '../../base/errors.js';
 import { and, anyValue, type Expr, or } from '../../expression/expr.js';
 import { asCondition, castTo, sqlTypeNamed } from '../cast.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
 import { checkFinite } from '../functions/constants.js';
-import type { SqlAggregate, SqlFunction } from '../functions/definition.js';
+import type { SqlFunction } from '../functions/definition.js';
 import { SQL_FUNCTIONS } from '../functions/index.js';
+import { cureForUnknownFunction } from '../functions/unknown.js';
+import { isWindowFunction } from '../functions/windows.js';
 import { bindLiteral, bindParameter } from '../literals.js';
 import type { Call, Node, Placed } from '../syntax/tree.js';
 import type { Typed } from '../types.js';
@@ -27,24 +29,12 @@ export interface Clause {
 }
 
 const CONNECTIVES = new Set(['AND', 'OR', 'NOT', 'IS TRUE', 'IS FALSE']);
-export const WINDOW_ONLY = [
-  'ROW_NUMBER',
-  'RANK',
-  'DENSE_RANK',
-  'PERCENT_RANK',
-  'CUME_DIST',
-  'NTILE',
-  'LAG',
-  'LEAD',
-  'FIRST_VALUE',
-  'LAST_VALUE',
-] as const;
 
 export function isAggregateCall({ name, over }: Call): boolean {
   return !over && (SQL_AGGREGATES.has(name) || name === 'GROUPING' || name === 'GROUPING_ID');
 }
 
-export function checkArity({ name, arity: [least, most], doc }: SqlFunction | SqlAggregate, count: number): void {
+export function checkArity({ name, arity: [least, most], doc }: Omit<SqlFunction, 'bind'>, count: number): void {
   if (count >= least && count <= most) return;
   throw invalidInput('', `Invalid number of arguments to function '${name}'${doc ? `; write ${doc.usage}` : ''}`);
 }
@@ -145,17 +135,16 @@ export class ExpressionBinder {
     const definition = this.functionNamed(node.name);
     checkArity(definition, given.length);
     const args = definition.doc || node.name === 'CASE' ? given : withParametersTyped(given);
-    return atField(node.name, () => definition.bind({ args, node, session: this.statement.session, isFilter }));
+    // The place of a mistake says more than a symbol in front of it would.
+    const field = /^\w/.test(node.name) ? node.name : '';
+    return atField(field, () => definition.bind({ args, node, session: this.statement.session, isFilter }));
   }
 
   private functionNamed(name: string): SqlFunction {
     const definition = SQL_FUNCTIONS.get(name);
     if (definition) return definition;
-    if (WINDOW_ONLY.some((known) => known === name))
-      throw invalidInput('', `${name} is a window function, so it needs an OVER clause`);
-    const known = [...SQL_FUNCTIONS.values(), ...SQL_AGGREGATES.values()].filter(({ doc }) => doc);
-    const cure = suggest(name, [...known.map((routine) => routine.name), ...WINDOW_ONLY]);
-    throw invalidInput('', `No match found for function signature ${name}; ${cure}`);
+    if (isWindowFunction(name)) throw invalidInput('', `${name} is a window function, so it needs an OVER clause`);
+    throw invalidInput('', `No match found for function signature ${name}; ${cureForUnknownFunction(name)}`);
   }
 
   private inList(value: Node, list: readonly Node[], isFilter: boolean): Typed {

@@ -4,6 +4,7 @@ import { and } from '../../expression/expr.js';
 import type { From } from '../syntax/tree.js';
 import { Correlation } from './correlation.js';
 import { filterByOn, type Join, joinRelations } from './join.js';
+import { bindPivot, bindUnpivot } from './pivot.js';
 import { aliased, type CommonTableEntry, type Relation, type Surroundings } from './relation.js';
 import { Scope } from './scope.js';
 import type { StatementContext } from './statement.js';
@@ -30,6 +31,10 @@ export async function bindFrom(from: From, surroundings: Surroundings): Promise<
       const relation = await bindFrom(from.source, surroundings);
       return statement.at(from, () => aliased(relation, from.alias, from.columnNames));
     }
+    case 'pivot':
+      return bindPivot(from, await bindFrom(from.source, surroundings), surroundings);
+    case 'unpivot':
+      return bindUnpivot(from, await bindFrom(from.source, surroundings), surroundings);
     default:
       return bindJoin(from as Join, surroundings);
   }

@@ -5,11 +5,12 @@ import type { Frame, Ranking, WindowFunction } from '../../engine/window-plan.js
 import { choose, type Expr, isNull, TRUE } from '../../expression/expr.js';
 import { castTo } from '../cast.js';
 import { SQL_AGGREGATES } from '../functions/aggregates/index.js';
+import { isWindowFunction, WINDOW_FUNCTIONS, type WindowFunctionName } from '../functions/windows.js';
 import type { Call, Node, Window } from '../syntax/tree.js';
 import type { SqlType, Typed } from '../types.js';
 import { bindAggregate } from './aggregate-call.js';
 import type { Rewrite } from './correlation.js';
-import { type ExpressionBinder, WINDOW_ONLY } from './expression.js';
+import { checkArity, type ExpressionBinder } from './expression.js';
 import { bindInteger } from './ordering.js';
 
 export interface WindowCall {
@@ -25,22 +26,21 @@ export interface WindowCall {
 }
 
 interface Definition {
-  readonly arity: readonly [least: number, most: number];
   readonly takesFrame?: boolean;
   bind(call: WindowCall): Typed;
 }
 
-const DEFINITIONS: Readonly<Record<(typeof WINDOW_ONLY)[number], Definition>> = {
-  ROW_NUMBER: { arity: [0, 0], bind: ({ add }) => ({ type: 'BIGINT', expr: add({ kind: 'rowNumber' }) }) },
+const DEFINITIONS: Readonly<Record<WindowFunctionName, Definition>> = {
+  ROW_NUMBER: { bind: ({ add }) => ({ type: 'BIGINT', expr: add({ kind: 'rowNumber' }) }) },
   RANK: rankOfPeers({ kind: 'rank' }, 'BIGINT'),
   DENSE_RANK: rankOfPeers({ kind: 'denseRank' }, 'BIGINT'),
   PERCENT_RANK: rankOfPeers({ kind: 'percentRank' }, 'DOUBLE'),
   CUME_DIST: rankOfPeers({ kind: 'cumeDist' }, 'DOUBLE'),
-  NTILE: { arity: [1, 1], bind: bindTiles },
-  LAG: { arity: [1, 3], bind: (call) => bindOffset(call, -1) },
-  LEAD: { arity: [1, 3], bind: (call) => bindOffset(call, 1) },
-  FIRST_VALUE: { arity: [1, 1], takesFrame: true, bind: (call) => bindEdge(call, 'firstValue') },
-  LAST_VALUE: { arity: [1, 1], takesFrame: true, bind: (call) => bindEdge(call, 'lastValue') },
+  NTILE: { bind: bindTiles },
+  LAG: { bind: (call) => bindOffset(call, -1) },
+  LEAD: { bind: (call) => bindOffset(call, 1) },
+  FIRST_VALUE: { takesFrame: true, bind: (call) => bindEdge(call, 'firstValue') },
+  LAST_VALUE: { takesFrame: true, bind: (call) => bindEdge(call, 'lastValue') },
 };
 
 export function bindWindowCall(call: WindowCall): Typed {
@@ -48,15 +48,12 @@ export function bindWindowCall(call: WindowCall): Typed {
   if (nullTreatment === 'IGNORE') throw invalidInput('', 'Druid has no IGNORE NULLS; filter the rows in a subquery');
   if (isDistinct) throw invalidInput('', 'DISTINCT is not supported for window functions; group in a subquery');
   if (SQL_AGGREGATES.has(name)) return bindFolds(call);
-  if (!Object.hasOwn(DEFINITIONS, name)) {
-    const cure = suggest(name, [...WINDOW_ONLY, ...SQL_AGGREGATES.keys()]);
+  if (!isWindowFunction(name)) {
+    const cure = suggest(name, [...Object.keys(WINDOW_FUNCTIONS), ...SQL_AGGREGATES.keys()]);
     throw invalidInput('', `${name} is no window function; ${cure}`);
   }
-  const { arity, takesFrame, bind } = DEFINITIONS[name as keyof typeof DEFINITIONS];
-  if (args.length < arity[0] || args.length > arity[1]) {
-    const expected = [...new Set(arity)].join(' to ');
-    throw invalidInput('', `Invalid number of arguments to function '${name}'; give ${expected}`);
-  }
+  const { takesFrame, bind } = DEFINITIONS[name];
+  checkArity(WINDOW_FUNCTIONS[name], args.length);
   if (filter) throw invalidInput('', `${name} is no aggregate, so it takes no FILTER`);
   if (call.window.frame && !takesFrame) throw invalidInput('', `${name} takes no ROWS or RANGE; leave the frame out`);
   return bind(call);
@@ -78,7 +75,7 @@ function rankOfPeers(ranking: Ranking, type: SqlType): Definition {
     if (window.orderBy.length === 0) throw invalidInput('', `${node.name} needs an ORDER BY in its window`);
     return { type, expr: add(ranking) };
   };
-  return { arity: [0, 0], bind };
+  return { bind };
 }
 
 function bindTiles({ node, inner, add }: WindowCall): Typed {

@@ -5,9 +5,17 @@ import { and, anyValue, call, cast, choose, type Expr, isNull, not, or } from '.
 import { inList } from '../../expression/filter/equality.js';
 import { isTrue, never, UNKNOWN } from '../../expression/filter/outcomes.js';
 import { inSet } from '../../expression/functions/matching.js';
-import { convertTo } from '../cast.js';
+import { asCondition, convertTo, truthOf } from '../cast.js';
 import { commonSqlType, comparisonType } from '../common-type.js';
-import { expressionTypeOf, isSqlArray, isSqlInteger, isSqlTime, type SqlType, type Typed } from '../types.js';
+import {
+  expressionTypeOf,
+  isSqlArray,
+  isSqlInteger,
+  isSqlText,
+  isSqlTime,
+  type SqlType,
+  type Typed,
+} from '../types.js';
 import { constant, isLiteral, literalValue } from './constants.js';
 import { FIRST_TYPE, giving, operator, routine } from './define.js';
 import type { SqlCall, SqlFunction } from './definition.js';
@@ -26,6 +34,11 @@ function compare(comparator: Comparator, a: Typed, b: Typed, setting: Setting): 
   const [left, right] = [a, b].map((side) => convertTo(side, type, setting.session));
   const limit = literalValue(right);
   if (limit === null) return UNKNOWN;
+  if (type === 'BOOLEAN' && comparator === '==' && limit !== undefined) {
+    // Druid reads `x = TRUE` as just `x`, so that it also finds the string 'true'.
+    const truth = isSqlText(a.type) ? truthOf(a.expr) : asCondition(left);
+    return limit ? truth : not(truth);
+  }
   if (isSqlTime(type) && typeof limit === 'number') return compareLong(comparator, left.expr, limit);
   if (limit === undefined || isLiteral(left) || !setting.isFilter) return call(comparator, [left.expr, right.expr]);
   return filterAgainst(comparator, left, { type: expressionTypeOf(type), value: limit }, setting.session);
@@ -53,7 +66,8 @@ function isIn({ args, ...setting }: SqlCall): Expr {
   if (list.length === 1 || !list.every(isLiteral)) return anyEqual(list);
   const type = comparisonType(value.type, commonSqlType(list.map((item) => item.type)));
   const items = list.map((item) => convertTo(item, type, setting.session));
-  if (isSqlArray(type) || (isSqlTime(type) && items.length <= MOST_TIMES_AS_RANGES)) return anyEqual(items);
+  const areRanges = isSqlTime(type) && items.length <= MOST_TIMES_AS_RANGES;
+  if (isSqlArray(type) || type === 'BOOLEAN' || areRanges) return anyEqual(items);
   const members = new Set(items.map((item) => literalValue(item) as Value));
   const hasNull = members.delete(null);
   const test = isAmong(value, type, [...members], setting);
@@ -84,6 +98,10 @@ export const COMPARISONS: readonly SqlFunction[] = [
   test('<>', [2, 2], (sqlCall) => not(equalAsWhole(sqlCall))),
   test('IS DISTINCT FROM', [2, 2], (sqlCall) => not(isSame(sqlCall))),
   test('IS NULL', [1, 1], ({ args: [value] }) => isNull(value.expr)),
+  test('IS UNKNOWN', [1, 1], ({ args: [value], session }) => {
+    session.warn('sql-feature', 'The statement uses IS UNKNOWN; write IS NULL');
+    return isNull(value.expr);
+  }),
   test('BETWEEN', [3, 3], ({ args: [value, low, high], ...setting }) =>
     and([compare('>=', value, low, setting), compare('<=', value, high, setting)]),
   ),

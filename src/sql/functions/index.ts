@@ -1,4 +1,5 @@
 /** Every scalar function and operator of Druid SQL, by name. */
+import { documented } from '../../expression/functions/define.js';
 import { SQL_AGGREGATES } from './aggregates/index.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { ARRAYS } from './arrays.js';
@@ -13,6 +14,7 @@ import { SKETCH_FUNCTIONS } from './sketches.js';
 import { TEXTS } from './text.js';
 import { TIMES } from './time.js';
 import { TIME_ARITHMETIC } from './time-arithmetic.js';
+import { WINDOW_FUNCTIONS } from './windows.js';
 
 /** Under the headings of the reference. */
 export const SQL_FUNCTION_GROUPS: Readonly<Record<string, readonly SqlFunction[]>> = {
@@ -30,7 +32,19 @@ const SCALARS = Object.values(SQL_FUNCTION_GROUPS).flat();
 
 export const SQL_FUNCTIONS: ReadonlyMap<string, SqlFunction> = new Map(SCALARS.map((scalar) => [scalar.name, scalar]));
 
-export const SQL_ROUTINES: readonly { name: string; isAggregator: boolean; usage: string }[] = [
-  ...SCALARS,
-  ...SQL_AGGREGATES.values(),
-].flatMap(({ name, doc }) => (doc ? { name, isAggregator: SQL_AGGREGATES.has(name), usage: doc.usage } : []));
+/** The binder knows this by name, as it reads the grouping and not the rows. */
+const GROUPING = documented('GROUPING(key, ...)', 'A bit for each key, set where the grouping set lacks it.');
+
+/** Druid counts a window function among the aggregates. */
+export const SQL_AGGREGATE_GROUPS: Readonly<Record<string, readonly Omit<SqlFunction, 'bind'>[]>> = {
+  Aggregate: [...SQL_AGGREGATES.values(), GROUPING],
+  Window: Object.values(WINDOW_FUNCTIONS),
+};
+
+const routinesOf = (functions: readonly Omit<SqlFunction, 'bind'>[], isAggregator: boolean) =>
+  functions.flatMap(({ name, doc }) => (doc ? { name, isAggregator, usage: doc.usage } : []));
+
+export const SQL_ROUTINES = [
+  ...routinesOf(SCALARS, false),
+  ...routinesOf(Object.values(SQL_AGGREGATE_GROUPS).flat(), true),
+];

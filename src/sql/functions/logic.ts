@@ -20,13 +20,19 @@ const typeOfChoice = (choices: readonly Typed[]) => commonSqlType(choices.map(({
 
 /** The arguments are a condition and a result for each WHEN, and then the ELSE. */
 function bindCase({ args, session }: SqlCall): Typed {
-  const isResult = (index: number) => index % 2 === 1 || index === args.length - 1;
-  const type = typeOfChoice(args.filter((_, index) => isResult(index)));
-  const operands = args.map((arg, index) => (isResult(index) ? convertTo(arg, type, session).expr : asCondition(arg)));
-  const [first, ...others] = operands.filter((_, index) => isResult(index));
+  const type = typeOfChoice(args.filter((_, index) => index % 2 === 1 || index === args.length - 1));
+  const resultAt = (index: number) => convertTo(args[index], type, session).expr;
+  const written = args
+    .slice(0, -1)
+    .flatMap((arg, index) => (index % 2 === 0 ? { when: asCondition(arg), result: resultAt(index + 1) } : []));
+  // Druid's planner drops what constant conditions rule out, and may be left with a plain column.
+  const possible = written.filter(({ when }) => when.kind !== 'literal' || when.value);
+  const certain = possible.findIndex(({ when }) => when.kind === 'literal');
+  const branches = certain < 0 ? possible : possible.slice(0, certain);
+  const otherwise = certain < 0 ? resultAt(args.length - 1) : possible[certain].result;
   // With one result for every branch, Druid never evaluates the conditions.
-  const isSettled = others.every((other) => isDeepStrictEqual(other, first));
-  return { type, expr: isSettled ? first : call('case_searched', operands) };
+  if (branches.every(({ result }) => isDeepStrictEqual(result, otherwise))) return { type, expr: otherwise };
+  return { type, expr: call('case_searched', [...branches.flatMap(({ when, result }) => [when, result]), otherwise]) };
 }
 
 function bindCoalesce({ args, session }: SqlCall): Typed {

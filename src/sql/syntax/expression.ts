@@ -97,7 +97,7 @@ function parseIs(cursor: Cursor, left: Node): Node {
   cursor.expect('IS');
   const isNegated = cursor.accept('NOT');
   const state = cursor.expectOneOf('NULL', 'TRUE', 'FALSE', 'UNKNOWN');
-  return negatedIf(isNegated, operation(left.at, `IS ${state === 'UNKNOWN' ? 'NULL' : state}`, left));
+  return negatedIf(isNegated, operation(left.at, `IS ${state}`, left));
 }
 
 function parseDistinctness(cursor: Cursor, left: Node, level: number): Node {

@@ -1,6 +1,7 @@
 /** The FROM clause: tables, subqueries, table functions and joins. */
 import type { Cursor } from './cursor.js';
 import { parseExpression, parseExpressions } from './expression.js';
+import { withPivot } from './pivot.js';
 import { parseQuery, seesParenthesizedQuery } from './query.js';
 import type { From } from './tree.js';
 import { parseTypeName } from './type-name.js';
@@ -59,7 +60,7 @@ function acceptJoinType(cursor: Cursor): Join['type'] | undefined {
 }
 
 function parseAliasedSource(cursor: Cursor): From {
-  const source = parseSource(cursor);
+  const source = withPivot(cursor, parseSource(cursor));
   const alias = acceptAlias(cursor);
   if (alias === undefined) return source;
   return { kind: 'aliased', at: source.at, source, alias, columnNames: cursor.sees('(') ? cursor.names() : undefined };

@@ -3,7 +3,8 @@ import { parseCall, seesCall } from './call.js';
 import type { Cursor } from './cursor.js';
 import { parseExpression, parseExpressions } from './expression.js';
 import { parseInterval } from './interval.js';
-import { acceptLiteral, acceptParameter, parseDateTime } from './literal.js';
+import { parseJdbcEscape } from './jdbc-escape.js';
+import { acceptLiteral, acceptParameter } from './literal.js';
 import { operation } from './nodes.js';
 import { parseQuery, seesParenthesizedQuery } from './query.js';
 import { SESSION_VARIABLES } from './reserved.js';
@@ -98,13 +99,4 @@ function parseArray(cursor: Cursor): Node {
   const args = cursor.sees(']') ? [] : parseExpressions(cursor);
   cursor.expect(']');
   return { kind: 'call', at, name: 'ARRAY', args };
-}
-
-/** `{d '2024-01-01'}`, `{ts '2024-01-01 00:00:00'}` and `{fn ABS(x)}`, which BI tools write. */
-function parseJdbcEscape(cursor: Cursor): Node {
-  const { at } = cursor.next();
-  const form = cursor.expectOneOf('D', 'TS', 'FN');
-  const node = form === 'FN' ? parseExpression(cursor) : parseDateTime(cursor, at, form === 'D' ? 'DATE' : 'TIMESTAMP');
-  cursor.expect('}');
-  return node;
 }

@@ -109,7 +109,30 @@ export type From = Placed &
         readonly using?: readonly string[];
         readonly isNatural: boolean;
       }
+    | Pivot
+    | Unpivot
   );
+
+/** `source PIVOT (measures FOR axes IN (choices))`. */
+export interface Pivot extends Placed {
+  readonly kind: 'pivot';
+  readonly source: From;
+  readonly measures: readonly { readonly call: Call; readonly alias?: string }[];
+  readonly axes: readonly Node[];
+  /** Each has a value for each axis. */
+  readonly choices: readonly { readonly values: readonly Node[]; readonly name: string }[];
+}
+
+/** `source UNPIVOT (measures FOR axes IN (choices))`. */
+export interface Unpivot extends Placed {
+  readonly kind: 'unpivot';
+  readonly source: From;
+  readonly measures: readonly string[];
+  readonly axes: readonly string[];
+  /** Each has a column for each measure, and a label for each axis. */
+  readonly choices: readonly { readonly columns: readonly Node[]; readonly labels: readonly Node[] }[];
+  readonly keepsNulls: boolean;
+}
 
 export type Literal = Placed &
   (
@@ -167,8 +190,8 @@ export type Node =
 
 /**
  * A function or an operator. Operators go by their SQL spelling: `+`, `NEGATE`, `||`, `=`, `<>`, `NOT`, `IS NULL`,
- * `IS TRUE`, `IS FALSE`, `IS DISTINCT FROM`, `BETWEEN`, `LIKE`, `SIMILAR TO`, `ARRAY`, `ITEM` for `a[i]`. A negated form such as
- * `IS NOT NULL` or `NOT LIKE` is NOT over the plain one. A chain of `AND` or of `OR` is one call.
+ * `IS TRUE`, `IS FALSE`, `IS UNKNOWN`, `IS DISTINCT FROM`, `BETWEEN`, `LIKE`, `SIMILAR TO`, `ARRAY`, `ITEM` for `a[i]`. A
+ * negated form such as `IS NOT NULL` or `NOT LIKE` is NOT over the plain one. A chain of `AND` or of `OR` is one call.
  *
  * Special syntax becomes plain arguments, with a keyword as a string literal in upper case:
  *

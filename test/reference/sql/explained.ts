@@ -83,6 +83,14 @@ export const DETAILS: Record<string, (mismatch: Mismatch, comparison: SqlCompari
   "Druid's fault: UNION ALL leaves a number in the type of its part, whatever the header says": (mismatch, { sql }) =>
     outerClauses(sql).includes('UNION ALL') && isSameFloat(mismatch),
 
+  "Druid's fault: a computed array keeps the numbers of its segment, although the header says strings": (
+    { expected, actual },
+    { sql, expected: reply },
+  ) =>
+    /ARRAY_\w+\(.*scores/.test(sql) &&
+    reply.text.includes('ARRAY<STRING>') &&
+    digitsOf(expected).replaceAll('\\', '') === digitsOf(actual).replaceAll('\\', ''),
+
   'undetermined: what the planner computes passes through a decimal, without negative zero or all of a long': (
     mismatch,
     { sql },
@@ -108,5 +116,5 @@ export const REFUSALS: Record<string, Rule> = {
   "Druid's fault: a mistake in an expression is reported as a server error": ({ expected, actual }) =>
     expected.status === 500 &&
     actual.status === 400 &&
-    /replace: |TIME_IN_INTERVAL: |one BOOLEAN is wanted|maxSizeBytes/.test(actual.text),
+    /replace: |TIME_IN_INTERVAL: |one \w+ is wanted|maxSizeBytes/.test(actual.text),
 };

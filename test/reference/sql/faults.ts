@@ -63,9 +63,13 @@ const CRASHES: Record<string, Fault> = {
   'the planner crashes on a list of times in a CASE': { crash: /while converting CASE/, part: /IN \((TIMESTAMP|CAST)/ },
   "the planner puts a filter's literal into MV_TO_ARRAY": { crash: /should be an identifier/, part: /tags (=|IN)/ },
   'the planner crashes on a FILTER that is always null': { crash: /BOOLEAN NOT NULL/, part: /FILTER \(WHERE/ },
+  'the planner crashes on arithmetic with a constant time that is cast to a number': {
+    crash: /as class java.math.BigDecimal/,
+    part: /^CAST\((TIMESTAMP '|CAST\(\? AS TIMESTAMP)/,
+  },
   'a DECIMAL overflows in the planner': { crash: /to DECIMAL.* due to overflow/ },
   'STRING_AGG crashes an order or an aggregate that reads it': {
-    crash: /ArrayList cannot be cast|cannot cast \[ARRAY<STRING>\] to \[STRING/,
+    crash: /ArrayList cannot be cast|Cannot find strategy for type|cannot cast \[ARRAY<STRING>\] to \[STRING/,
     part: /STRING_AGG|LISTAGG/,
   },
   'a selected test of a multi-value string crashes': { crash: /ArrayList\] to type \[BOOLEAN/, within: /tags|_MV\(/ },
@@ -74,7 +78,8 @@ const CRASHES: Record<string, Fault> = {
     part: CUT_TEXT,
   },
   'another part brings on an internal error of the planner or of Java': {
-    crash: /applying rule|Unhandled Query Planning|NullPointerException|Cannot invoke|cannot be cast to class/,
+    crash:
+      /applying rule|Unhandled Query Planning|NullPointerException|Cannot invoke|cannot be cast to class|types.size/,
   },
 };
 
@@ -116,10 +121,16 @@ const WRONG_ANSWERS: Record<string, Fault> = {
     within: /CONCAT|FORMAT|VARCHAR|IPV4|JSON|\//,
     part: /_DS_THETA|CENTURY|MILLENNIUM/,
   },
+  'TIMESTAMPDIFF in months reads null as 1970': {
+    part: /^TIMESTAMPDIFF\((MONTH|QUARTER|YEAR), .*(MILLIS_TO|CASE|NULLIF|moment|\.[cka]\d)/,
+  },
+  'TIME_CEIL from an origin at the end of a month rounds up to a day that starts no bucket': {
+    part: /^TIME_CEIL\(.*'P(1Y|\dM)', (TIMESTAMP '2000-02-29|CAST\(\?)/,
+  },
   'a time before 1970 is put in a six-hour bucket that does not hold it': { answers: /19[56]\d-/, part: /'PT6H'/ },
   'a constant string is padded to the length of the one that it is cut from or put beside': {
     answers: / \\?"/,
-    part: /^SUBSTRING\(('|CAST\(\?)|^ARRAY_(APPEND|PREPEND|CONCAT)\(.*ARRAY\['/,
+    part: /^SUBSTRING\(('|CAST\(\?)|^ARRAY_(APPEND|PREPEND|CONCAT)\(.*ARRAY\['|^(LEAST|GREATEST)\(/,
   },
   "an integer's FLOOR or CEIL is still a double outside its subquery": {
     within: /\(SELECT .*(FLOOR|CEIL)\(/,

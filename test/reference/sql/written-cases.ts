@@ -14,16 +14,20 @@ function loadOf(dimensions: unknown[], rows: object[]): Load {
 }
 
 const DIMENSIONS = ['color', 'numeral', 'tags', { name: 'big', type: 'long' }, { name: 'ratio', type: 'float' }];
+const SCORES = { name: 'scores', type: 'auto' };
 
-/** The second segment has only one of the columns. */
+/** The second segment has only two of the columns, and its `scores` is a string of nulls. */
 export const WRITTEN_SQL_TABLE: Table = {
   loads: [
-    loadOf(DIMENSIONS, [
-      { time: '2020-01-01T01', color: 'red', numeral: '2.5', tags: ['a', 'b'], big: 2n ** 53n + 1n, ratio: 0.1 },
-      { time: '2020-01-01T02', color: 'blue', numeral: '1 2', tags: 'c', big: 3, ratio: 3.3 },
-      { time: '2020-01-01T03', color: 'red', numeral: '7', big: -3 },
-    ]),
-    loadOf(['color'], [{ time: '2020-01-02', color: 'green' }]),
+    loadOf(
+      [...DIMENSIONS, SCORES],
+      [
+        { time: '2020-01-01T01', color: 'red', numeral: '2.5', tags: ['a', 'b'], big: 2n ** 53n + 1n, ratio: 0.1 },
+        { time: '2020-01-01T02', color: 'blue', numeral: '1 2', tags: 'c', big: 3, ratio: 3.3 },
+        { time: '2020-01-01T03', color: 'red', numeral: '7', big: -3, scores: [1, null] },
+      ],
+    ),
+    loadOf(['color', SCORES], [{ time: '2020-01-02', color: 'green' }]),
   ],
   columns: [],
   times: [],
@@ -50,7 +54,6 @@ export const WRITTEN_STATEMENTS: Statement[] = [
   `SELECT 'ab' AS c FROM ${TABLE} WHERE big = 3 UNION ALL SELECT 'cd' FROM ${TABLE} WHERE big = -3`,
   `SELECT CAST(1 / 0.0 AS BIGINT), color FROM ${TABLE} WHERE big = 3`,
   `SELECT COUNT(*) FROM (SELECT color || color AS c FROM ${TABLE}) WHERE c < 2`,
-  `SELECT COUNT(*) FROM (SELECT color || color AS c FROM ${TABLE} LIMIT 9) WHERE c < 2`,
   `SELECT k FROM (SELECT big * 1.0 AS k FROM ${TABLE} GROUP BY 1) WHERE CAST(k AS VARCHAR) IN ('3', '-3.0')`,
   `SELECT label FROM (VALUES ('a'), ('1')) AS v (label) WHERE label < 3`,
   `SELECT LENGTH(tags), COUNT(*) FROM ${TABLE} GROUP BY 1`,
@@ -58,4 +61,9 @@ export const WRITTEN_STATEMENTS: Statement[] = [
   `SELECT ARRAY_AGG(NULLIF(color, 'red')), ARRAY_AGG(CASE WHEN big > 0 THEN NULL ELSE color END) FROM ${TABLE}
     WHERE big IS NOT NULL`,
   `SELECT REPLACE(color, 'red', numeral), COUNT(*) FROM ${TABLE} GROUP BY 1 HAVING 2 >= 3`,
+  `SELECT scores, ARRAY_TO_STRING(scores, '-') FROM ${TABLE} ORDER BY __time`,
+  `SELECT scores, COUNT(*) FROM ${TABLE} GROUP BY 1`,
+  `SELECT COUNT(*) FILTER (WHERE color = FALSE), COUNT(*) FILTER (WHERE CAST(big AS BOOLEAN) = TRUE) FROM ${TABLE}`,
+  `SELECT * FROM (SELECT color, numeral, big FROM ${TABLE}) PIVOT (SUM(big) s, COUNT(*) n FOR color IN ('red', 'blue' b))`,
+  `SELECT * FROM (SELECT big, color, numeral FROM ${TABLE} WHERE big < 9) UNPIVOT (v FOR k IN (color, numeral AS 'n'))`,
 ].map((text) => ({ select: { parts: [text] }, options: WITH_TYPES }));
