@@ -27,7 +27,7 @@ test('long arithmetic wraps at 64 bits, whatever the range of the columns', asyn
   for (const bits of [7n, 31n, 52n, 63n]) {
     const long = fc.bigInt(-(2n ** bits), 2n ** bits - 1n);
     const divisor = long.filter((value) => value !== 0n);
-    const rows = fc.sample(fc.tuple(long, divisor), { numRuns: 200, seed: SEED });
+    const rows = await fc.sample(fc.tuple(long, divisor), { numRuns: 200, seed: SEED });
     for (const [expression, compute] of Object.entries(operations)) {
       const values = await valuesOf(instance.druid, expression, longsTable(['a', 'b'], rows));
       expect(values.map(BigInt), expression).toEqual(rows.map(([a, b]) => BigInt.asIntN(64, compute(a, b))));
@@ -36,7 +36,7 @@ test('long arithmetic wraps at 64 bits, whatever the range of the columns', asyn
 });
 
 test('rounding goes half away from zero on the written digits', async () => {
-  const rows = fc.sample(fc.tuple(fc.integer({ min: -1e6, max: 1e6 })), { numRuns: 2000, seed: SEED });
+  const rows = await fc.sample(fc.tuple(fc.integer({ min: -1e6, max: 1e6 })), { numRuns: 2000, seed: SEED });
   const expected = rows.map(([mills]) => (Math.sign(mills) * Math.floor((Math.abs(mills) + 5) / 10)) / 100 + 0);
   expect(await valuesOf(instance.druid, 'round(mills / 1000.0, 2)', longsTable(['mills'], rows))).toEqual(expected);
 });
@@ -65,7 +65,7 @@ test('a field read from stored JSON is the one that JavaScript finds', async () 
       fc.dictionary(name, tie('json'), { maxKeys: 4, noNullPrototype: true }),
     ),
   }));
-  const documents = fc.sample(fc.dictionary(name, json, { noNullPrototype: true }), { numRuns: 300, seed: SEED });
+  const documents = await fc.sample(fc.dictionary(name, json, { noNullPrototype: true }), { numRuns: 300, seed: SEED });
   const rows = documents.map((doc) => ({ doc }));
   await instance.druid.ingest(storedSpec('documents', rows));
   const step = (value, part) => {
@@ -73,7 +73,7 @@ test('a field read from stored JSON is the one that JavaScript finds', async () 
     return value?.[part];
   };
   const rest = fc.array(fc.oneof(name, fc.integer({ min: -3, max: 2 })), { maxLength: 2 });
-  for (const [first, others] of fc.sample(fc.tuple(name, rest), { numRuns: 40, seed: SEED })) {
+  for (const [first, others] of await fc.sample(fc.tuple(name, rest), { numRuns: 40, seed: SEED })) {
     const path = [first, ...others];
     const pathParts = path.map((part) =>
       typeof part === 'number' ? { type: 'arrayElement', index: part } : { type: 'field', field: part },

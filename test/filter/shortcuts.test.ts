@@ -10,9 +10,9 @@ const fold = (text) => [...text].map((letter) => FOLDED[letter] ?? letter).join(
 
 const wordOf = (letters, maxLength) => fc.string({ unit: fc.constantFrom(...letters), maxLength });
 const word = wordOf(LETTERS, 3);
-const TEXTS = fc.sample(fc.option(wordOf(LETTERS, 6), { freq: 20 }), { seed: 1, numRuns: 2500 });
+const TEXTS = await fc.sample(fc.option(wordOf(LETTERS, 6), { freq: 20 }), { seed: 1, numRuns: 2500 });
 const SOME_TEXTS = TEXTS.slice(0, 100);
-const NUMBERS = fc.sample(fc.option(fc.integer({ min: -20, max: 20 })), { seed: 2, numRuns: TEXTS.length });
+const NUMBERS = await fc.sample(fc.option(fc.integer({ min: -20, max: 20 })), { seed: 2, numRuns: TEXTS.length });
 
 let druid: MiniDruid;
 beforeAll(async () => {

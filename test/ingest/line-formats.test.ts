@@ -52,7 +52,7 @@ describe('a featureSpec', () => {
   });
 
   test('changes nothing in strict JSON', async () => {
-    const values = fc.sample(fc.jsonValue({ maxDepth: 2 }), { seed: 1, numRuns: 300 });
+    const values = await fc.sample(fc.jsonValue({ maxDepth: 2 }), { seed: 1, numRuns: 300 });
     const data = jsonLines(values.map((k, t) => ({ t, k: [k, `'#//${t}`] })));
     const featureSpec = { ALLOW_COMMENTS: true, ALLOW_YAML_COMMENTS: true, ALLOW_SINGLE_QUOTES: true };
     const rowsWith = async (format) => (await load(nativeTask(data, { format, dimensions: ['k'] }))).rows;

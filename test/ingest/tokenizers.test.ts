@@ -51,7 +51,7 @@ test('JSON lines give the same rows as the same objects in an array, which the g
   );
 });
 
-test('a nested value is taken as it is spelled only if parsing and writing it would change nothing', () => {
+test('a nested value is taken as it is spelled only if parsing and writing it would change nothing', async () => {
   const { nested } = fc.letrec((tie) => ({
     nested: fc.oneof(
       { maxDepth: 3 },
@@ -62,7 +62,7 @@ test('a nested value is taken as it is spelled only if parsing and writing it wo
         .map((fields) => `{${fields.map(([key, value]) => `"${key}":${value}`)}}`),
     ),
   }));
-  const samples = fc.sample(nested, { ...RUNS, numRuns: 3000 });
+  const samples = await fc.sample(nested, { ...RUNS, numRuns: 3000 });
   const taken = samples.filter(
     (sample) => endOfCompactJson(Buffer.from(`${sample}\n`), 0) === Buffer.byteLength(sample),
   );
@@ -72,7 +72,7 @@ test('a nested value is taken as it is spelled only if parsing and writing it wo
 
 test('sparse fields, long values and bad lines keep their rows across many blocks', async () => {
   const word = fc.string({ unit: fc.constantFrom(...'ab\0é\uFFFD😀'), maxLength: 12 });
-  const records = fc.sample(word, { ...RUNS, numRuns: 9000 }).map((a, t) => ({
+  const records = (await fc.sample(word, { ...RUNS, numRuns: 9000 })).map((a, t) => ({
     t,
     a: t % 500 === 499 ? a.padEnd(300_000, 'x') : a,
     b: t > 3000 && t % 3 === 0 ? (t - 3000) ** 3 : null,
