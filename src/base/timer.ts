@@ -1,9 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+/** Real time. These are taken at the start, so that a user's test which later fakes the timers does not stall us. */
+import timers from 'node:timers';
+import waits from 'node:timers/promises';
+
+const { setTimeout } = timers;
+export const { setImmediate: nextTurn, setTimeout: sleep } = waits;
 
 /** A timer that is set for longer fires at once. */
 export const LONGEST_TIMER_MILLIS = 2 ** 31 - 1;
 
-/** The timer of a timeout, of which 0 means that there is none. It does not keep the process alive. */
+/** The timer of a timeout, of which 0 means that there is none. It does not keep the process alive, and `close` ends it. */
 export function timerFor(millis: number, timeOut: () => void): NodeJS.Timeout | undefined {
   return millis === 0 || millis > LONGEST_TIMER_MILLIS ? undefined : setTimeout(timeOut, millis).unref();
 }

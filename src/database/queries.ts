@@ -35,7 +35,7 @@ export class RunningQueries {
     const releaseFiles = this.store.hold();
 
     const finish = () => {
-      clearTimeout(timer);
+      timer?.close();
       caller?.removeEventListener('abort', cancel);
       return pieces
         .return(undefined)

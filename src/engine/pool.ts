@@ -1,8 +1,9 @@
 /** Runs the lanes of a job on this thread and on whichever workers are free. */
-import { setImmediate as nextTurn } from 'node:timers/promises';
+
 import { arenaBuffers } from '../base/arena.js';
 import { DruidError } from '../base/errors.js';
 import type { Portable, Recipe } from '../base/portable.js';
+import { nextTurn } from '../base/timer.js';
 import type { Environment } from './execution.js';
 import {
   type Checkpoint,

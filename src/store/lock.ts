@@ -12,8 +12,8 @@ import * as fs from 'node:fs';
 import { connect, createServer, type Server } from 'node:net';
 import { hostname, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DruidError } from '../base/errors.js';
+import { sleep } from '../base/timer.js';
 
 const LOCK_FOLDER = 'mini-druid.lock';
 const CLAIM_SUFFIX = '.claim';

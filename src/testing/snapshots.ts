@@ -1,8 +1,9 @@
 /** Snapshots and forks. Catalogs and packs never change, so a snapshot only keeps references, and copies no rows. */
-import { setImmediate as nextTurn } from 'node:timers/promises';
+
 import { DruidError, invalidInput, suggest } from '../base/errors.js';
 import { overLimit } from '../base/limits.js';
 import { show } from '../base/schema.js';
+import { nextTurn } from '../base/timer.js';
 import { Database } from '../database/database.js';
 import type { KeptResult } from '../database/kept-results.js';
 import { forkParts } from '../database/parts.js';

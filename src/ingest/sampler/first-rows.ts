@@ -1,8 +1,9 @@
 /** Reads the first rows of a source twice: as the spec sees them, and as the input has them. */
-import { setImmediate } from 'node:timers/promises';
+
 import { invalidInput } from '../../base/errors.js';
 import { type Json, type JsonObject, setField } from '../../base/json.js';
 import type { Scope } from '../../base/memory.js';
+import { nextTurn } from '../../base/timer.js';
 import type { Execution } from '../../engine/execution.js';
 import { type FieldSelection, selectFields } from '../fields.js';
 import { decodeRows } from '../format/decode.js';
@@ -139,7 +140,7 @@ async function fill(
   execution: Execution,
 ) {
   const checkpoint = async () => {
-    await setImmediate();
+    await nextTurn();
     execution.signal?.throwIfAborted();
     if (rows.isFull) throw new EnoughRows();
   };

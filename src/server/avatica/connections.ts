@@ -44,7 +44,7 @@ export class Connection {
   }
 
   close(): void {
-    clearTimeout(this.idleTimer);
+    this.idleTimer?.close();
     for (const id of this.statements.keys()) this.closeStatement(id);
   }
 }

@@ -74,7 +74,7 @@ export async function runStatement(request: ParsedRequest, catalog: SqlCatalog, 
   try {
     return await inNewScope(environment, (execution) => run(request, catalog, { ...context, environment }, execution));
   } finally {
-    clearTimeout(timer);
+    timer?.close();
   }
 }
 
