@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import { sumOf } from '../../src/base/collections.js';
 import { messageOf } from '../../src/base/errors.js';
 import { poll } from './poll.js';
-import { selectRows, sqlName, sqlText } from './sql.js';
+import { quotedName, selectRows, sqlTable, sqlText } from './sql.js';
 
 export interface Column {
   readonly name: string;
@@ -55,6 +55,21 @@ export function dataSourceNamed(name: string | undefined): DataSource | undefine
   return dataSources.value?.find((dataSource) => dataSource.name === name);
 }
 
+/** Those that a query, which may be half written, seems to read. */
+export function dataSourcesIn(query: string): DataSource[] {
+  const words = new Set(query.match(/[\p{L}\p{N}_]+/gu));
+  const isNamed = ({ name }: DataSource) =>
+    query.includes(quotedName(name)) || query.includes(JSON.stringify(name)) || words.has(name);
+  return (dataSources.value ?? []).filter(isNamed);
+}
+
+/** Each name with its type. Until the query names a datasource, those of all are given. */
+export function columnsIn(query: string): Column[] {
+  const named = dataSourcesIn(query);
+  const columns = (named.length > 0 ? named : (dataSources.value ?? [])).flatMap((dataSource) => dataSource.columns);
+  return [...new Map(columns.map((column) => [column.name, column])).values()];
+}
+
 async function readCatalog(): Promise<void> {
   const versions = await selectRows<Stored>(STORED_QUERY);
   const described = await Promise.all([...Map.groupBy(versions, ({ name }) => name).values()].map(describe));
@@ -76,7 +91,7 @@ async function describe(versions: Stored[]): Promise<DataSource | undefined> {
     WHERE TABLE_SCHEMA = 'druid' AND TABLE_NAME = ${sqlText(name)} ORDER BY ORDINAL_POSITION`);
   if (columns.length === 0) return undefined;
   const [extent] = await selectRows<Extent>(
-    `SELECT COUNT(*) AS rowCount, MIN(__time) AS firstTime, MAX(__time) AS lastTime FROM druid.${sqlName(name)}`,
+    `SELECT COUNT(*) AS rowCount, MIN(__time) AS firstTime, MAX(__time) AS lastTime FROM ${sqlTable(name)}`,
   );
   const bytes = sumOf(versions, (row) => row.bytes);
   return { name, bytes, ...extent, columns, stamp };

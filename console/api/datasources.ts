@@ -3,7 +3,7 @@ import type { Json } from '../../src/base/json.js';
 import { kindOfType } from '../ui/column-kind.js';
 import type { Column, DataSource } from './catalog.js';
 import { send } from './http.js';
-import { askInBackground, NATIVE_PATH, selectRows, sqlName, sqlText } from './sql.js';
+import { askInBackground, NATIVE_PATH, selectRows, sqlName, sqlTable, sqlText } from './sql.js';
 import { latestReport } from './tasks.js';
 
 export interface Segment {
@@ -42,8 +42,6 @@ interface Analysis {
 const COMMONEST_SHOWN = 4;
 const ALL_TIME = '-146136543-09-08T08:23:32.096Z/146140482-04-24T15:36:27.903Z';
 
-const tableOf = ({ name }: DataSource) => `druid.${sqlName(name)}`;
-
 export function readSegments({ name }: DataSource, signal: AbortSignal): Promise<Segment[]> {
   const query = `
     SELECT "start", "end", version, partition_num, num_rows, "size" FROM sys.segments
@@ -71,7 +69,7 @@ export async function readRollup(dataSource: DataSource, signal: AbortSignal): P
 /** Segments do not say how many rows went in. By Druid's convention a metric called `count` does. */
 async function readRatio(dataSource: DataSource, aggregators: Rollup['aggregators'], signal: AbortSignal) {
   if (aggregators.get('count') === 'longSum') {
-    const query = `SELECT SUM("count") AS total FROM ${tableOf(dataSource)}`;
+    const query = `SELECT SUM("count") AS total FROM ${sqlTable(dataSource.name)}`;
     const [{ total }] = await selectRows<{ total: number | bigint }>(query, signal);
     return { value: Number(total) / dataSource.rowCount, basis: 'by its count metric' };
   }
@@ -87,7 +85,7 @@ export async function readProfile(
 ): Promise<ColumnProfile | undefined> {
   const kind = kindOfType(type);
   if (kind === 'other') return undefined;
-  const groups = `SELECT ${sqlName(name)} AS v, COUNT(*) AS n FROM ${tableOf(dataSource)} GROUP BY 1`;
+  const groups = `SELECT ${sqlName(name)} AS v, COUNT(*) AS n FROM ${sqlTable(dataSource.name)} GROUP BY 1`;
   const bounds = kind === 'text' ? '' : ', MIN(v) AS lowest, MAX(v) AS highest';
   const [{ present, total, lowest, highest }] = await selectRows<Record<string, number>>(
     `SELECT COUNT(v) AS present, COUNT(*) AS total${bounds} FROM (${groups})`,

@@ -19,7 +19,16 @@ export function selectRows<Row>(query: string, signal?: AbortSignal): Promise<Ro
 /** A name as a statement needs it: in quotes, unless it is plain. */
 export function sqlName(name: string): string {
   const isPlain = /^[A-Za-z_]\w*$/.test(name) && !RESERVED_WORDS.has(name.toUpperCase());
-  return isPlain ? name : `"${name.replaceAll('"', '""')}"`;
+  return isPlain ? name : quotedName(name);
+}
+
+export function quotedName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** A datasource, by its full name. */
+export function sqlTable(dataSource: string): string {
+  return `druid.${sqlName(dataSource)}`;
 }
 
 export function sqlText(text: string): string {

@@ -38,7 +38,7 @@ export function ColumnTable({ dataSource, aggregators }: ColumnTableProps) {
                   {type} {aggregators?.has(name) && <span class="badge">{aggregators.get(name)}</span>}
                 </td>
                 <td class="number">{profile ? formatCount(profile.cardinality) : index >= profiles.length && '…'}</td>
-                <td class="wide clipped">{profile && <Values profile={profile} />}</td>
+                <td class="wide">{profile && <Values profile={profile} />}</td>
               </tr>
             );
           })}
@@ -50,15 +50,15 @@ export function ColumnTable({ dataSource, aggregators }: ColumnTableProps) {
 
 function Values({ profile: { range, commonest = [], hasNulls } }: { profile: ColumnProfile }) {
   return (
-    <>
+    <div class={`values ${range ? '' : 'one-line'}`}>
       {hasNulls && <span class="value null">null</span>}
       {range && <span class="muted">{range.map(textOfJson).join(' to ')}</span>}
       {commonest.map((value) => (
-        <span key={value} class="value">
+        <span key={value} class="value clipped">
           {value.slice(0, LONGEST_VALUE_SHOWN) || '""'}
         </span>
       ))}
-    </>
+    </div>
   );
 }
 

@@ -61,8 +61,8 @@ function rollupText({ isOn, ratio }: Rollup): string {
 function ConfirmDrop({ dataSource: { name, rowCount }, onClose }: { dataSource: DataSource; onClose: () => void }) {
   const drop = async () => {
     await dropDataSource(name);
-    await refreshCatalog();
     navigate('datasources');
+    await refreshCatalog();
   };
   return (
     <Confirm title={`Drop ${name}?`} action="Drop it" onConfirm={drop} onClose={onClose}>

@@ -4,6 +4,7 @@ import {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  closeCompletion,
   insertBracket,
   moveCompletionSelection,
   selectedCompletionIndex,
@@ -37,6 +38,12 @@ const typeOverSelection = EditorView.domEventHandlers({
   },
 });
 
+/** Counts as handled even with none open, so that the key adds no line. */
+function closeCompletionOnly(view: EditorView): boolean {
+  closeCompletion(view);
+  return true;
+}
+
 function acceptFirstOrSelected(view: EditorView): boolean {
   if (selectedCompletionIndex(view.state) === null) moveCompletionSelection(true)(view);
   return acceptCompletion(view);
@@ -64,7 +71,7 @@ export class Editor {
       typeOverSelection,
       // The view runs the query on Mod-Enter. Tab leaves the editor unless it has a completion to accept.
       keymap.of([
-        { key: 'Mod-Enter', run: () => true },
+        { key: 'Mod-Enter', run: closeCompletionOnly },
         { key: 'Tab', run: acceptFirstOrSelected },
       ]),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),

@@ -1,7 +1,6 @@
 /** Completes the strings of a native query: the names of its fields, and by the field, their values. */
 import type { CompletionContext, CompletionResult } from '@codemirror/autocomplete';
-import { dataSources } from '../api/catalog.js';
-import { columnsIn } from './sql-completion.js';
+import { columnsIn, dataSources } from '../api/catalog.js';
 
 const wordsOf = (list: string) => list.trim().split(/\s+/);
 
@@ -40,8 +39,7 @@ export function completeJson(context: CompletionContext): CompletionResult | nul
 function candidatesFor(field: string | undefined, text: string): { label: string; type: string; detail?: string }[] {
   const words = field === undefined ? FIELDS : VALUES_BY_FIELD.get(field);
   if (words) return words.map((label) => ({ label, type: 'keyword' }));
-  const all = dataSources.value ?? [];
-  if (field === 'dataSource') return all.map(({ name }) => ({ label: name, type: 'table' }));
+  if (field === 'dataSource') return (dataSources.value ?? []).map(({ name }) => ({ label: name, type: 'table' }));
   if (!/^(dimensions?|columns?|fieldNames?|fields)$/.test(field ?? '')) return [];
-  return columnsIn(text, all).map(([label, detail]) => ({ label, type: 'column', detail }));
+  return columnsIn(text).map(({ name, type }) => ({ label: name, type: 'column', detail: type }));
 }

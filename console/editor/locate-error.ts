@@ -27,9 +27,14 @@ export function locateError(message: string, doc: Text): Range | undefined {
   return path === undefined ? undefined : fieldAt(text, path.match(/\w+/g) ?? []);
 }
 
+/** Where the text ends too soon, this is its last word. */
 function tokenAt(doc: Text, lineNumber: number, column: number): Range {
   const line = doc.line(Math.min(lineNumber, doc.lines));
   const from = Math.min(line.from + column - 1, line.to);
+  if (doc.sliceString(from).trim() === '') {
+    const written = doc.toString().trimEnd();
+    return { from: written.search(/(\w+|.)$/u), to: written.length };
+  }
   return { from, to: from + (TOKEN.exec(doc.sliceString(from, line.to))?.[0].length ?? 0) };
 }
 

@@ -1,8 +1,8 @@
 /** Completes SQL with the tables, the columns of the tables that the statement names, the functions and the keywords. */
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { syntaxTree } from '@codemirror/language';
-import { type DataSource, dataSources } from '../api/catalog.js';
-import { selectRows, sqlName } from '../api/sql.js';
+import { columnsIn, dataSources } from '../api/catalog.js';
+import { quotedName, selectRows, sqlName } from '../api/sql.js';
 import { SQL_KEYWORDS } from './languages.js';
 
 const KEYWORDS = SQL_KEYWORDS.map((label) => ({ label, type: 'keyword', boost: -1 }));
@@ -21,29 +21,20 @@ export async function completeSql(context: CompletionContext): Promise<Completio
   const wantsTable = AFTER_TABLE_KEYWORD.test(state.sliceDoc(0, from));
   if (from === pos && !explicit && !wantsTable) return null;
 
-  const spell = (name: string) => (isQuoted ? `"${name.replaceAll('"', '""')}"` : sqlName(name));
   const named = (name: string, type: string, detail?: string): Completion => ({
     label: isQuoted ? `"${name}"` : name,
-    apply: spell(name),
+    apply: isQuoted ? quotedName(name) : sqlName(name),
     type,
     detail,
     boost: 1,
   });
-  const all = dataSources.value ?? [];
   const options = wantsTable
-    ? all.map(({ name }) => named(name, 'table'))
-    : columnsIn(state.doc.toString(), all).map(([name, type]) => named(name, 'column', type));
+    ? (dataSources.value ?? []).map(({ name }) => named(name, 'table'))
+    : columnsIn(state.doc.toString()).map(({ name, type }) => named(name, 'column', type));
   // The closing quote came with the opening one, and the completion brings its own.
   if (isQuoted) return { from, to: state.sliceDoc(pos, pos + 1) === '"' ? pos + 1 : pos, options };
   const others = wantsTable ? SYSTEM_TABLES.map((label) => ({ label, type: 'table' })) : await wordsOfSql();
   return { from, options: [...options, ...others], validFor: /^\w*$/ };
-}
-
-/** Each name with its type. Until a table is named, every table's columns are offered. */
-export function columnsIn(text: string, all: readonly DataSource[]): [string, string][] {
-  const named = all.filter(({ name }) => text.includes(name));
-  const columns = (named.length > 0 ? named : all).flatMap((dataSource) => dataSource.columns);
-  return [...new Map(columns.map(({ name, type }) => [name, type]))];
 }
 
 async function wordsOfSql(): Promise<Completion[]> {

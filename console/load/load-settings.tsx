@@ -3,7 +3,7 @@ import type { Preview } from '../api/uploads.js';
 import { counted } from '../ui/format.js';
 import { TypeIcon } from '../ui/type-icon.js';
 import { Advice } from './advice.js';
-import { loadState, options, setOption } from './chosen-file.js';
+import { dataSourceName, defaultName, loadState, options, setOption } from './chosen-file.js';
 import { SelectOption, TextOption } from './option-fields.js';
 
 const TYPES = ['string', 'long', 'double', 'json'];
@@ -15,15 +15,17 @@ const DELIMITERS = { ',': 'Comma', ';': 'Semicolon', '\t': 'Tab', '|': 'Pipe' };
 export function LoadSettings({ preview }: { preview: Preview | undefined }) {
   return (
     <fieldset class="load-settings" disabled={loadState.value.isLoading}>
-      <TextOption name="name" label="Datasource" placeholder={preview?.dataSource ?? "The file's name"} />
-      <ExistingChoice name={options.value.name ?? preview?.dataSource} />
+      <div class="stack tight">
+        <TextOption name="name" label="Datasource" placeholder={defaultName.value ?? "The file's name"} appliesAtOnce />
+        <ExistingChoice />
+      </div>
       {preview ? (
         <TimeChoice preview={preview} />
       ) : (
         <TextOption name="timeColumn" label="Time column" placeholder="Automatic" />
       )}
       {preview && <TypeChoices preview={preview} />}
-      <details>
+      <details class="whole-row">
         <summary>More options</summary>
         <div class="stack">
           <TextOption name="timeFormat" label="Time format" placeholder="Such as yyyy-MM-dd HH:mm, or millis" />
@@ -40,8 +42,8 @@ export function LoadSettings({ preview }: { preview: Preview | undefined }) {
   );
 }
 
-function ExistingChoice({ name }: { name: string | undefined }) {
-  const existing = dataSourceNamed(name);
+function ExistingChoice() {
+  const existing = dataSourceNamed(dataSourceName.value);
   if (!existing) return null;
   const choice = (option: string, words: string) => (
     <label class="row">
@@ -92,7 +94,7 @@ function TimeChoice({ preview: { time, columns } }: { preview: Preview }) {
 
 function TypeChoices({ preview: { columns } }: { preview: Preview }) {
   return (
-    <div class="field">
+    <div class="field whole-row">
       Columns
       <ul class="type-choices">
         {columns.map(({ name, type, note }) => (

@@ -1,7 +1,7 @@
 import { CircleCheck, Database, FileText, Upload, X } from 'lucide-preact';
 import { dataSourceNamed } from '../api/catalog.js';
 import { listTasks, readReport } from '../api/tasks.js';
-import { type Loaded, previewFile } from '../api/uploads.js';
+import type { Loaded } from '../api/uploads.js';
 import { StarterButtons } from '../query/starter-buttons.js';
 import { navigate } from '../shell/route.js';
 import { Progress } from '../tasks/progress.js';
@@ -12,7 +12,15 @@ import { formatBytes, prettyJson } from '../ui/format.js';
 import { ErrorNotice, PortabilityWarnings, Waiting } from '../ui/notices.js';
 import { useRemote } from '../ui/use-remote.js';
 import { Advice } from './advice.js';
-import { chooseFile, chosen, loadChosenFile, loadState, options } from './chosen-file.js';
+import {
+  chooseFile,
+  chosen,
+  dataSourceName,
+  loadChosenFile,
+  loadState,
+  options,
+  previewChosenFile,
+} from './chosen-file.js';
 import { FirstLines } from './first-lines.js';
 import { LoadSettings } from './load-settings.js';
 import { PreviewPane } from './preview-pane.js';
@@ -28,11 +36,11 @@ export function LoadView() {
 
 function Preparation({ file }: { file: File }) {
   const given = options.value;
-  const previewed = useRemote(given, (signal) => previewFile(file, given, signal));
+  const previewed = useRemote(given, (signal) => previewChosenFile(file, given, signal));
   const { value: preview, isLoading: isReading } = previewed;
   const { isLoading, error: loadError } = loadState.value;
   const error = loadError ?? (isReading ? undefined : previewed.error);
-  const name = given.name ?? preview?.dataSource;
+  const name = dataSourceName.value;
   const mustChoose = dataSourceNamed(name) !== undefined && !('append' in given || 'replace' in given);
   return (
     <div class="load-view">
@@ -47,8 +55,10 @@ function Preparation({ file }: { file: File }) {
           icon={Upload}
           tone={'replace' in given ? 'danger' : 'primary'}
           title={mustChoose ? 'First choose whether to add to the datasource or replace it' : undefined}
-          disabled={isLoading || mustChoose || !preview || (!isReading && previewed.error !== undefined)}
-          onClick={() => name !== undefined && loadChosenFile(name)}
+          disabled={
+            isLoading || mustChoose || name === undefined || !preview || (!isReading && previewed.error !== undefined)
+          }
+          onClick={loadChosenFile}
         >
           {'replace' in given ? 'Replace' : 'Load'}
         </Button>

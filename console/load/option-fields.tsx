@@ -7,11 +7,19 @@ interface FieldProps {
   readonly label: string;
 }
 
-/** The option changes on Enter or on leaving the field, since each change reads the whole file again. */
-export function TextOption({ name, label, placeholder }: FieldProps & { placeholder?: string }) {
+interface TextOptionProps extends FieldProps {
+  readonly placeholder?: string;
+  /** Otherwise the option changes on Enter or on leaving the field, since half a value would be an error. */
+  readonly appliesAtOnce?: boolean;
+}
+
+export function TextOption({ name, label, placeholder, appliesAtOnce }: TextOptionProps) {
   const value = options.value[name] ?? '';
   const [typed, setTyped] = useState(value);
-  useLayoutEffect(() => setTyped(value), [value]);
+  useLayoutEffect(() => setTyped((text) => (text.trim() === value ? text : value)), [value]);
+  const apply = (text: string) => {
+    if (text.trim() !== value) setOption(name, text.trim());
+  };
   return (
     <label class="field">
       {label}
@@ -20,8 +28,11 @@ export function TextOption({ name, label, placeholder }: FieldProps & { placehol
         spellcheck={false}
         placeholder={placeholder}
         value={typed}
-        onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-        onChange={({ currentTarget }) => setOption(name, currentTarget.value.trim())}
+        onInput={({ currentTarget }) => {
+          setTyped(currentTarget.value);
+          if (appliesAtOnce) apply(currentTarget.value);
+        }}
+        onChange={({ currentTarget }) => apply(currentTarget.value)}
       />
     </label>
   );

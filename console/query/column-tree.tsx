@@ -1,19 +1,23 @@
 import { ChevronRight } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import { type Column, type DataSource, dataSources } from '../api/catalog.js';
+import { type Column, type DataSource, dataSources, dataSourcesIn } from '../api/catalog.js';
 import { sqlName } from '../api/sql.js';
 import { languageOf } from '../editor/languages.js';
 import { Button } from '../ui/button.js';
+import { matchesSearch, SearchBox } from '../ui/search-box.js';
 import { TypeIcon } from '../ui/type-icon.js';
 import { firstRows, type Starter, starterOfColumn } from './starters.js';
 import { draft, editor } from './workbench.js';
 
+/** The datasources that the query reads are open, until the user says otherwise. */
 export function ColumnTree() {
   const [search, setSearch] = useState('');
   const all = dataSources.value;
   if (!all) return null;
   if (all.length === 0) return <p class="hint">Datasources and their columns will be listed here.</p>;
-  const matches = ({ name }: { name: string }) => name.toLowerCase().includes(search.trim().toLowerCase());
+  const matches = ({ name }: { name: string }) => matchesSearch(name, search);
+  const named = dataSourcesIn(draft.value);
+  const inUse = named.length > 0 ? named : all.slice(0, 1);
   const found = all
     .map((dataSource) => ({
       dataSource,
@@ -23,17 +27,15 @@ export function ColumnTree() {
   return (
     <>
       <div class="filters">
-        <input
-          type="search"
-          aria-label="Find a column"
-          placeholder="Find a column"
-          value={search}
-          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-        />
+        <SearchBox label="Find a column" value={search} onInput={setSearch} />
       </div>
       <ul class="tree">
-        {found.map((branch, index) => (
-          <Branch key={branch.dataSource.name} {...branch} startsOpen={index === 0 || search !== ''} />
+        {found.map((branch) => (
+          <Branch
+            key={branch.dataSource.name}
+            {...branch}
+            startsOpen={search !== '' || inUse.includes(branch.dataSource)}
+          />
         ))}
         {found.length === 0 && <li class="hint">No name has that in it.</li>}
       </ul>

@@ -1,16 +1,17 @@
-import { ArrowLeftRight, Eraser, TriangleAlert } from 'lucide-preact';
+import { ArrowLeftRight, Eraser, SearchX, TriangleAlert } from 'lucide-preact';
 import { useMemo, useState } from 'preact/hooks';
-import { messageOf } from '../../src/base/errors.js';
 import { textOfJson } from '../../src/base/json.js';
 import { clearJournal, type JournalEntry, readJournal } from '../api/journal.js';
 import { SQL_PATH } from '../api/sql.js';
-import { route } from '../shell/route.js';
+import { navigate, route } from '../shell/route.js';
 import { Button } from '../ui/button.js';
 import { CodeBlock } from '../ui/code-block.js';
 import { curlCommand } from '../ui/curl.js';
 import { formatDuration, formatMoment } from '../ui/format.js';
 import { ListAndDetail, ListItem } from '../ui/list-and-detail.js';
 import { Empty, ErrorNotice } from '../ui/notices.js';
+import { matchesSearch, SearchBox } from '../ui/search-box.js';
+import { useAction } from '../ui/use-action.js';
 import { useRemote } from '../ui/use-remote.js';
 import { statementOf } from './replay.js';
 import { RequestDetail } from './request-detail.js';
@@ -27,7 +28,11 @@ const FILTERS: Record<string, (entry: JournalEntry) => boolean> = {
 
 export function RequestsView() {
   const [clearCount, setClearCount] = useState(0);
-  const [clearError, setClearError] = useState<string>();
+  const clear = useAction(async () => {
+    await clearJournal();
+    setClearCount(clearCount + 1);
+    navigate('requests');
+  });
   const [search, setSearch] = useState('');
   const [filter, setFilter] = useState('All');
   const { value: entries, error } = useRemote(clearCount, readJournal, { pauseMillis: PAUSE_MILLIS });
@@ -38,26 +43,16 @@ export function RequestsView() {
   if (!entries) return <ErrorNotice>{error}</ErrorNotice>;
   if (entries.length === 0) return <NoRequests />;
 
-  const selected = entries.find(({ id }) => String(id) === route.value.item) ?? found.at(0);
-  const clear = () =>
-    clearJournal().then(
-      () => setClearCount(clearCount + 1),
-      (failure) => setClearError(messageOf(failure)),
-    );
+  const { item } = route.value;
+  const selected = item === undefined ? found.at(0) : entries.find(({ id }) => String(id) === item);
   const actions = (
-    <Button icon={Eraser} title="Empties the server's journal" onClick={clear}>
+    <Button icon={Eraser} title="Empties the server's journal" onClick={clear.start}>
       Clear
     </Button>
   );
   const filters = (
     <div class="filters">
-      <input
-        type="search"
-        aria-label="Find a request"
-        placeholder="Find a request"
-        value={search}
-        onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-      />
+      <SearchBox label="Find a request" value={search} onInput={setSearch} />
       <select
         aria-label="Kind of request"
         value={filter}
@@ -73,14 +68,15 @@ export function RequestsView() {
   const nothing = <li class="hint">No request matches.</li>;
   return (
     <ListAndDetail title="Requests" actions={actions} filters={filters} items={found.length > 0 ? items : nothing}>
-      <ErrorNotice>{clearError}</ErrorNotice>
+      <ErrorNotice>{clear.error}</ErrorNotice>
       {selected && <RequestDetail key={selected.id} entry={selected} />}
+      {!selected && item !== undefined && <Empty icon={SearchX} title="That request has left the journal" />}
     </ListAndDetail>
   );
 }
 
 function mentions({ method, path, body }: JournalEntry, search: string): boolean {
-  return search === '' || `${method} ${path} ${textOfJson(body)}`.toLowerCase().includes(search.toLowerCase());
+  return search === '' || matchesSearch(`${method} ${path} ${textOfJson(body)}`, search);
 }
 
 function RequestItem({ entry, isSelected }: { entry: JournalEntry; isSelected: boolean }) {

@@ -1,12 +1,12 @@
 import { textOfJson } from '../../src/base/json.js';
 import { percent } from '../ui/format.js';
-import { type ChartShape, labelOf, MOST_BARS, numberOf } from './chart-data.js';
-import type { Table } from './table.js';
+import { type ChartShape, labelOf, MOST_BARS } from './chart-data.js';
+import { numberOf, type Table } from './table.js';
 
 /** A bar for each row, in the order of the rows. A negative one goes left of zero. */
 export function BarChart({ table, shape, measure }: { table: Table; shape: ChartShape; measure: number }) {
   const rows = table.rows.slice(0, MOST_BARS);
-  const values = rows.map((row) => numberOf(row[measure]) ?? 0);
+  const values = rows.map((row) => Number(numberOf(row[measure])));
   const least = Math.min(0, ...values);
   const span = Math.max(0, ...values) - least;
   return (

@@ -1,7 +1,8 @@
 /** Chooses the chart for a table: lines if it has a time, and otherwise bars. */
-import { isJsonNumber, type Json, textOfJson, WholeDouble } from '../../src/base/json.js';
+import { sumOf } from '../../src/base/collections.js';
+import { isJsonLong, type Json, textOfJson } from '../../src/base/json.js';
 import { type ColumnKind, kindOfType } from '../ui/column-kind.js';
-import type { Table } from './table.js';
+import { type ExactNumber, numberOf, type Table } from './table.js';
 
 /** As many as the style sheet has colours for. */
 export const MOST_LINES = 8;
@@ -18,7 +19,7 @@ export interface ChartShape {
 
 export interface Lines {
   readonly times: number[];
-  readonly lines: readonly { readonly label: string; readonly values: (number | null)[] }[];
+  readonly lines: readonly { readonly label: string; readonly values: (ExactNumber | null)[] }[];
   /** How many lines there would be without `MOST_LINES`. */
   readonly lineCount: number;
   /** Whether some point is the sum of several rows. */
@@ -44,15 +45,9 @@ export function labelOf(row: readonly Json[], { labels }: ChartShape): string {
   return labels.map((index) => textOfJson(row[index])).join(' · ');
 }
 
-/** Only for drawing: a long may lose its last digits. */
-export function numberOf(value: Json): number | null {
-  if (value instanceof WholeDouble) return value.value;
-  return isJsonNumber(value) ? Number(value) : null;
-}
-
 /** A line for each of `measures`, or for each label of one measure. The largest are kept. */
 export function linesOf(table: Table, shape: ChartShape, timeColumn: number, measures: readonly number[]): Lines {
-  const pointsByLabel = new Map<string, Map<number, number>>();
+  const pointsByLabel = new Map<string, Map<number, ExactNumber>>();
   const allTimes = new Set<number>();
   let isSummed = false;
   for (const row of table.rows) {
@@ -61,19 +56,26 @@ export function linesOf(table: Table, shape: ChartShape, timeColumn: number, mea
     allTimes.add(time);
     for (const measure of measures) {
       const label = shape.labels.length > 0 ? labelOf(row, shape) : table.columns[measure].name;
-      const points = pointsByLabel.get(label) ?? new Map<number, number>();
+      const points = pointsByLabel.get(label) ?? new Map<number, ExactNumber>();
       pointsByLabel.set(label, points);
       const value = numberOf(row[measure]);
       if (value === null) continue;
       isSummed ||= points.has(time);
-      points.set(time, (points.get(time) ?? 0) + value);
+      points.set(time, add(points.get(time) ?? 0, value));
     }
   }
   const times = [...allTimes].sort((a, b) => a - b);
   const lines = [...pointsByLabel]
-    .map(([label, points]) => ({ label, points, size: [...points.values()].reduce((sum, n) => sum + Math.abs(n), 0) }))
+    .map(([label, points]) => ({ label, points, size: sumOf([...points.values()], (n) => Math.abs(Number(n))) }))
     .sort((a, b) => b.size - a.size)
     .slice(0, MOST_LINES)
     .map(({ label, points }) => ({ label, values: times.map((time) => points.get(time) ?? null) }));
   return { times, lines, lineCount: pointsByLabel.size, isSummed };
+}
+
+/** A sum of longs keeps every digit. */
+function add(a: ExactNumber, b: ExactNumber): ExactNumber {
+  const sum = Number(a) + Number(b);
+  const isLarge = [a, b, sum].some((n) => Math.abs(Number(n)) > Number.MAX_SAFE_INTEGER);
+  return isLarge && isJsonLong(a) && isJsonLong(b) ? BigInt(a) + BigInt(b) : sum;
 }

@@ -1,5 +1,5 @@
 /** The geometry of the grid, which draws only the rows that are in view. */
-import { textOfJson } from '../../src/base/json.js';
+import { sumOf } from '../../src/base/collections.js';
 import type { Table } from './table.js';
 
 export interface CellPlace {
@@ -9,30 +9,7 @@ export interface CellPlace {
 
 /** In pixels, as `grid.css` has it. */
 export const ROW_HEIGHT = 28;
-const CHARACTER_WIDTH = 7.6;
-const CELL_PADDING = 26;
-/** The type's icon and the arrow of the order. */
-const HEADER_ICONS = 34;
-const WIDEST_COLUMN = 380;
-const ROWS_MEASURED = 200;
 const ROWS_OUT_OF_VIEW = 12;
-/** These scripts take two places in a line. */
-const WIDE_CHARACTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
-
-/** The first is that of the rows' numbers. */
-export function columnWidths({ columns, rows }: Table): number[] {
-  const step = Math.ceil(rows.length / ROWS_MEASURED);
-  const measured = rows.filter((_, index) => index % step === 0);
-  const widths = columns.map(({ name }, index) => {
-    const cells = measured.map((row) => widthOf(textOfJson(row[index])));
-    return Math.min(Math.max(widthOf(name) + HEADER_ICONS, ...cells), WIDEST_COLUMN);
-  });
-  return [widthOf(String(rows.length)), ...widths];
-}
-
-function widthOf(text: string): number {
-  return Math.ceil(text.slice(0, 100).replace(WIDE_CHARACTER, '..').length * CHARACTER_WIDTH) + CELL_PADDING;
-}
 
 export function rowsInView(scrollTop: number, height: number, rowCount: number): { from: number; to: number } {
   const to = Math.min(rowCount, Math.ceil((scrollTop + height) / ROW_HEIGHT) + ROWS_OUT_OF_VIEW);
@@ -65,7 +42,7 @@ export function placeAfterKey(key: string, place: CellPlace | undefined, table: 
 export function scrollToCell(scroller: HTMLElement, { row, column }: CellPlace, widths: readonly number[]): void {
   const top = row * ROW_HEIGHT;
   scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + 2 * ROW_HEIGHT - scroller.clientHeight));
-  const left = widths.slice(1, column + 1).reduce((sum, width) => sum + width, 0);
+  const left = sumOf(widths.slice(1, column + 1), Number);
   const right = widths[0] + left + widths[column + 1];
   scroller.scrollLeft = Math.min(left, Math.max(scroller.scrollLeft, right - scroller.clientWidth));
 }

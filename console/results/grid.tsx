@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp } from 'lucide-preact';
 import type { TargetedKeyboardEvent } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { sumOf } from '../../src/base/collections.js';
 import { type Json, textOfJson } from '../../src/base/json.js';
 import type { Column } from '../api/catalog.js';
@@ -8,12 +8,10 @@ import { kindOfType } from '../ui/column-kind.js';
 import { CopyButton } from '../ui/copy-button.js';
 import { TypeIcon } from '../ui/type-icon.js';
 import { useSize } from '../ui/use-size.js';
-import { type CellPlace, columnWidths, placeAfterKey, ROW_HEIGHT, rowsInView, scrollToCell } from './grid-layout.js';
+import { cellText, columnWidths } from './column-widths.js';
+import { type CellPlace, placeAfterKey, ROW_HEIGHT, rowsInView, scrollToCell } from './grid-layout.js';
 import { nextOrder, type Order, sortRows } from './sort.js';
 import type { Table } from './table.js';
-
-/** More than fits in the widest column. */
-const LONGEST_CELL_TEXT = 200;
 
 /** A table of any length. A click or the arrow keys choose a cell, whose whole value then shows below. */
 export function Grid({ table, label }: { table: Table; label: string }) {
@@ -27,6 +25,10 @@ export function Grid({ table, label }: { table: Table; label: string }) {
   const widths = useMemo(() => columnWidths(table), [table]);
   const classes = columns.map(({ type }) => (kindOfType(type) === 'number' ? 'number' : ''));
   const { from, to } = rowsInView(scrollTop, height, rows.length);
+  // Showing the whole value takes some of the height, and may cover the cell.
+  useLayoutEffect(() => {
+    if (chosen && scroller.current) scrollToCell(scroller.current, chosen, widths);
+  }, [chosen, height]);
 
   const move = (event: TargetedKeyboardEvent<HTMLElement>) => {
     if (event.key === 'Escape') setChosen(undefined);
@@ -34,14 +36,13 @@ export function Grid({ table, label }: { table: Table; label: string }) {
     if (!place) return;
     event.preventDefault();
     setChosen(place);
-    scrollToCell(event.currentTarget, place, widths);
   };
   const cell = (value: Json, row: number, column: number) => (
     <td
       class={`${classes[column]} ${chosen?.row === row && chosen.column === column ? 'chosen' : ''}`}
-      onPointerDown={() => setChosen({ row, column })}
+      onPointerUp={() => setChosen({ row, column })}
     >
-      {value === null ? <span class="null">null</span> : textOfJson(value).slice(0, LONGEST_CELL_TEXT)}
+      {value === null ? <span class="null">null</span> : cellText(value)}
     </td>
   );
   const margins = { marginTop: `${from * ROW_HEIGHT}px`, marginBottom: `${(rows.length - to) * ROW_HEIGHT}px` };
@@ -68,6 +69,7 @@ export function Grid({ table, label }: { table: Table; label: string }) {
                 <Heading
                   column={column}
                   direction={order?.column === index ? order.direction : undefined}
+                  isTabStop={index === (chosen?.column ?? 0)}
                   onSort={() => setOrder(nextOrder(order, index))}
                 />
               ))}
@@ -93,13 +95,15 @@ export function Grid({ table, label }: { table: Table; label: string }) {
 interface HeadingProps {
   readonly column: Column;
   readonly direction: Order['direction'] | undefined;
+  /** Only the chosen column's is, so that Tab gets past a wide table. */
+  readonly isTabStop: boolean;
   readonly onSort: () => void;
 }
 
-function Heading({ column: { name, type }, direction, onSort }: HeadingProps) {
+function Heading({ column: { name, type }, direction, isTabStop, onSort }: HeadingProps) {
   return (
     <th scope="col" class={kindOfType(type) === 'number' ? 'number' : ''} aria-sort={direction}>
-      <button type="button" title={`${name}: ${type}`} onClick={onSort}>
+      <button type="button" title={`${name}: ${type}`} tabIndex={isTabStop ? 0 : -1} onClick={onSort}>
         <TypeIcon type={type} />
         <span class="clipped">{name}</span>
         {direction && (direction === 'ascending' ? <ArrowUp /> : <ArrowDown />)}

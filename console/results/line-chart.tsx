@@ -1,8 +1,11 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
+import { isJsonLong } from '../../src/base/json.js';
 import { colorOf, isDark } from '../shell/theme.js';
+import { formatCount } from '../ui/format.js';
 import { useSize } from '../ui/use-size.js';
 import type { Lines } from './chart-data.js';
+import type { ExactNumber } from './table.js';
 
 const SECOND = 1000;
 const DAY = 86_400 * SECOND;
@@ -16,6 +19,7 @@ const TIME_LABELS = [
   [1, '{mm}:{ss}.{fff}', '\n{D} {MMM} {YYYY} {HH}h', null, null, null, null, null, 1],
 ];
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+const scientific = new Intl.NumberFormat('en', { notation: 'scientific' });
 const precise = new Intl.NumberFormat('en', { maximumSignificantDigits: 15 });
 
 /** Dragging zooms in, and a double click zooms out. */
@@ -27,8 +31,8 @@ export function LineChart({ data }: { data: Lines }) {
   useLayoutEffect(() => {
     const options = { ...optionsFor(data), ...size };
     const mount = (_plot: uPlot, table: HTMLElement) => legend.current?.replaceChildren(table);
-    const columns: uPlot.AlignedData = [data.times, ...data.lines.map(({ values }) => values)];
-    plot.current = new uPlot({ ...options, legend: { mount } }, columns, area.current as HTMLElement);
+    const heights = data.lines.map(({ values }) => values.map((value) => (value === null ? null : Number(value))));
+    plot.current = new uPlot({ ...options, legend: { mount } }, [data.times, ...heights], area.current as HTMLElement);
     return () => plot.current?.destroy();
   }, [data, isDark.value]);
   useLayoutEffect(() => plot.current?.setSize(size), [size]);
@@ -56,7 +60,7 @@ function optionsFor({ times, lines }: Lines): Omit<uPlot.Options, 'width' | 'hei
       spanGaps: true,
       fill: lines.length === 1 ? `color-mix(in srgb, ${stroke} 12%, transparent)` : undefined,
       points: { size: 5, fill: stroke, space: 16 },
-      value: legendEntry(values, precise.format),
+      value: legendEntry(values, legendText),
     };
   });
   const timeSeries: uPlot.Series = {
@@ -72,13 +76,23 @@ function optionsFor({ times, lines }: Lines): Omit<uPlot.Options, 'width' | 'hei
     scales: { y: { range: { min: { pad: 0.05, soft: 0, mode: 1 }, max: { pad: 0.05, soft: 0, mode: 1 } } } },
     axes: [
       { ...axis, values: TIME_LABELS, space: 80, size: 44, grid: { show: false } },
-      { ...axis, size: 56, values: (_plot, ticks) => ticks.map((tick) => compact.format(tick)) },
+      { ...axis, size: 56, values: (_plot, ticks) => ticks.map(tickText) },
     ],
   };
 }
 
+/** Words for large numbers end at trillions. */
+function tickText(tick: number): string {
+  return (Math.abs(tick) < 1e15 ? compact : scientific).format(tick);
+}
+
+/** A long keeps every digit, and a double loses the noise of its last two. */
+function legendText(value: ExactNumber): string {
+  return isJsonLong(value) ? formatCount(value) : precise.format(value);
+}
+
 /** The legend has the values under the pointer, and without one the latest. */
-function legendEntry(values: readonly (number | null)[], format: (value: number) => string): uPlot.Series.Value {
+function legendEntry<T>(values: readonly (T | null)[], format: (value: T) => string): uPlot.Series.Value {
   return (_plot, _value, _series, index) => {
     const value = values[index ?? values.length - 1];
     return value === null ? 'null' : format(value);

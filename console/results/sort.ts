@@ -1,5 +1,5 @@
-import { isJsonNumber, type Json, textOfJson, WholeDouble } from '../../src/base/json.js';
-import type { Table } from './table.js';
+import { type Json, textOfJson } from '../../src/base/json.js';
+import { type ExactNumber, numberOf, type Table } from './table.js';
 
 export interface Order {
   readonly column: number;
@@ -20,11 +20,10 @@ export function sortRows(rows: Table['rows'], order: Order | undefined): Table['
   return keyed.sort((a, b) => sign * compare(a.key, b.key)).map(({ row }) => row);
 }
 
-type Key = null | number | bigint | string;
+type Key = ExactNumber | string | null;
 
 function keyOf(value: Json): Key {
-  if (value instanceof WholeDouble) return value.value;
-  return value === null || isJsonNumber(value) ? value : textOfJson(value);
+  return value === null ? null : (numberOf(value) ?? textOfJson(value));
 }
 
 function compare(a: Key, b: Key): number {

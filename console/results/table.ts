@@ -1,5 +1,13 @@
 /** A result as rows and columns, whichever language asked for it. */
-import { getField, isJsonNumber, isJsonObject, type Json, type JsonObject } from '../../src/base/json.js';
+import {
+  getField,
+  isJsonLong,
+  isJsonNumber,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  WholeDouble,
+} from '../../src/base/json.js';
 import type { Column } from '../api/catalog.js';
 
 export interface Table {
@@ -7,7 +15,15 @@ export interface Table {
   readonly rows: readonly (readonly Json[])[];
 }
 
+/** A `bigint` for a long that a `number` would round. */
+export type ExactNumber = number | bigint;
+
 const TIME_NAMES = ['timestamp', '__time'];
+
+export function numberOf(value: Json): ExactNumber | null {
+  if (value instanceof WholeDouble) return value.value;
+  return isJsonNumber(value) ? value : null;
+}
 
 /** Each query type nests its rows in a way of its own. */
 export function tableOfNative(query: JsonObject, response: readonly Json[]): Table {
@@ -73,7 +89,7 @@ function typeOf(name: string, rows: Table['rows'], index: number): string {
   const isTime = (value: Json) => typeof value === 'string' && /^[+-]?\d+-\d\d-\d\dT/.test(value);
   if (values.length === 0) return 'STRING';
   if (TIME_NAMES.includes(name) && values.every(isTime)) return 'TIMESTAMP';
-  if (values.every((value) => typeof value === 'bigint' || Number.isSafeInteger(value))) return 'LONG';
+  if (values.every(isJsonLong)) return 'LONG';
   if (values.every(isJsonNumber)) return 'DOUBLE';
   return values.every((value) => typeof value === 'string') ? 'STRING' : 'JSON';
 }

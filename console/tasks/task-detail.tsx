@@ -1,6 +1,5 @@
 import { Database, Square, SquarePen } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../src/base/errors.js';
 import type { JsonObject } from '../../src/base/json.js';
 import { dataSourceNamed, refreshCatalog } from '../api/catalog.js';
 import { cancelTask, readLog, readReport, readSpec, readStatus, type TaskStatus } from '../api/tasks.js';
@@ -11,6 +10,7 @@ import { CodeBlock } from '../ui/code-block.js';
 import { formatDuration, formatMoment, prettyJson } from '../ui/format.js';
 import { ErrorNotice, PortabilityWarnings } from '../ui/notices.js';
 import { Tabs } from '../ui/tabs.js';
+import { useAction } from '../ui/use-action.js';
 import { useRemote } from '../ui/use-remote.js';
 import { Progress } from './progress.js';
 import { RowAccount } from './row-account.js';
@@ -56,7 +56,7 @@ export function TaskDetail({ id }: { id: string }) {
 
 function TaskHeader({ task }: { task: TaskStatus }) {
   const { id, type, dataSource, status, createdTime, duration } = task;
-  const [error, setError] = useState<string>();
+  const cancel = useAction(() => cancelTask(id));
   const facts = [type, formatMoment(createdTime), duration >= 0 && `took ${formatDuration(duration)}`];
   return (
     <header class="stack tight">
@@ -65,7 +65,7 @@ function TaskHeader({ task }: { task: TaskStatus }) {
         <TaskBadge task={task} />
         <span class="grow" />
         {status === 'RUNNING' && (
-          <Button icon={Square} onClick={() => cancelTask(id).catch((failure) => setError(messageOf(failure)))}>
+          <Button icon={Square} onClick={cancel.start}>
             Cancel the task
           </Button>
         )}
@@ -77,7 +77,7 @@ function TaskHeader({ task }: { task: TaskStatus }) {
       </div>
       <p class="muted">{facts.filter(Boolean).join(' · ')}</p>
       <code class="muted">{id}</code>
-      <ErrorNotice>{error}</ErrorNotice>
+      <ErrorNotice>{cancel.error}</ErrorNotice>
     </header>
   );
 }

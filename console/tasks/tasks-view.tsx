@@ -35,9 +35,9 @@ export function TasksView() {
   });
   if (!tasks) return <ErrorNotice>{error}</ErrorNotice>;
   if (tasks.length === 0) return <NoTasks />;
-  const selected = tasks.find(({ id }) => id === route.value.item) ?? tasks[0];
+  const selectedId = route.value.item ?? tasks[0].id;
   const items = tasks.map((task) => (
-    <ListItem key={task.id} id={task.id} isSelected={task === selected}>
+    <ListItem key={task.id} id={task.id} isSelected={task.id === selectedId}>
       <span class="list-line">
         <strong class="grow clipped">{task.dataSource}</strong>
         <TaskBadge task={task} />
@@ -53,7 +53,7 @@ export function TasksView() {
   ));
   return (
     <ListAndDetail title="Tasks" actions={<WriteSpec />} items={items}>
-      <TaskDetail key={selected.id} id={selected.id} />
+      <TaskDetail key={selectedId} id={selectedId} />
     </ListAndDetail>
   );
 }

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../../src/base/errors.js';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from './button.js';
 import { ErrorNotice } from './notices.js';
+import { useAction } from './use-action.js';
 
 interface ConfirmProps {
   readonly title: string;
@@ -17,21 +17,20 @@ interface ConfirmProps {
 export function Confirm({ title, action, onConfirm, onClose, children }: ConfirmProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  const [error, setError] = useState<string>();
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = () => dialog.current?.close();
-  const confirm = () => onConfirm().then(close, (failure) => setError(messageOf(failure)));
+  const confirm = useAction(() => onConfirm().then(close));
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
       <div class="stack">
         <h2 id={titleId}>{title}</h2>
         {children}
-        <ErrorNotice>{error}</ErrorNotice>
+        <ErrorNotice>{confirm.error}</ErrorNotice>
         <div class="row end">
           <Button takesFocus onClick={close}>
             Keep it
           </Button>
-          <Button tone="danger" onClick={confirm}>
+          <Button tone="danger" onClick={confirm.start}>
             {action}
           </Button>
         </div>

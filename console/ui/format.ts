@@ -6,7 +6,7 @@ const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 })
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 const LONGEST_ONE_LINE_LIST = 72;
 
-export const formatCount = (count: number) => counts.format(count);
+export const formatCount = (count: number | bigint) => counts.format(count);
 
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;

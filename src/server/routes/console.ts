@@ -4,8 +4,11 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import { once } from '../../segment/table.js';
 
 const TYPES_BY_FILE = { 'main.js': 'text/javascript', 'styles.css': 'text/css', 'icon.svg': 'image/svg+xml' };
-/** Where Druid's tutorials send people. A browser keeps the fragment, such as `#tasks`, across the redirect. */
-const DRUID_CONSOLES = ['/console.html', '/unified-console.html'];
+/**
+ * Where Druid's tutorials send people. The first was the Overlord's list of tasks. For the second a browser keeps the
+ * fragment, such as `#datasources`, across the redirect.
+ */
+const DRUID_CONSOLES = { '/console.html': './#tasks', '/unified-console.html': './' };
 
 const loadFiles = once(async () => (await import('../console-files.js')).consoleFiles());
 
@@ -18,7 +21,9 @@ export function addConsoleRoutes(app: FastifyInstance): void {
   for (const [name, type] of Object.entries(TYPES_BY_FILE)) {
     app.get(`/console/${name}`, async (_request, reply) => send(reply, type, (await loadFiles())[name]));
   }
-  for (const path of DRUID_CONSOLES) app.get(path, async (_request, reply) => reply.redirect('./'));
+  for (const [path, target] of Object.entries(DRUID_CONSOLES)) {
+    app.get(path, async (_request, reply) => reply.redirect(target));
+  }
 }
 
 function send(reply: FastifyReply, type: string, text: string): FastifyReply {

@@ -73,6 +73,9 @@ test('asks about an ambiguous file, and before it changes a datasource', async (
   await click('dateOrder=dmy');
   await see('It exists, with 1 row.');
   expect(await page.getByRole('button', { name: 'Load', exact: true }).isDisabled()).toBe(true);
+  await page.getByLabel('Datasource').pressSequentially('trips 2');
+  await eventually(() => page.getByRole('button', { name: 'Load', exact: true }).isEnabled()).toBe(true);
+  await page.getByLabel('Datasource').clear();
   await click('Replace them all', 'radio');
   await click('Replace');
   await see('Loaded into trips');
@@ -80,7 +83,7 @@ test('asks about an ambiguous file, and before it changes a datasource', async (
 });
 
 test('explains a failed task, runs its corrected spec, and drops the datasource', async () => {
-  const { druid, url, page, editor, run, click, see, clipboard } = await openConsole({ path: '/console.html#tasks' });
+  const { druid, url, page, editor, run, click, see, clipboard } = await openConsole({ path: '/console.html' });
   await see('No task has run yet');
   const data = 'time,item\n2024-03-01T01:00Z,tea\nsoon,jam\n2024-03-01T02:00Z,tea\n2024-03-02T01:00Z,jam';
   const body = JSON.stringify(taskOf({ type: 'inline', data }, { maxParseExceptions: 0 }));
@@ -116,6 +119,9 @@ test('explains a failed task, runs its corrected spec, and drops the datasource'
   await page.getByRole('img', { name: 'A timeline of 2 intervals' }).hover({ position: { x: 5, y: 5 } });
   await see(/^2024-03-01 to 2024-03-02 · 1 row/);
 
+  await page.goto(`${url}/#datasources/ordres`);
+  await see('No datasource is called ordres');
+  await page.goBack();
   await click('Drop');
   await page.keyboard.press('Enter');
   await page.getByRole('dialog').waitFor({ state: 'detached' });

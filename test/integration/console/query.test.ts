@@ -24,11 +24,15 @@ const TOP_N = {
 };
 
 test('marks the mistake of a wrong query in place, and keeps a history', async () => {
-  const { page, editor, run, click, see } = await openConsole({ tables, refusals: ['/druid/v2/sql', '/druid/v2'] });
+  const refusals = ['/druid/v2/sql', '/druid/v2/sql', '/druid/v2'];
+  const { page, editor, run, click, see } = await openConsole({ tables, refusals });
   const marked = async () => (await page.locator('.cm-lintRange-error').allTextContents()).join('');
   await run('SELECT page,\n  SUM(addded)\nFROM "web-edits" GROUP BY 1');
   await eventually(marked).toBe('addded');
   expect(await page.getByRole('alert').textContent()).toContain('did you mean "added"?');
+
+  await run('SELECT page FROM "web-edits" WHERE\n');
+  await eventually(marked).toBe('WHERE');
 
   await run(JSON.stringify({ ...TOP_N, aggregations: [...TOP_N.aggregations, { type: 'cuont' }] }));
   await eventually(marked).toBe('{"type":"cuont"}');
@@ -47,7 +51,7 @@ test('marks the mistake of a wrong query in place, and keeps a history', async (
   await see('1 row in');
   await page.reload();
   await click('History', 'tab');
-  expect(await page.locator('.list .excerpt').count()).toBe(4);
+  expect(await page.locator('.list .excerpt').count()).toBe(5);
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain('password');
   await page.getByRole('button', { name: /addded/ }).click();
   expect(await editor.textContent()).toContain('SUM(addded)');
@@ -85,7 +89,7 @@ test('shows data as text and longs exactly, and downloads no formula', async () 
   const markup = '<img src="x" onerror="console.error(1)">';
   const rows = [
     { time: '2024-03-01', [markup]: '=1+1', id: 9007199254740993n },
-    { time: '2024-03-02', [markup]: markup, id: -9007199254740992n },
+    { time: '2024-03-02', [markup]: markup, id: -9223372036854775807n },
   ];
   const { page, click, see } = await openConsole({ path: '/#datasources', tables: { '<b>"it\'s" #1?': rows } });
   const download = async (format) => {
@@ -93,22 +97,24 @@ test('shows data as text and longs exactly, and downloads no formula', async () 
     return text(await file.createReadStream());
   };
   await page.getByRole('link', { name: /<b>/ }).click();
-  await see('-9007199254740992 to 9007199254740993');
+  await see('-9223372036854775807 to 9007199254740993');
   await click('First rows');
   await eventually(() => cellsIn(page)).toEqual([
     ['2024-03-01T00:00:00.000Z', '=1+1', '9007199254740993'],
-    ['2024-03-02T00:00:00.000Z', markup, '-9007199254740992'],
+    ['2024-03-02T00:00:00.000Z', markup, '-9223372036854775807'],
   ]);
+  const isCutShort = (cells) => cells.map((cell) => cell.scrollWidth > cell.clientWidth);
+  expect(await page.locator('td.number').evaluateAll(isCutShort)).toEqual([false, false]);
   const quoted = `"${markup.replaceAll('"', '""')}"`;
   expect((await download('CSV')).split('\n')).toEqual([
     `__time,${quoted},id`,
     "2024-03-01T00:00:00.000Z,'=1+1,9007199254740993",
-    `2024-03-02T00:00:00.000Z,${quoted},-9007199254740992`,
+    `2024-03-02T00:00:00.000Z,${quoted},-9223372036854775807`,
     '',
   ]);
   expect(await download('JSON')).toContain('"=1+1","id":9007199254740993}');
   await click('Chart', 'tab');
-  await page.locator('.u-label', { hasText: markup }).waitFor();
+  await page.locator('.u-series', { hasText: markup }).getByText('-9,223,372,036,854,775,807').waitFor();
   expect(await page.locator('main img, main b').count()).toBe(0);
 });
 
@@ -121,6 +127,8 @@ test('holds 100,000 rows, walks them by keyboard, and says when it has cut a res
   await page.getByRole('region', { name: 'Rows' }).press('End');
   await eventually(async () => (await cellsIn(page)).at(-1)).toEqual(['99999']);
   expect((await cellsIn(page)).length).toBeLessThan(100);
+  const bottomOf = (selector) => page.locator(selector).evaluate((box) => box.getBoundingClientRect().bottom);
+  await eventually(async () => (await bottomOf('.chosen')) <= (await bottomOf('.grid-scroller'))).toBe(true);
   await page.keyboard.press('ArrowUp');
   await eventually(() => page.locator('output').textContent()).toBe('99998');
   await click('k');
