@@ -13,6 +13,11 @@ export function statementOf({ queryType, body }: JournalEntry): string | undefin
   return typeof statement === 'string' ? statement : undefined;
 }
 
+/** Of a call to the library's `load`, the journal keeps only the datasource. */
+export function canBeSentAgain({ source, kind, body }: JournalEntry): boolean {
+  return !(source === 'library' && kind === 'task' && isJsonObject(body) && Object.keys(body).join() === 'dataSource');
+}
+
 /** SQL opens as plain text, unless its parameters or its context would then be lost. */
 export function editorTextOf(entry: JournalEntry): string | undefined {
   const { kind, body } = entry;

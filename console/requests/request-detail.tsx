@@ -7,13 +7,12 @@ import { CodeBlock } from '../ui/code-block.js';
 import { CopyButton } from '../ui/copy-button.js';
 import { formatDuration, formatMoment } from '../ui/format.js';
 import { ErrorNotice, PortabilityWarnings, WarningNotice } from '../ui/notices.js';
-import { bodyText, curlOf, editorTextOf, statementOf, targetOf } from './replay.js';
+import { bodyText, canBeSentAgain, curlOf, editorTextOf, statementOf, targetOf } from './replay.js';
 import { StatusBadge } from './status-badge.js';
 
 export function RequestDetail({ entry }: { entry: JournalEntry }) {
   const { method, status, time, duration, source, dataSources, error, warnings, faults, body } = entry;
   const statement = statementOf(entry);
-  const editorText = editorTextOf(entry);
   const facts = [
     formatMoment(time),
     `took ${formatDuration(duration)}`,
@@ -32,14 +31,7 @@ export function RequestDetail({ entry }: { entry: JournalEntry }) {
           </div>
           <p class="muted">{facts.join(' · ')}</p>
         </div>
-        <div class="row">
-          {editorText !== undefined && (
-            <Button icon={SquarePen} tone="primary" onClick={() => openInEditor(editorText)}>
-              Open in the editor
-            </Button>
-          )}
-          <CopyButton icon={Terminal} label="Copy as curl" text={() => curlOf(entry)} />
-        </div>
+        {canBeSentAgain(entry) && <ResendButtons entry={entry} />}
       </header>
       <ErrorNotice>{error}</ErrorNotice>
       <PortabilityWarnings warnings={warnings} />
@@ -57,5 +49,19 @@ export function RequestDetail({ entry }: { entry: JournalEntry }) {
         </section>
       )}
     </article>
+  );
+}
+
+function ResendButtons({ entry }: { entry: JournalEntry }) {
+  const editorText = editorTextOf(entry);
+  return (
+    <div class="row">
+      {editorText !== undefined && (
+        <Button icon={SquarePen} tone="primary" onClick={() => openInEditor(editorText)}>
+          Open in the editor
+        </Button>
+      )}
+      <CopyButton icon={Terminal} label="Copy as curl" text={() => curlOf(entry)} />
+    </div>
   );
 }

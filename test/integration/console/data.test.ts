@@ -150,7 +150,8 @@ test("lists an application's requests and none of its own, and opens one in the 
   const { url, page, editor, click, see } = await openConsole({ path: '/#datasources', tables });
   await see('9007199254740993 to 9007199254740993');
   await click('Requests', 'link');
-  await see('Waiting for requests');
+  await see('through the library');
+  expect(await page.getByRole('button', { name: /editor|curl/ }).count()).toBe(0);
   const post = (body) =>
     fetch(`${url}/druid/v2/sql`, { method: 'POST', body, headers: { 'content-type': 'application/json' } });
   await post(
@@ -158,10 +159,10 @@ test("lists an application's requests and none of its own, and opens one in the 
   );
   await post('{"query": "SELECT nothing"}');
   const listed = () => page.locator('.list .excerpt').allTextContents();
-  await eventually(listed).toEqual(['SELECT nothing', 'SELECT page FROM edits WHERE id = ?']);
+  await eventually(listed).toEqual(['SELECT nothing', 'SELECT page FROM edits WHERE id = ?', 'task edits']);
   expect(await page.getByRole('alert').textContent()).toContain("'nothing' not found");
 
-  await page.getByLabel('Find a request').fill('edits');
+  await page.getByLabel('Find a request').fill('from edits');
   await eventually(listed).toHaveLength(1);
   await click('Open in the editor');
   await editor.press('Control+Enter');
