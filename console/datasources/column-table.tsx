@@ -52,7 +52,11 @@ function Values({ profile: { range, commonest = [], hasNulls } }: { profile: Col
   return (
     <div class={`values ${range ? '' : 'one-line'}`}>
       {hasNulls && <span class="value null">null</span>}
-      {range && <span class="muted">{range.map(textOfJson).join(' to ')}</span>}
+      {range && (
+        <span class="muted">
+          <span class="unbroken">{textOfJson(range[0])} to</span> <span class="unbroken">{textOfJson(range[1])}</span>
+        </span>
+      )}
       {commonest.map((value) => (
         <span key={value} class="value clipped">
           {value.slice(0, LONGEST_VALUE_SHOWN) || '""'}

@@ -50,6 +50,7 @@ function optionsFor({ times, lines }: Lines): Omit<uPlot.Options, 'width' | 'hei
     font: `12px ${getComputedStyle(document.body).fontFamily}`,
     grid: { stroke: colorOf('--faint-line'), width: 1 },
     ticks: { show: false },
+    gap: 10,
   };
   const series = lines.map(({ label, values }, index): uPlot.Series => {
     const stroke = colorOf(`--series-${index + 1}`);
@@ -75,8 +76,8 @@ function optionsFor({ times, lines }: Lines): Omit<uPlot.Options, 'width' | 'hei
     series: [timeSeries, ...series],
     scales: { y: { range: { min: { pad: 0.05, soft: 0, mode: 1 }, max: { pad: 0.05, soft: 0, mode: 1 } } } },
     axes: [
-      { ...axis, values: TIME_LABELS, space: 80, size: 44, grid: { show: false } },
-      { ...axis, size: 56, values: (_plot, ticks) => ticks.map(tickText) },
+      { ...axis, values: TIME_LABELS, space: 80, size: 48, grid: { show: false } },
+      { ...axis, size: 60, values: (_plot, ticks) => ticks.map(tickText) },
     ],
   };
 }

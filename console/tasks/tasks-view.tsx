@@ -1,4 +1,4 @@
-import { ListChecks, Plus, Upload } from 'lucide-preact';
+import { ListChecks, Plus, SearchX, Upload } from 'lucide-preact';
 import { listTasks } from '../api/tasks.js';
 import { openInEditor } from '../query/workbench.js';
 import { navigate, route } from '../shell/route.js';
@@ -53,7 +53,11 @@ export function TasksView() {
   ));
   return (
     <ListAndDetail title="Tasks" actions={<WriteSpec />} items={items}>
-      <TaskDetail key={selectedId} id={selectedId} />
+      {tasks.some(({ id }) => id === selectedId) ? (
+        <TaskDetail key={selectedId} id={selectedId} />
+      ) : (
+        <Empty icon={SearchX} title="No recent task has that id" />
+      )}
     </ListAndDetail>
   );
 }
