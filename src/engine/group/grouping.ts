@@ -64,7 +64,8 @@ export async function groupRows(view: View, keys: readonly Expr[], execution: Ex
 }
 
 async function groupDensely(view: View, exprs: readonly Expr[], execution: Execution) {
-  const mostForRows = Math.min(MOST_DENSE_SLOTS, Math.max(ALWAYS_DENSE_SLOTS, rowsIn(view.spans)));
+  // A key that numbers the rows, as a rollup's may, has one more slot for null.
+  const mostForRows = Math.min(MOST_DENSE_SLOTS, Math.max(ALWAYS_DENSE_SLOTS, rowsIn(view.spans) + 1));
   const mostSlots = view.conditions.length > 0 ? Math.min(mostForRows, MOST_SLOTS_BEFORE_FILTERING) : mostForRows;
   const keys: DenseKey[] = [];
   let spans: readonly Span[] | undefined;

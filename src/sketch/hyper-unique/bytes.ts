@@ -17,7 +17,7 @@ const FEWEST_DENSE_REGISTERS = 128;
 
 export function hyperUniqueToBytes(sketch: HyperUnique): Uint8Array {
   if (typeof sketch === 'number' && rankOf(sketch) <= HIGHEST_REGISTER) return writeList(sketch === 0 ? [] : [sketch]);
-  if (Array.isArray(sketch)) return writeList(sketch);
+  if (Array.isArray(sketch)) return writeList(sketch.toSorted((a, b) => bucketOf(a) - bucketOf(b)));
   const { ranks, offset, zeroRegisters, overflow } = toDense(sketch);
   const registers = BUCKETS - zeroRegisters;
   const bytes = allocate(registers, offset, overflow);
@@ -35,11 +35,12 @@ export function hyperUniqueToBytes(sketch: HyperUnique): Uint8Array {
   return bytes;
 }
 
+/** `observations` are in order of bucket. */
 function writeList(observations: readonly number[]): Uint8Array {
   const bytes = allocate(observations.length, 0, 0);
   let at = HEADER_BYTES - ENTRY_BYTES;
   let previousIndex = -1;
-  for (const observation of observations.toSorted((a, b) => bucketOf(a) - bucketOf(b))) {
+  for (const observation of observations) {
     const bucket = bucketOf(observation);
     const index = bucket >> 1;
     if (index !== previousIndex) at += ENTRY_BYTES;
