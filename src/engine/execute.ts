@@ -47,6 +47,8 @@ function partsOf(plan: Plan): Part[] {
       return scanParts(plan);
     case 'table':
       return [async () => viewOf(plan.table)];
+    case 'external':
+      return [async () => viewOf(await plan.source.read())];
     case 'filter':
       return mapParts(partsOf(plan.input), (view, execution) =>
         withoutTautologies(filterView(view, plan.condition), execution),

@@ -38,11 +38,19 @@ export interface JoinKey {
   readonly matchesNull: boolean;
 }
 
+/** Rows from outside, such as a file's, that are read when they are first needed. */
+export interface RowSource {
+  readonly columns: readonly { readonly name: string }[];
+  /** All the rows, in a scope that outlives the plan's execution. */
+  read(): Promise<Table>;
+}
+
 export type Plan =
   /** Stored rows. Unless `inOrder`, the slices may be read in any order. */
   | { readonly kind: 'scan'; readonly slices: readonly Slice[]; readonly inOrder?: boolean }
   /** Rows that are in memory already, in a scope that outlives the plan's execution. */
   | { readonly kind: 'table'; readonly table: Table }
+  | { readonly kind: 'external'; readonly source: RowSource }
   | { readonly kind: 'filter'; readonly input: Plan; readonly condition: Expr }
   /** Computes columns from those of the input. With `keepsInput`, input columns of other names stay. */
   | {

@@ -23,6 +23,6 @@ export function watchParts(parts: Part[], plan: PlanOf<'watch'>): Part[] {
 function segmentsUnder(plan: Plan): number {
   if (plan.kind === 'scan') return new Set(plan.slices.map(({ segment }) => segment)).size;
   if (plan.kind === 'union') return sumOf(plan.inputs, segmentsUnder);
-  if (plan.kind === 'table') return 0;
+  if (plan.kind === 'table' || plan.kind === 'external') return 0;
   return segmentsUnder(plan.kind === 'join' ? plan.left : plan.input);
 }

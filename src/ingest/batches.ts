@@ -22,8 +22,12 @@ const MOST_BATCH_BYTES = 128 * 2 ** 20;
 /** Typing, sorting and encoding a batch take several times its size. */
 const BATCHES_IN_MEMORY_LIMIT = 8;
 
+/** How much memory the rows of a batch should take. */
+export function batchBytesOf({ memory }: Execution): number {
+  return Math.min(MOST_BATCH_BYTES, memory.limitBytes / BATCHES_IN_MEMORY_LIMIT);
+}
+
 export class Batcher {
-  /** How much memory the rows of a batch should take. */
   readonly batchBytes: number;
   private readonly pieces: Batch[] = [];
   private bytesHeld = 0;
@@ -34,7 +38,7 @@ export class Batcher {
     readonly execution: Execution,
     private readonly overflow?: Overflow,
   ) {
-    this.batchBytes = Math.min(MOST_BATCH_BYTES, execution.memory.limitBytes / BATCHES_IN_MEMORY_LIMIT);
+    this.batchBytes = batchBytesOf(execution);
     this.scope = execution.scope.branch();
   }
 

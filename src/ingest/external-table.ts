@@ -3,16 +3,17 @@ import { invalidInput, notSupported } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import { object, parseRequest, show } from '../base/schema.js';
 import { type ColumnType, isNumeric, isSketch, TIME_COLUMN } from '../base/types.js';
-import type { Warn } from '../base/warnings.js';
 import type { Execution } from '../engine/execution.js';
+import type { Plan, RowSource } from '../engine/plan.js';
 import { lazyColumn, type Table } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
+import type { Batch, Overflow } from './batches.js';
 import { asCast, asNumberMetric, asStrings, type Coercion } from './coercion.js';
 import { convertColumn } from './convert.js';
 import { type GatherOptions, gatherRows } from './gather.js';
 import { RowLedger } from './ledger.js';
 import { hasValues, type RawTable } from './raw.js';
-import { emptyReport, IngestError, type IngestReport } from './report.js';
+import { IngestError, type IngestReport } from './report.js';
 import { checkDistinct } from './spec/columns.js';
 import { inputFormatSchema } from './spec/format.js';
 import { inputSourceSchema, leavesOf } from './spec/input.js';
@@ -20,6 +21,8 @@ import type { Dimension, IngestSpec } from './spec/spec.js';
 import { rawColumnNamed } from './transform.js';
 
 export type InputAccess = Pick<GatherOptions, 'origin' | 'onProgress'>;
+
+type TableOverflow = (table: Table, execution: Execution) => Promise<void>;
 
 interface DeclaredColumn {
   readonly name: string;
@@ -30,56 +33,89 @@ const inputSchema = object({ inputSource: inputSourceSchema, inputFormat: inputF
 /** The time column of input that has none. */
 const NO_FIELD = '\0';
 
-export class ExternalTable {
+export class ExternalTable implements RowSource {
   private readonly spec: IngestSpec;
-  private table: Table | undefined;
-  private ledger: RowLedger | undefined;
-  /** Once the input is read, what suggests that its format was misdescribed. It is a sentence, or empty. */
-  advice = '';
+  private readonly ledger: RowLedger;
+  private whole: Promise<Table> | undefined;
+  private planCount = 0;
+  private startsWithHeader: boolean | undefined;
+  private readonly filledColumns = new Set<string>();
 
-  /** `input` has the `inputSource` and the `inputFormat`. */
+  /** `input` has the `inputSource` and the `inputFormat`. `execution` is the statement's. */
   constructor(
     readonly input: JsonObject,
     readonly columns: readonly DeclaredColumn[],
     private readonly options: InputAccess & { readonly maxBadRows: number },
-    warn: Warn,
+    private readonly execution: Execution,
   ) {
-    const { inputSource: source, inputFormat: format } = parseRequest(inputSchema, input, 'input', warn);
+    const { inputSource: source, inputFormat: format } = parseRequest(inputSchema, input, 'input', execution.warn);
     if (leavesOf(source).some(({ type }) => type === 'druid')) {
       throw invalidInput('inputSource', 'a table function cannot read a datasource; name the datasource in FROM');
     }
     this.spec = { ...schemaToRead(columns), source, format, maxBadRows: options.maxBadRows };
+    this.ledger = new RowLedger(this.spec);
+  }
+
+  /** For each place in the statement that reads the table. */
+  plan(): Plan {
+    this.planCount++;
+    return { kind: 'external', source: this };
+  }
+
+  read(): Promise<Table> {
+    this.whole ??= this.gather(this.execution);
+    return this.whole;
+  }
+
+  /** Gives the last batch, and any before it to `overflow`. Rows that the statement needs twice come as one batch. */
+  readInBatches(execution: Execution, overflow: TableOverflow): Promise<Table> {
+    return this.whole || this.planCount > 1 ? this.read() : this.gather(execution, overflow);
+  }
+
+  /** What the rows read so far suggest about a misdescribed format. It is a sentence, or empty. */
+  get advice(): string {
+    if (this.startsWithHeader === undefined) return '';
+    if (this.startsWithHeader) {
+      return ' The first row looks like a header: set skipHeaderRows, or findColumnsFromHeader in EXTERN.';
+    }
+    const absent = this.columns.find(({ name }) => name !== TIME_COLUMN && !this.filledColumns.has(name));
+    if (!absent) return '';
+    const isDelimited = this.spec.format.type === 'delimited';
+    const suspects = isDelimited ? 'its spelling, the delimiter and skipHeaderRows' : 'its spelling';
+    return ` No row of the input has a value for ${show(absent.name)}: check ${suspects}.`;
+  }
+
+  /** Accounts only for what went wrong, since the query decides what becomes of the other rows. */
+  get losses(): IngestReport {
+    const report = this.ledger.report();
+    return { ...report, rows: { ...report.rows, read: report.rows.unparseable } };
+  }
+
+  private async gather(execution: Execution, overflow?: TableOverflow): Promise<Table> {
+    const handOver: Overflow | undefined = overflow && ((batch, held) => overflow(this.tableOf(batch, held), held));
+    // A mistyped filter finds no file, and a REPLACE with no rows would delete the data.
+    const last = await gatherRows(this.spec, { ...this.options, failOnLoss: true }, execution, handOver);
+    return this.tableOf(last, execution);
   }
 
   /** A column is converted when it is first used, so a bad value in any other does no harm. */
-  async read(execution: Execution): Promise<Table> {
-    if (this.table) return this.table;
-    const { scope } = execution;
-    // A mistyped filter finds no file, and a REPLACE with no rows would delete the data.
-    const read = await gatherRows(this.spec, { ...this.options, failOnLoss: true }, execution);
-    const ledger = new RowLedger(this.spec);
-    ledger.add(read);
-    this.ledger = ledger;
-    this.advice = adviceOn(read.table, this.columns, this.spec);
+  private tableOf(batch: Batch, { scope }: Execution): Table {
+    const { table } = batch;
+    const rowCount = table.times.length;
+    this.ledger.add(batch);
+    if (rowCount > 0) this.startsWithHeader ??= this.spec.format.type === 'delimited' && startsWithName(table);
+    for (const [name, column] of table.fields) if (column.some(hasValues)) this.filledColumns.add(name);
     this.checkLosses();
-    const rowCount = read.table.times.length;
     const convert = ({ name, type }: DeclaredColumn) => {
-      const raw = rawColumnNamed(read.table, name, scope);
+      const raw = rawColumnNamed(table, name, scope);
       const vector = convertColumn(raw, coercionTo(type), rowCount, scope, (row, value) =>
-        ledger.noteUnreadable(row, name, value, type),
+        this.ledger.noteUnreadable(row, name, value, type),
       );
       this.checkLosses();
       return vector;
     };
     const columns = this.columns.map((column) => [column.name, lazyColumn(() => convert(column))] as const);
-    this.table = { rowCount, columns: new Map(columns) };
-    return this.table;
-  }
-
-  /** Accounts only for what went wrong, since the query decides what becomes of the other rows. */
-  get losses(): IngestReport {
-    const report = this.ledger?.report() ?? emptyReport(this.spec.dataSource);
-    return { ...report, rows: { ...report.rows, read: report.rows.unparseable } };
+    return { rowCount, columns: new Map(columns) };
   }
 
   private checkLosses(): void {
@@ -93,17 +129,10 @@ export class ExternalTable {
   }
 }
 
-function adviceOn({ fields, times }: RawTable, columns: readonly DeclaredColumn[], { format }: IngestSpec): string {
-  if (times.length === 0) return '';
-  const startsWithName = (name: string) =>
-    fields.get(name)?.some((part) => String(valueAt(part, 0)).trim().toLowerCase() === name.toLowerCase());
-  if (format.type === 'delimited' && columns.some(({ name }) => startsWithName(name))) {
-    return ' The first row looks like a header: set skipHeaderRows, or findColumnsFromHeader in EXTERN.';
-  }
-  const absent = columns.find(({ name }) => name !== TIME_COLUMN && !fields.get(name)?.some(hasValues));
-  if (!absent) return '';
-  const suspects = format.type === 'delimited' ? 'its spelling, the delimiter and skipHeaderRows' : 'its spelling';
-  return ` No row of the input has a value for ${show(absent.name)}: check ${suspects}.`;
+function startsWithName({ fields }: RawTable): boolean {
+  return [...fields].some(([name, column]) =>
+    column.some((part) => String(valueAt(part, 0)).trim().toLowerCase() === name.toLowerCase()),
+  );
 }
 
 /** The load that would keep these columns of every row. */

@@ -15,18 +15,24 @@ import { type GatherOptions, gatherRows } from './gather.js';
 import { RowLedger } from './ledger.js';
 import { publish } from './publish.js';
 import { numberSegments, type WrittenCut } from './segments.js';
-import type { IngestSpec } from './spec/spec.js';
+import type { IngestSpec, Partitioning } from './spec/spec.js';
 import { mergeParts } from './spill/merge.js';
 import { Spill } from './spill/spill.js';
 
 export interface LoadContext extends GatherOptions {
   readonly transaction: Transaction;
   /** What a SQL statement has made of the spec's source, which is then not read again. It answers as `gatherRows`. */
-  readonly gather?: (execution: Execution, overflow: Overflow) => Promise<Batch>;
+  readonly gather?: (execution: Execution, overflow: Overflow) => Promise<LastBatch>;
+}
+
+interface LastBatch extends Batch {
+  /** Replaces the spec's, where only all the rows tell which is possible. */
+  readonly partitioning?: Partitioning;
 }
 
 /** Writes the segments of a load. `version` is for the chunks that are new. */
-export async function load(spec: IngestSpec, version: string, context: LoadContext, execution: Execution) {
+export async function load(given: IngestSpec, version: string, context: LoadContext, execution: Execution) {
+  let spec = given;
   const { transaction, gather = (reading, overflow) => gatherRows(spec, context, reading, overflow) } = context;
   const ledger = new RowLedger(spec);
   const spill = new Spill(spec, transaction);
@@ -36,7 +42,11 @@ export async function load(spec: IngestSpec, version: string, context: LoadConte
   };
 
   const written = await inNewScope(execution, async (reading): Promise<WrittenCut[]> => {
-    const last = await gather(reading, async (batch, typing) => spill.add(await type(batch, typing), typing));
+    const last: LastBatch = await gather(reading, async (batch, typing) =>
+      spill.add(await type(batch, typing), typing),
+    );
+    spec = { ...spec, partitioning: last.partitioning ?? spec.partitioning };
+    spill.spec = spec;
     const typed = await type(last, reading);
     ledger.checkLosses(context.failOnLoss);
     if (spill.parts.length === 0 && typed.raw.times.length > 0) return publish(typed, spec, transaction, reading);

@@ -34,6 +34,8 @@ function detailsOf(plan: Exclude<Plan, { kind: 'watch' }>): object {
       return describeScan(plan);
     case 'table':
       return { rows: plan.table.rowCount };
+    case 'external':
+      return { columns: plan.source.columns.map(({ name }) => name) };
     case 'filter':
       return { condition: textOf(plan.condition) };
     case 'project':

@@ -16,28 +16,41 @@ import { aggregateView } from './aggregate-view.js';
 
 const VALUE: NamedExpr = { name: 'value', expr: column('value') };
 
-export async function aggregate(parts: readonly Part[], { keys, folds }: PlanOf<'aggregate'>, execution: Execution) {
+export type Aggregation = Pick<PlanOf<'aggregate'>, 'keys' | 'folds'>;
+
+export async function aggregate(parts: readonly Part[], { keys, folds }: Aggregation, execution: Execution) {
   const distinct = folds.flatMap(({ fold }, index) => (fold.kind === 'countDistinct' ? { fold, index } : []));
   if (parts.length === 1 && distinct.length === 0) {
     return aggregateOutputs(await parts[0](execution), keys, folds, execution);
   }
-  const partialKeys = keys.map(({ expr }, index) => ({ name: `key ${index}`, expr }));
-  const partialFolds = folds.flatMap(({ fold }, index) => partialsOf(fold, `fold ${index}`));
+  const { partial, final } = inTwoSteps({ keys, folds });
   const [partials, ...values] = await reduceInSeveralWays(parts, execution, [
-    (view, inPart) => aggregateOutputs(view, partialKeys, partialFolds, inPart),
-    ...distinct.map(({ fold }) => distinctValues(partialKeys, fold)),
+    (view, inPart) => aggregateOutputs(view, partial.keys, partial.folds, inPart),
+    ...distinct.map(({ fold }) => distinctValues(partial.keys, fold)),
   ]);
   const tables = [partials];
-  const sameKeys = partialKeys.map(asColumn);
+  const sameKeys = partial.keys.map(asColumn);
   for (const [at, { index }] of distinct.entries()) {
     const unique =
       parts.length > 1 ? await aggregateView(viewOf(values[at]), [...sameKeys, VALUE], [], execution) : values[at];
     const count: NamedFold = { name: `fold ${index}`, fold: { kind: 'count', filter: not(isNull(VALUE.expr)) } };
     tables.push(await aggregateView(viewOf(unique), sameKeys, [count], execution));
   }
-  const finalKeys = keys.map(({ name }, index) => ({ name, expr: sameKeys[index].expr }));
-  const finalFolds = folds.map(({ name, fold }, index) => ({ name, fold: foldOfPartials(fold, `fold ${index}`) }));
-  return aggregateView(viewOf(concatTables(tables, execution.scope)), finalKeys, finalFolds, execution);
+  return aggregateView(viewOf(concatTables(tables, execution.scope)), final.keys, final.folds, execution);
+}
+
+/** `partial` is for each part of the input, and `final` for their results, end to end and in order. */
+export function inTwoSteps({ keys, folds }: Aggregation): { partial: Aggregation; final: Aggregation } {
+  return {
+    partial: {
+      keys: keys.map(({ expr }, index) => ({ name: `key ${index}`, expr })),
+      folds: folds.flatMap(({ fold }, index) => partialsOf(fold, `fold ${index}`)),
+    },
+    final: {
+      keys: keys.map(({ name }, index) => ({ name, expr: column(`key ${index}`) })),
+      folds: folds.map(({ name, fold }, index) => ({ name, fold: foldOfPartials(fold, `fold ${index}`) })),
+    },
+  };
 }
 
 const asColumn = ({ name }: NamedExpr): NamedExpr => ({ name, expr: column(name) });

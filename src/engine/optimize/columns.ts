@@ -13,6 +13,8 @@ export function outputsOf(plan: Plan): string[] {
       return [];
     case 'table':
       return [...plan.table.columns.keys()];
+    case 'external':
+      return namesOf(plan.source.columns);
     case 'project':
       return [...(plan.keepsInput ? outputsOf(plan.input) : []), ...namesOf(plan.columns)];
     case 'unnest':

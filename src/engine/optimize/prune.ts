@@ -14,6 +14,7 @@ export function prune(plan: Plan, needed: ReadonlySet<string>, isOrderSeen: bool
     case 'scan':
       return { ...plan, inOrder: plan.inOrder && isOrderSeen };
     case 'table':
+    case 'external':
       return plan;
     case 'watch':
       return { ...plan, input: prune(plan.input, needed, isOrderSeen) };

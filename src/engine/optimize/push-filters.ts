@@ -31,6 +31,7 @@ export function pushFilters(plan: Plan, conditions: readonly Expr[]): Plan {
     case 'scan':
       return pushIntoScan(plan, conditions);
     case 'table':
+    case 'external':
       return where(plan, conditions);
     case 'aggregate':
     case 'limit':

@@ -85,23 +85,26 @@ export function bytesOfPieces(pieces: readonly Piece[]): number {
   return sumOf(pieces, ({ part, rowCount }) => rowCount * part.bytesPerRow);
 }
 
-/** Lets `use` see the rows of the pieces end to end, in a scope that closes afterwards. */
+/** The rows of the pieces, end to end. */
+export async function readPieces(pieces: readonly Piece[], execution: Execution): Promise<RawTable> {
+  const fields = new Map<string, RawColumn>();
+  for (const name of new Set(pieces.flatMap(({ part }) => part.fieldOfColumn))) {
+    fields.set(name, readField(name, pieces, execution.scope));
+    await checkpoint(execution);
+  }
+  const [{ values }] = fields.get(TIME_COLUMN) as NumberVector[];
+  fields.delete(TIME_COLUMN);
+  const times = values instanceof Float64Array ? values : new Float64Array(values as Int32Array);
+  return { times, fields };
+}
+
+/** Lets `use` see the rows of the pieces, in a scope that closes afterwards. */
 export function withRows<T>(
   pieces: readonly Piece[],
   environment: Environment,
   use: (table: RawTable, execution: Execution) => Promise<T>,
 ): Promise<T> {
-  return inNewScope(environment, async (execution) => {
-    const fields = new Map<string, RawColumn>();
-    for (const name of new Set(pieces.flatMap(({ part }) => part.fieldOfColumn))) {
-      fields.set(name, readField(name, pieces, execution.scope));
-      await checkpoint(execution);
-    }
-    const [{ values }] = fields.get(TIME_COLUMN) as NumberVector[];
-    fields.delete(TIME_COLUMN);
-    const times = values instanceof Float64Array ? values : new Float64Array(values as Int32Array);
-    return use({ times, fields }, execution);
-  });
+  return inNewScope(environment, async (execution) => use(await readPieces(pieces, execution), execution));
 }
 
 /** Like `withRows`, for the last time that the pieces are needed. */

@@ -30,7 +30,7 @@ export class Spill {
   private readonly dimensionNames = new Set<string>();
 
   constructor(
-    readonly spec: IngestSpec,
+    public spec: IngestSpec,
     readonly transaction: Transaction,
   ) {}
 

@@ -1,36 +1,68 @@
 /** Hands the result of a statement's query to the writer that every task uses. */
 import { invalidInput } from '../../base/errors.js';
 import { isArray, TIME_COLUMN } from '../../base/types.js';
+import { collect } from '../../engine/execute.js';
+import type { Execution } from '../../engine/execution.js';
+import { prune } from '../../engine/optimize/prune.js';
+import type { Plan } from '../../engine/plan.js';
+import type { Batch, Overflow } from '../../ingest/batches.js';
+import type { ExternalTable } from '../../ingest/external-table.js';
 import { hasValues, isNullAt, type RawTable } from '../../ingest/raw.js';
 import type { IngestReport } from '../../ingest/report.js';
 import { intervalTest } from '../../ingest/select.js';
 import type { IngestSpec, Partitioning } from '../../ingest/spec/spec.js';
 import { runTask, type TaskContext } from '../../ingest/task.js';
-import { type Table, vectorNamed } from '../../segment/table.js';
+import { vectorNamed } from '../../segment/table.js';
 import { type Vector, valueAt } from '../../segment/vector.js';
 import { formatInterval } from '../../time/interval.js';
 import { formatIso } from '../../time/iso.js';
 import type { PlannedColumn } from '../plan-statement.js';
+import { inBatches, type PlanOverflow } from './in-batches.js';
+import type { TaskSettings } from './settings.js';
+
+interface Selection {
+  readonly plan: Plan;
+  readonly columns: readonly PlannedColumn[];
+  readonly inputs: readonly ExternalTable[];
+}
 
 export function storeResult(
-  result: Table,
-  columns: readonly PlannedColumn[],
+  { plan, columns, inputs }: Selection,
   spec: IngestSpec,
+  { failOnEmptyInsert }: TaskSettings,
   context: TaskContext,
-  adviceOnInput: string,
 ): Promise<IngestReport> {
-  const vectors = new Map(columns.map(({ name, vectorName }) => [name, vectorNamed(result, vectorName)]));
-  const table: RawTable = {
-    times: checkedTimes(vectors.get(TIME_COLUMN), result.rowCount, spec, adviceOnInput),
-    fields: new Map([...vectors].map(([name, vector]) => [name, [vector].filter(hasValues)])),
-  };
-  const locate = (row: number) => ({ file: 'the result of the SELECT', line: row + 1 });
-  const rows = { table, bytesRead: 0, unparseable: 0, firstUnparseable: [], locate };
-  const load = { ...spec, partitioning: feasible(spec.partitioning, vectors) };
-  return runTask(
-    { type: spec.type, dataSource: spec.dataSource, spec: load },
-    { ...context, gather: async () => rows },
-  );
+  let { partitioning } = spec;
+  let rowsSoFar = 0;
+
+  async function batchOf(rows: Plan, execution: Execution): Promise<Batch> {
+    const result = await collect(rows, execution);
+    const vectors = new Map(columns.map(({ name, vectorName }) => [name, vectorNamed(result, vectorName)]));
+    const advice = inputs.map((input) => input.advice).join('');
+    const table: RawTable = {
+      times: checkedTimes(vectors.get(TIME_COLUMN), result.rowCount, spec, advice),
+      fields: new Map([...vectors].map(([name, vector]) => [name, [vector].filter(hasValues)])),
+    };
+    const firstLine = rowsSoFar + 1;
+    const locate = (row: number) => ({ file: 'the result of the SELECT', line: firstLine + row });
+    rowsSoFar += result.rowCount;
+    partitioning = feasible(partitioning, vectors);
+    return { table, bytesRead: 0, unparseable: 0, firstUnparseable: [], locate };
+  }
+
+  async function gather(execution: Execution, overflow: Overflow) {
+    // The writer sorts the rows anyway.
+    const unordered = prune(plan, new Set(columns.map(({ vectorName }) => vectorName)), false);
+    const store: PlanOverflow = async (rows, held) => overflow(await batchOf(rows, held), held);
+    const last = await batchOf(await inBatches(unordered, context.transaction, execution, store), execution);
+    if (rowsSoFar === 0 && failOnEmptyInsert) {
+      const problem = `No rows to insert for ${spec.dataSource}, and failOnEmptyInsert is set`;
+      throw invalidInput('', `InsertCannotBeEmpty: ${problem}`);
+    }
+    return { ...last, partitioning };
+  }
+
+  return runTask({ type: spec.type, dataSource: spec.dataSource, spec }, { ...context, gather });
 }
 
 /** Only the rows tell whether a VARCHAR has several values, which no range can hold. */

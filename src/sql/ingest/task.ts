@@ -10,7 +10,6 @@ import { timerFor } from '../../base/timer.js';
 import type { Warn } from '../../base/warnings.js';
 import { collect } from '../../engine/execute.js';
 import { type Environment, type Execution, inNewScope } from '../../engine/execution.js';
-
 import { checkpoint } from '../../engine/pool.js';
 import { addReports, emptyReport, type IngestReport } from '../../ingest/report.js';
 import { idSchema } from '../../ingest/spec/data-schema.js';
@@ -85,22 +84,15 @@ async function run(
   execution: Execution,
 ): Promise<StatementOutcome> {
   const { statement, spec, settings, ...bound } = await bindTask(request, catalog, execution, false);
-  const result = await collect(planResult(bound, statement), execution);
+  const plan = planResult(bound, statement);
   const columns = bound.columns.map(plannedColumnOf);
-  const withLosses = (report: IngestReport) =>
-    [...statement.externalTables.values()].map(({ losses }) => losses).reduce(addReports, report);
+  const inputs = [...statement.externalTables.values()];
+  const withLosses = (report: IngestReport) => inputs.map(({ losses }) => losses).reduce(addReports, report);
   if (!spec) {
-    const rows = await rowTexts(result, columns, request, execution);
+    const rows = await rowTexts(await collect(plan, execution), columns, request, execution);
     return { rows, report: withLosses(emptyReport(NO_DATA_SOURCE)) };
   }
-  if (result.rowCount === 0 && settings.failOnEmptyInsert) {
-    throw invalidInput(
-      '',
-      `InsertCannotBeEmpty: No rows to insert for ${spec.dataSource}, and failOnEmptyInsert is set`,
-    );
-  }
-  const advice = [...statement.externalTables.values()].map((table) => table.advice).join('');
-  return { report: withLosses(await storeResult(result, columns, spec, context, advice)) };
+  return { report: withLosses(await storeResult({ plan, columns, inputs }, spec, settings, context)) };
 }
 
 async function bindTask(request: ParsedRequest, catalog: SqlCatalog, execution: Execution, isProbe: boolean) {
