@@ -19,6 +19,7 @@ import { schemaOf } from '../sql/table-schema.js';
 import { condense, type Interval } from '../time/interval.js';
 import type { Caller } from './caller.js';
 import { Database } from './database.js';
+import { temporaryParts } from './parts.js';
 import type { Profile } from './profile.js';
 
 export interface LoadOptions extends InferOptions {
@@ -86,8 +87,7 @@ async function loadNow(database: Database, request: LoadRequest): Promise<LoadRe
   if (!settings.dryRun) return runIn(database);
 
   const { profileOf } = await import('./profile.js');
-  const { threads, memoryLimitBytes: memoryLimit, limits, strict, onWarning } = database.settings;
-  await using scratch = await Database.open({ threads, memoryLimit, limits, strict, onWarning });
+  await using scratch = new Database({ ...database.settings, dataDir: undefined }, temporaryParts(database.parts));
   const report = await runIn(scratch);
   return { ...report, segments: [], profile: await profileOf(scratch, report) };
 }

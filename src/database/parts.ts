@@ -5,6 +5,7 @@ import { PACK_FILE_NAMES } from '../segment/pack.js';
 import { FolderLock } from '../store/lock.js';
 import { DiskStorage } from '../store/storage.js';
 import { type Snapshot, Store } from '../store/store.js';
+import { TemporaryStorage } from '../store/temporary-storage.js';
 import type { Settings } from './options.js';
 import { TaskHistory, type TaskRecord } from './task-history.js';
 
@@ -45,6 +46,18 @@ export async function openParts({ dataDir, memoryLimitBytes }: Settings): Promis
 export function forkParts({ store: parent, memory }: Parts, snapshot: Snapshot, tasks: readonly TaskRecord[]): Parts {
   const { store, release } = parent.fork(snapshot);
   return { store, history: TaskHistory.inMemory(tasks), memory, release };
+}
+
+/** For data that is thrown away afterwards. It is kept in temporary files, and read within the parent's budget. */
+export function temporaryParts({ memory }: Parts): Parts {
+  const storage = new TemporaryStorage();
+  const store = Store.inMemory(evictFrom(memory), storage);
+  const release = async () => {
+    const files = await storage.list();
+    evictFrom(memory)(new Set(files));
+    await Promise.all(files.map((file) => storage.remove(file)));
+  };
+  return { store, history: TaskHistory.inMemory([]), memory, release };
 }
 
 /** The key of whatever is cached about a pack has the pack's name in it. */

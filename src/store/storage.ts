@@ -16,6 +16,17 @@ export interface Storage extends FileReader {
   syncNames(): Promise<void>;
 }
 
+/** Gives how much of `target` it filled, which is all of it unless the file ends first. */
+export function readFully(descriptor: number, position: number, target: Uint8Array): number {
+  let filled = 0;
+  while (filled < target.length) {
+    const count = readSync(descriptor, target, filled, target.length - filled, position + filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
 export class DiskStorage implements Storage {
   constructor(private readonly folder: string) {}
 
@@ -30,13 +41,7 @@ export class DiskStorage implements Storage {
   read(file: string, position: number, target: Uint8Array): number {
     const descriptor = openSync(this.describe(file), 'r');
     try {
-      let filled = 0;
-      while (filled < target.length) {
-        const count = readSync(descriptor, target, filled, target.length - filled, position + filled);
-        if (count === 0) break;
-        filled += count;
-      }
-      return filled;
+      return readFully(descriptor, position, target);
     } finally {
       closeSync(descriptor);
     }

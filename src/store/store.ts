@@ -79,8 +79,9 @@ export class Store {
     this.current = new Snapshot(catalog, storage, openPacks, timeline);
   }
 
-  static inMemory(onRemoved: OnRemoved): Store {
-    return new Store(new MemoryStorage(), false, onRemoved, { catalog: EMPTY_CATALOG });
+  /** The catalog is only in memory, and so are the packs unless they are given another `storage`. */
+  static inMemory(onRemoved: OnRemoved, storage: Storage = new MemoryStorage()): Store {
+    return new Store(storage, false, onRemoved, { catalog: EMPTY_CATALOG });
   }
 
   /** The caller must hold the folder's lock. */

@@ -86,3 +86,12 @@ test.each([
     },
   ]);
 });
+
+test('a file is loaded a row group at a time', async () => {
+  const select = `SELECT range * 86400 AS t, repeat(md5(range::VARCHAR), 12) AS k, range AS n FROM range(16000)`;
+  const files = [await parquetFile(select, ', ROW_GROUP_SIZE 2048')];
+  const druid = await open({ dataDir: temporaryFolder(), memoryLimit: '6MB' });
+  const options = { format: { type: 'parquet' }, dimensions: ['k', { type: 'long', name: 'n' }] };
+  await druid.ingest(nativeTask({ type: 'local', files }, options));
+  expect(await druid.sql('SELECT SUM(n) AS n FROM d')).toEqual([{ n: (15_999 * 16_000) / 2 }]);
+});

@@ -67,7 +67,11 @@ describe('a statement larger than its memory', { timeout: 60_000 }, () => {
       COUNT(*) AS edits, AVG(n) AS mean, LATEST_BY("user", __time) AS "last" FROM ${from}
       GROUP BY page HAVING COUNT(*) > 1 PARTITIONED BY DAY`;
     const select = `SELECT ${TIME} AS __time, page, "user", n FROM ${inputOf(ROWS)}`;
-    const statements = [grouped('d', `(${select})`), `INSERT INTO raw ${select} PARTITIONED BY DAY`, grouped('e', 'raw')];
+    const statements = [
+      grouped('d', `(${select})`),
+      `INSERT INTO raw ${select} PARTITIONED BY DAY`,
+      grouped('e', 'raw'),
+    ];
     const { druid } = await runWithin(SMALL, statements);
     expect(await sortedRows(druid)).toEqual(expected.sort());
     expect(await sortedRows(druid, 'SELECT * FROM e')).toEqual(expected);
@@ -88,7 +92,9 @@ describe('a statement larger than its memory', { timeout: 60_000 }, () => {
 
   test('makes no ranges of a column whose last rows have several values', async () => {
     const select = `SELECT ${TIME} AS __time, page, tags FROM ${inputOf(ROWS)}`;
-    const { druid } = await runWithin(SMALL, [`REPLACE INTO d OVERWRITE ALL ${select} PARTITIONED BY DAY CLUSTERED BY tags`]);
+    const { druid } = await runWithin(SMALL, [
+      `REPLACE INTO d OVERWRITE ALL ${select} PARTITIONED BY DAY CLUSTERED BY tags`,
+    ]);
     expect(await sortedRows(druid, 'SELECT tags, COUNT(*) FROM d GROUP BY 1')).toEqual(['a 11000', 'b 1000', 'c 1000']);
     const segments = await druid.sql('SELECT shard_spec FROM sys.segments');
     expect(new Set(segments.map((segment) => JSON.parse(segment.shard_spec).type))).toEqual(new Set(['numbered']));

@@ -58,7 +58,8 @@ function typeByValues(column: SurveyedColumn, typing: Typing): TypedColumn {
   const stored = storedTypes.get(name);
   const given = settings.types.get(name) ?? (stored === 'string' ? stored : undefined);
   if (given === 'json') return { name, type: given };
-  if (column.values().next().done) return { name, type: given ?? stored ?? 'string' };
+  const [firstValue] = column.values();
+  if (!firstValue) return { name, type: given ?? stored ?? 'string' };
   if (survey.declares('decimals', name)) return typeOfDecimals(column, given, survey);
   if (survey.layout.type !== 'table') {
     const typed = typeOfRecords(column, given, typing);

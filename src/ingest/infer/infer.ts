@@ -7,7 +7,7 @@ import { DruidError, invalidInput } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
 import { show } from '../../base/schema.js';
 import { TIME_COLUMN } from '../../base/types.js';
-import { type Environment, inNewScope } from '../../engine/execution.js';
+import type { Environment } from '../../engine/execution.js';
 import type { OnProgress } from '../read/read.js';
 import type { Input, TaskOrigin } from '../source.js';
 import type { TaskSpec } from '../task.js';
@@ -17,7 +17,7 @@ import { describeLayout, layoutOf } from './layout.js';
 import type { Settings } from './options.js';
 import { inputSourceOf, type LoadInput, openInput } from './origin.js';
 import { type Target, writeSpec } from './spec.js';
-import { Survey } from './survey.js';
+import { type Survey, withSurvey } from './survey.js';
 import { chooseTime, rowsWithoutTime, type TimeChoice } from './time-column.js';
 
 export interface InferRequest {
@@ -43,9 +43,7 @@ export async function infer(request: InferRequest, origin: TaskOrigin, environme
   const input = await openInput(request.input, settings.encoding, origin);
   try {
     const layout = await layoutOf(input, settings, environment.limits);
-    return await inNewScope(environment, async (execution) =>
-      choose(await Survey.of(input, layout, execution, onProgress), input, request, origin),
-    );
+    return await withSurvey(input, layout, environment, onProgress, (survey) => choose(survey, input, request, origin));
   } catch (error) {
     if (!(error instanceof DruidError && error.message.endsWith('save the file as UTF-8'))) throw error;
     const example = error.message.includes('UTF-16') ? 'utf-16le' : 'windows-1252';
@@ -112,9 +110,10 @@ function checkHasOneHeader(survey: Survey): void {
 function findLongRows(survey: Survey, { maxBadRows, spell }: Settings): number[] {
   const { layout, spareColumns } = survey;
   if (layout.type !== 'table' || spareColumns.length === 0) return [];
-  const rows = survey.rowsWithValues(spareColumns);
-  if (rows.length <= maxBadRows) return rows;
+  const count = survey.countRowsWithValues(spareColumns);
+  if (count <= maxBadRows) return [...survey.rowsWithValues(spareColumns)];
+  const [first] = survey.rowsWithValues(spareColumns);
   const problem = `the row has more cells than the header's ${layout.names.length}`;
   const cure = `put quotes around a value that holds ${show(layout.delimiter)}`;
-  throw survey.problemAt(rows[0], `${problem}; ${cure}, or skip such rows with ${spell('maxBadRows', rows.length)}`);
+  throw survey.problemAt(first, `${problem}; ${cure}, or skip such rows with ${spell('maxBadRows', count)}`);
 }

@@ -69,7 +69,7 @@ function transformSpecOf({ survey, time, columns }: Choices, givesEveryRowATime:
   const names = survey.columns.map(({ name }) => name);
   // A spreadsheet saves an empty row as bare delimiters, which a reader skips only because the row has no time.
   const keepsEmptyRows =
-    givesEveryRowATime && survey.layout.type === 'table' && survey.rowsWithValues(names).length < survey.rowCount;
+    givesEveryRowATime && survey.layout.type === 'table' && survey.countRowsWithValues(names) < survey.rowCount;
   const expressions = columns.flatMap(({ name, expression }) => (expression ? [{ name, expression }] : []));
   if (time && givesEveryRowATime) {
     const parsed = timeExpression(time);

@@ -71,13 +71,10 @@ function findTimeColumn(survey: Survey, { timeFormat, spell, types }: Settings):
 }
 
 function holdsMostly(column: SurveyedColumn, test: (text: string) => boolean): boolean {
-  let seen = 0;
-  let passed = 0;
-  for (const { value } of textsOf(column)) {
-    if (test(value)) passed++;
-    if (++seen === VALUES_LOOKED_AT) break;
-  }
-  return passed > 0 && passed >= seen / 2;
+  const seen = new Set<string>();
+  for (const { value } of textsOf(column)) if (seen.add(value).size === VALUES_LOOKED_AT) break;
+  const passed = [...seen].filter(test).length;
+  return passed > 0 && passed >= seen.size / 2;
 }
 
 function formatsOf(column: SurveyedColumn, survey: Survey, settings: Settings): string[] {

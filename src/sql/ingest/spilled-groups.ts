@@ -4,7 +4,6 @@
  */
 import { crc32 } from 'node:zlib';
 import { COLLECTION_REDUCER } from '../../aggregate/collection.js';
-import { EXPRESSION_REDUCER } from '../../aggregate/expression-reducer.js';
 import type { Scope } from '../../base/memory.js';
 import { collect } from '../../engine/execute.js';
 import { type Execution, inNewScope } from '../../engine/execution.js';
@@ -20,14 +19,12 @@ import { type Vector, valueAt } from '../../segment/vector.js';
 import type { Transaction } from '../../store/store.js';
 import type { PlanOverflow } from './in-batches.js';
 
-/** Their states have no serialized form. */
-const REDUCERS_IN_MEMORY = [COLLECTION_REDUCER.name, EXPRESSION_REDUCER.name];
-
-/** An exact distinct count has no partial result: it needs the values themselves. */
+/** Collections and accumulators have no serialized form, and an exact distinct count needs the values themselves. */
 export function canSpill({ folds }: Aggregation): boolean {
-  return folds.every(({ fold }) =>
-    fold.kind === 'reduce' ? !REDUCERS_IN_MEMORY.includes(fold.reducer) : fold.kind !== 'countDistinct',
-  );
+  return folds.every(({ fold }) => {
+    if (fold.kind === 'reduce') return fold.reducer !== COLLECTION_REDUCER.name;
+    return fold.kind !== 'accumulate' && fold.kind !== 'countDistinct';
+  });
 }
 
 export class SpilledGroups {
