@@ -2,29 +2,47 @@
  * Evaluates the expressions of a `transformSpec` over raw columns. Druid types an expression anew for each row, so that
  * `price / 2` is 2 for 5 and 1.25 for 2.5. Here the rows are grouped by the types of their inputs, to the same effect.
  */
+
+import { typeOfJson } from '../base/cast.js';
 import { atField } from '../base/errors.js';
+import type { Json } from '../base/json.js';
 import type { Scope } from '../base/memory.js';
-import { TIME_COLUMN } from '../base/types.js';
+import { type ColumnType, JSON_TYPE, TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
 import type { NamedExpr } from '../engine/plan.js';
 import { anyValue, columnsOf, type Expr } from '../expression/expr.js';
 import { narrowNumbers, nullVector } from '../segment/build-vector.js';
 import { concatVectors } from '../segment/concat.js';
+import { NULL_CODE } from '../segment/dictionary.js';
 import { type Table, tableOf, takeRows, vectorNamed } from '../segment/table.js';
 import { takeVector } from '../segment/take.js';
 import { lengthOf, type Vector } from '../segment/vector.js';
-import { asNumberMetric, asStrings } from './coercion.js';
-import { convertColumn, naturalVector } from './convert.js';
-import { hasValues, partOfEachRow, type RawColumn, type RawTable } from './raw.js';
+import { asCast, asNumberMetric, asStrings } from './coercion.js';
+import { convertColumn } from './convert.js';
+import {
+  distinctValues,
+  hasValues,
+  isNested,
+  naturalTypeOf,
+  partOfEachRow,
+  type RawColumn,
+  type RawTable,
+} from './raw.js';
 import type { RowFilter } from './spec/spec.js';
 
 /** Turns one part of a field into the vector that an expression sees. */
-type Presenter = (name: string, part: Vector) => Vector;
+type Presenter = (name: string, part: TypedPart) => Vector;
+
+/** Some rows of a field, whose values all have one type. */
+interface TypedPart {
+  readonly vector: Vector;
+  readonly type: ColumnType;
+}
 
 /** A transform sees the input's fields, and never another transform's result. */
 export async function evaluateTransform({ name, expr }: NamedExpr, table: RawTable, execution: Execution) {
-  const present: Presenter = (_, part) => naturalVector([part], lengthOf(part), execution.scope);
+  const present: Presenter = (_, part) => inOwnType(part, execution.scope);
   return naming(`transform "${name}"`, () => evaluate(expr, table, present, execution));
 }
 
@@ -46,9 +64,9 @@ export async function evaluateFilter({ condition, namedFields }: RowFilter, tabl
   const { scope } = execution;
   const rowCount = table.times.length;
   const present: Presenter = (name, part) =>
-    namedFields.has(name) && part.kind !== 'numbers'
-      ? convertColumn([part], asStrings('ARRAY'), rowCount, scope)
-      : naturalVector([part], rowCount, scope);
+    namedFields.has(name) && part.vector.kind !== 'numbers'
+      ? convertColumn([part.vector], asStrings('ARRAY'), rowCount, scope)
+      : inOwnType(part, scope);
   const results = await naming('transformSpec.filter', () => evaluate(anyValue(condition), table, present, execution));
   const passes = new Uint8Array(rowCount);
   for (const result of results) {
@@ -76,8 +94,9 @@ async function evaluate(expr: Expr, table: RawTable, present: Presenter, executi
   const { scope } = execution;
   const rowCount = table.times.length;
   if (rowCount === 0) return [];
+  const partsOf = (name: string) => rawColumnNamed(table, name, scope).flatMap((part) => splitByType(part, scope));
   const inputs = [...columnsOf(expr)]
-    .map((name) => ({ name, parts: rawColumnNamed(table, name, scope).map((part) => present(name, part)) }))
+    .map((name) => ({ name, parts: partsOf(name).map((part) => present(name, part)) }))
     .filter(({ parts }) => parts.length > 0);
   const compute = async (input: Table) => {
     const columns = [{ name: 'result', expr }];
@@ -101,6 +120,29 @@ async function evaluate(expr: Expr, table: RawTable, present: Presenter, executi
   }
   const piecesByType = Map.groupBy(pieces, ({ vector }) => vector.type);
   return [...piecesByType.values()].map((ofOneType) => scatter(ofOneType, rowCount, scope)).filter(hasValues);
+}
+
+/** The JSON part of a field may hold several types, such as lists of longs and lists of doubles. */
+function splitByType(vector: Vector, scope: Scope): TypedPart[] {
+  if (vector.kind !== 'coded' || vector.type !== JSON_TYPE) return [{ vector, type: naturalTypeOf([vector]) }];
+  const typeOfCode = distinctValues(vector, scope).values.map(typeInExpression);
+  const types = [...new Set(typeOfCode)].filter((type) => type !== undefined);
+  if (types.length === 1) return [{ vector, type: types[0] }];
+  return types.map((type) => {
+    const codes = scope.copy(vector.codes);
+    for (let row = 0; row < codes.length; row++) if (typeOfCode[codes[row]] !== type) codes[row] = NULL_CODE;
+    return { vector: { ...vector, codes }, type };
+  });
+}
+
+function typeInExpression(value: Json): ColumnType | undefined {
+  if (Array.isArray(value) && value.every((element) => element === null)) return 'ARRAY<STRING>';
+  const type = typeOfJson(value);
+  return type && isNested(type) ? JSON_TYPE : type;
+}
+
+function inOwnType({ vector, type }: TypedPart, scope: Scope): Vector {
+  return convertColumn([vector], asCast(type), lengthOf(vector), scope);
 }
 
 interface Piece {

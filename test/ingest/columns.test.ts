@@ -96,6 +96,17 @@ describe('a transformSpec', () => {
     expect((await stored(['5', '5.0', 'null'], options)).values).toEqual(['2', '2.5', null]);
   });
 
+  test('types a list by its own elements, whatever the other rows hold', async () => {
+    const transforms = [
+      { type: 'expression', name: 'text', expression: "array_to_string(array_append(list, '7'), '|')" },
+    ];
+    const lines = '{"t":1,"list":[1,2]}\n{"t":2,"list":[1.5,2]}\n{"t":3,"list":["a"]}\n{"t":4,"list":[]}';
+    const { values } = await load(
+      nativeTask(lines, { dimensions: ['text'], schema: { transformSpec: { transforms } } }),
+    );
+    expect(values).toEqual([['1|2|7'], ['1.5|2.0|7.0'], ['a|7'], ['7']]);
+  });
+
   test('shows a transform only the input, and the filter its result', async () => {
     const transforms = [transform('v', 'v * 10'), transform('w', 'v + 1')];
     const filter = { type: 'range', column: 'v', matchValueType: 'LONG', lower: 20 };
