@@ -13,6 +13,7 @@ import {
 } from '../expression/functions/aggregation/accumulator.js';
 import { functionNamed } from '../expression/functions/index.js';
 import { parseExpression } from '../expression/schema.js';
+import { renameColumn } from '../expression/syntax/tokens.js';
 import { tableOf } from '../segment/table.js';
 import type { Aggregator } from './aggregator.js';
 
@@ -134,7 +135,7 @@ function expressionAggregator(spec: Spec): Aggregator {
       shouldAggregateNullInputs: spec.shouldAggregateNullInputs,
       shouldCombineAggregateNullInputs: combinesNulls,
       fold: spec.fold,
-      combine: source.replaceAll(partial, name),
+      combine: renameColumn(source, partial, name),
       ...(spec.compare ? { compare: spec.compare } : {}),
       ...(spec.finalize ? { finalize: spec.finalize } : {}),
       maxSizeBytes,

@@ -14,6 +14,7 @@ import { typeRows } from './columns.js';
 import { type GatherOptions, gatherRows } from './gather.js';
 import { RowLedger } from './ledger.js';
 import { publish } from './publish.js';
+import { cutBatch, mostRowsInRollup } from './row-budget.js';
 import { numberSegments, type WrittenCut } from './segments.js';
 import type { IngestSpec, Partitioning } from './spec/spec.js';
 import { mergeParts } from './spill/merge.js';
@@ -40,14 +41,15 @@ export async function load(given: IngestSpec, version: string, context: LoadCont
     ledger.add(batch);
     return typeRows(batch.table, spec, ledger, typing);
   };
+  const spillBatch: Overflow = async (batch, typing) => spill.add(await type(batch, typing), typing);
+  const mostRows = mostRowsInRollup(spec, execution);
+  const cut = (batch: Batch, held: Execution) => cutBatch(batch, mostRows, held, spillBatch);
 
   const written = await inNewScope(execution, async (reading): Promise<WrittenCut[]> => {
-    const last: LastBatch = await gather(reading, async (batch, typing) =>
-      spill.add(await type(batch, typing), typing),
-    );
+    const last: LastBatch = await gather(reading, async (batch, held) => spillBatch(await cut(batch, held), held));
     spec = { ...spec, partitioning: last.partitioning ?? spec.partitioning };
     spill.spec = spec;
-    const typed = await type(last, reading);
+    const typed = await type(await cut(last, reading), reading);
     ledger.checkLosses(context.failOnLoss);
     if (spill.parts.length === 0 && typed.raw.times.length > 0) return publish(typed, spec, transaction, reading);
     await spill.add(typed, reading);

@@ -1,11 +1,11 @@
 /** Decides which time chunk each row goes to. The segments of a chunk share its interval and its version. */
-import { invalidInput } from '../base/errors.js';
+import { invalidInput, notSupported } from '../base/errors.js';
 import { rangeOf } from '../segment/range.js';
 import { gatherInto } from '../segment/take.js';
 import type { Segment } from '../store/catalog.js';
 import type { Timeline } from '../store/timeline.js';
 import { bucketsOf, GRANULARITY_NAMES, type Granularity, isFinerThan, namedGranularity } from '../time/granularity.js';
-import { formatInterval, type Interval } from '../time/interval.js';
+import { ETERNITY, formatInterval, type Interval } from '../time/interval.js';
 import { formatIso } from '../time/iso.js';
 import type { IngestSpec } from './spec/spec.js';
 
@@ -106,6 +106,9 @@ function placeAppended(time: number, { dataSource, segmentGranularity }: IngestS
 /** The time that is stored: the start of the row's `queryGranularity` bucket, but never before its chunk. */
 export function truncateTimes(times: Float64Array, granularity: Granularity, { chunks, chunkOfRow }: Chunking) {
   if (granularity.type === 'none') return times;
+  if (granularity.type === 'all' && chunks.some(({ interval }) => interval.start === ETERNITY.start)) {
+    throw notSupported('A queryGranularity of "all" in a segment that spans all time');
+  }
   const { start } = bucketsOf(granularity);
   return times.map((time, row) => Math.max(start(time), chunks[chunkOfRow[row]].interval.start));
 }

@@ -49,6 +49,21 @@ export function tokenize(source: string): Token[] {
   return tokens;
 }
 
+/** Leaves alone what only contains the name: a function, a string or a longer name. */
+export function renameColumn(source: string, from: string, to: string): string {
+  if (from === to) return source;
+  const isBare = /^[A-Za-z_$][\w$]*$/.test(to) && tokenize(to)[0].kind === 'name';
+  const spelled = isBare ? to : JSON.stringify(to);
+  const tokens = tokenize(source);
+  const pieces = tokens.map(({ kind, text, offset }, index) => {
+    const next = tokens.at(index + 1);
+    const piece = source.slice(offset, next?.offset);
+    const isCall = next?.kind === 'symbol' && next.text === '(';
+    return kind === 'name' && text === from && !isCall ? spelled + piece.slice(piece.trimEnd().length) : piece;
+  });
+  return pieces.join('');
+}
+
 function matchAt(pattern: RegExp, source: string, offset: number): string | undefined {
   pattern.lastIndex = offset;
   return pattern.exec(source)?.[0];

@@ -9,6 +9,7 @@ import { narrowNumbers } from '../../segment/build-vector.js';
 import type { NumberVector } from '../../segment/vector.js';
 import { publish } from '../publish.js';
 import type { RawTable } from '../raw.js';
+import { mostRowsInRollup } from '../row-budget.js';
 import type { WrittenCut } from '../segments.js';
 import type { Sharding } from '../shards.js';
 import type { Chunking } from '../time-chunks.js';
@@ -35,7 +36,9 @@ class Merger {
     private readonly spill: Spill,
     private readonly environment: Environment,
   ) {
-    this.packBytes = Math.min(MOST_PACK_BYTES, environment.memory.limitBytes / PACKS_IN_MEMORY_LIMIT);
+    const pieces = spill.parts.flat();
+    const bytesOfMostRows = (mostRowsInRollup(spill.spec, environment) * bytesOfPieces(pieces)) / rowCountOf(pieces);
+    this.packBytes = Math.min(MOST_PACK_BYTES, environment.memory.limitBytes / PACKS_IN_MEMORY_LIMIT, bytesOfMostRows);
   }
 
   async merge(): Promise<WrittenCut[]> {

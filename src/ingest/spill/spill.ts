@@ -1,4 +1,5 @@
 /** The batches of a load that is too large for memory, each rolled up and sorted, in scratch files. */
+import type { Aggregator } from '../../aggregate/aggregator.js';
 import { metricSchema } from '../../aggregate/index.js';
 import { parseRequest } from '../../base/schema.js';
 import { firstIndex } from '../../base/search.js';
@@ -8,7 +9,9 @@ import { vectorNamed } from '../../segment/table.js';
 import { gather, takeVector } from '../../segment/take.js';
 import type { Transaction } from '../../store/store.js';
 import { bucketsOf } from '../../time/granularity.js';
+import { asStrings } from '../coercion.js';
 import { type TypedTable, typeRows } from '../columns.js';
+import { convertColumn } from '../convert.js';
 import { RowLedger } from '../ledger.js';
 import { placeInTime } from '../publish.js';
 import { hasValues, type RawColumn, type RawTable } from '../raw.js';
@@ -70,7 +73,7 @@ export class Spill {
       intervals: [],
       dimensions: this.dimensions.map(dimensionNamed),
       discovery: undefined,
-      metrics: spec.metrics.map(({ combining }) => parseRequest(metricSchema, combining, 'metric', () => {})),
+      metrics: spec.metrics.map(combinerOf),
     };
     return typeRows(table, again, new RowLedger(again), execution);
   }
@@ -79,20 +82,32 @@ export class Spill {
     const { spec } = this;
     const { scope } = execution;
     const { rows } = placeInTime(typed, spec, execution);
-    const { table, firstRows } = await rollUp({ ...rows, places: [] }, spec.rollup, execution);
+    // Rows that may go to different shards stay apart, even if what partitions them is not stored.
+    const dimensions = new Map(rows.dimensions);
+    for (const name of spec.partitioning.type === 'dynamic' ? [] : spec.partitioning.dimensions) {
+      if (name === TIME_COLUMN) continue;
+      const raw = typed.raw.fields.get(name) ?? [];
+      dimensions.getOrInsertComputed(name, () => convertColumn(raw, asStrings('ARRAY'), rows.times.length, scope));
+    }
+    const { table, firstRows } = await rollUp({ ...rows, dimensions, places: [] }, spec.rollup, execution);
     const fields = new Map<string, RawColumn>();
     for (const name of table.columns.keys()) {
       if (name !== TIME_COLUMN && !typed.autoColumns.has(name)) fields.set(name, [vectorNamed(table, name)]);
     }
-    // These stay as they were read: a segment types its own `auto` columns, and need not store what partitions it.
-    const partitioned = spec.partitioning.type === 'dynamic' ? [] : spec.partitioning.dimensions;
-    for (const name of [...typed.autoColumns.keys(), ...partitioned, SHARE_FIELD]) {
-      if (fields.has(name) || name === TIME_COLUMN) continue;
+    // These stay as they were read, since a segment types its own `auto` columns.
+    for (const name of [...typed.autoColumns.keys(), SHARE_FIELD]) {
       const column = typed.raw.fields.get(name) ?? [];
       fields.set(name, column.map((vector) => takeVector(vector, firstRows, scope)).filter(hasValues));
     }
     return { times: gather(rows.times, firstRows, scope), fields };
   }
+}
+
+/** A null part of a filtered expression means that no row of that batch passed, which must not undo the other parts. */
+function combinerOf({ combining, folds }: Aggregator): Aggregator {
+  const skipsNull = folds.some(({ kind, filter }) => kind === 'accumulate' && filter !== undefined);
+  const json = skipsNull ? { ...combining, shouldCombineAggregateNullInputs: false } : combining;
+  return parseRequest(metricSchema, json, 'metric', () => {});
 }
 
 function piecesByChunk(part: Part, times: Float64Array, { segmentGranularity }: IngestSpec): ChunkPiece[] {
