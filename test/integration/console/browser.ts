@@ -35,7 +35,8 @@ export async function openConsole({ path = '/', tables = {}, refusals = [], list
     await druid.close();
     expect(seen).toEqual({ errors: [], foreignRequests: [], refusals });
   });
-  await page.goto(url + path);
+  // The first visit bundles the console, which a busy machine may not do within Playwright's own timeout.
+  await page.goto(url + path, { timeout: 0 });
   return { druid, url, page, ...actionsOn(page) };
 }
 
