@@ -133,6 +133,13 @@ describe('BOOLEAN', () => {
     expect(await druid.sql(`SELECT COUNT(*) AS n FROM ${FLAGS} WHERE ${condition}`)).toEqual([{ n }]);
   });
 
+  test('a sum counts the strings that are "true"', async () => {
+    const flags = `(VALUES ('true'), ('false'), ('true'), ('2.5'), ('x')) AS t (flag)`;
+    expect(await druid.sql(`SELECT SUM(flag) AS n, AVG(flag) AS mean FROM ${flags}`)).toEqual([
+      { n: 4.5, mean: 1.125 },
+    ]);
+  });
+
   test('a stored string that is not "true" equals FALSE', async () => {
     expect(await namesWhere('name = FALSE')).toEqual(await namesWhere('name IS NOT NULL'));
   });
@@ -153,6 +160,7 @@ test.each([
   ['YEAR(__time)', 'use EXTRACT(unit FROM time)'],
   ['DENSE_RNK()', 'did you mean "DENSE_RANK"?'],
   ['NOTHING_LIKE_IT()', 'INFORMATION_SCHEMA.ROUTINES lists the functions'],
-])('the unknown function %s gets a cure', async (expression, cure) => {
+  ["name IN (ARRAY['a', 'b'])", 'write SCALAR_IN_ARRAY(value, array)'],
+])('the mistake in %s gets a cure', async (expression, cure) => {
   expect((await select(expression)).error).toContain(cure);
 });

@@ -1,4 +1,5 @@
 /** The comparison operators, BETWEEN and IN. */
+import { invalidInput } from '../../base/errors.js';
 import type { Value } from '../../base/types.js';
 import { MANY } from '../../expression/definition.js';
 import { and, anyValue, call, cast, choose, type Expr, isNull, not, or } from '../../expression/expr.js';
@@ -62,6 +63,9 @@ function isSame(sqlCall: SqlCall): Expr {
 function isIn({ args, ...setting }: SqlCall): Expr {
   const [value] = args;
   const list = args.slice(1);
+  if (!isSqlArray(value.type) && list.length === 1 && isSqlArray(list[0].type)) {
+    throw invalidInput('', 'its list holds an array; write SCALAR_IN_ARRAY(value, array)');
+  }
   const anyEqual = (items: readonly Typed[]) => or(items.map((item) => compare('==', value, item, setting)));
   if (list.length === 1 || !list.every(isLiteral)) return anyEqual(list);
   const type = comparisonType(value.type, commonSqlType(list.map((item) => item.type)));

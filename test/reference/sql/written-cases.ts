@@ -62,6 +62,8 @@ export const WRITTEN_STATEMENTS: Statement[] = [
     WHERE big IS NOT NULL`,
   `SELECT REPLACE(color, 'red', numeral), COUNT(*) FROM ${TABLE} GROUP BY 1 HAVING 2 >= 3`,
   `SELECT scores, ARRAY_TO_STRING(scores, '-') FROM ${TABLE} ORDER BY __time`,
+  `SELECT CAST(CASE WHEN 1 < 2 THEN numeral END AS BIGINT) FROM ${TABLE} GROUP BY 1`,
+  `SELECT SUM(numeral), AVG(numeral), SUM(tags), SUM(CASE WHEN big > 0 THEN 'true' END) FROM ${TABLE}`,
   `SELECT scores, COUNT(*) FROM ${TABLE} GROUP BY 1`,
   `SELECT COUNT(*) FILTER (WHERE color = FALSE), COUNT(*) FILTER (WHERE CAST(big AS BOOLEAN) = TRUE) FROM ${TABLE}`,
   `SELECT * FROM (SELECT color, numeral, big FROM ${TABLE}) PIVOT (SUM(big) s, COUNT(*) n FOR color IN ('red', 'blue' b))`,

@@ -1,4 +1,5 @@
 /** How the aggregates are written down: a usage, what each argument must be, and the folds. */
+import { eachValue } from '../../../expression/expr.js';
 import { documented } from '../../../expression/functions/define.js';
 import type { Typed } from '../../types.js';
 import { literalValue } from '../constants.js';
@@ -11,7 +12,11 @@ export function aggregate(usage: string, summary: string, operands: readonly Ope
   return {
     ...documented(usage, summary),
     bind: (given) => {
-      const args = given.args.map((arg, index) => conform(arg, operands[index], index + 1, given.session));
+      const args = given.args.map((arg, index) => {
+        const value = conform(arg, operands[index], index + 1, given.session);
+        // An implied cast reads each value of a multi-value string, as a written one does.
+        return value !== arg && value.expr.kind === 'call' ? { ...value, expr: eachValue(value.expr) } : value;
+      });
       return bind({ ...given, args });
     },
   };

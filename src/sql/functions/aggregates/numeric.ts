@@ -8,14 +8,14 @@ import { lambda, variable } from '../../../expression/functions/aggregation/accu
 import { VARIANCE_TYPE } from '../../../sketch/formats.js';
 import { isSqlInteger, isSqlText, nativeTypeOf, type SqlType } from '../../types.js';
 import type { BoundAggregate, SqlAggregate, SqlCall } from '../definition.js';
-import { ANY, either, INTEGER, NUMBER, orNull, TEXT } from '../operands.js';
+import { ANY, either, INTEGER, NUMBER, type Operand, orNull, TEXT } from '../operands.js';
 import { collectedArray } from './collecting.js';
 import { countOf } from './counts.js';
 import { aggregate, type Bind } from './define.js';
 import { asNumber, followedBy, nativeAggregate } from './native.js';
 
-/** Text is read as a number. */
-const AMOUNT = orNull(either(NUMBER, TEXT));
+/** Text is cast to a number, so 'true' is 1. */
+const AMOUNT: Operand = { ...orNull(NUMBER), implicitType: (type) => (isSqlText(type) ? 'DOUBLE' : undefined) };
 const BITS = orNull(either(INTEGER, TEXT));
 const SAMPLE = either(AMOUNT, { noun: 'a stored variance', fits: (type) => type === VARIANCE_TYPE });
 
