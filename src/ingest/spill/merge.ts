@@ -55,7 +55,10 @@ class Merger {
       for (const [index, piece] of pieces.entries()) piecesByGroup[groupOf(runs[index][0])].push(piece);
     }
     const written: WrittenCut[][] = [];
-    for (const pieces of piecesByGroup) written.push(await this.mergeGroup(pieces));
+    for (const [index, pieces] of piecesByGroup.entries()) {
+      // Several chunks were grouped because they fit, though cutting up their parts may have repeated some values.
+      written.push(await (groups[index].length > 1 ? this.publish(pieces) : this.mergeChunk(pieces)));
+    }
     return written.flat();
   }
 
@@ -69,9 +72,8 @@ class Merger {
     });
   }
 
-  /** A group that is too large for a pack is one chunk. */
-  private async mergeGroup(group: readonly Piece[]): Promise<WrittenCut[]> {
-    const pieces = await this.shrink(group);
+  private async mergeChunk(chunk: readonly Piece[]): Promise<WrittenCut[]> {
+    const pieces = await this.shrink(chunk);
     const packCount = Math.ceil(bytesOfPieces(pieces) / this.packBytes);
     const division = packCount > 1 ? await divideChunk(pieces, packCount, this.spill, this.environment) : undefined;
     if (!division) return this.publish(pieces);
