@@ -4,7 +4,7 @@ import { DruidError } from '../base/errors.js';
 import type { Scope } from '../base/memory.js';
 import { type Environment, type Execution, inNewScope } from '../engine/execution.js';
 import { checkpoint } from '../engine/pool.js';
-import { encodePack } from '../segment/pack.js';
+import { PackEncoder } from '../segment/pack-encoder.js';
 import { takeRows } from '../segment/table.js';
 import { type Catalog, entriesOf, hasRows, idsOf, isUsed, type Segment, segmentId } from '../store/catalog.js';
 import type { Transaction } from '../store/store.js';
@@ -44,11 +44,11 @@ async function repack(segments: readonly Segment[], transaction: Transaction, ex
   const old = snapshot.packOf(segments[0]);
   const { rows, firstRows } = rowsOf(segments, scope);
   const table = takeRows(old.table(scope), rows, scope);
-  const pack = await encodePack(table, old.provenance, scope, () => checkpoint(execution));
+  const pack = new PackEncoder(table, old.provenance, scope, () => checkpoint(execution));
   await transaction.write(pack);
   const bytesPerRow = pack.bytes / rows.length;
   return segments.map(({ rowCount }, index) => ({
-    pack: pack.ref.file,
+    pack: pack.file,
     firstRow: firstRows[index],
     bytes: Math.ceil(rowCount * bytesPerRow),
   }));

@@ -1,7 +1,8 @@
 /** Partitions and rolls up rows that are in memory, and writes them as packs whose segments the task then commits. */
 import type { Execution } from '../engine/execution.js';
 import { checkpoint } from '../engine/pool.js';
-import { encodePack, type Provenance } from '../segment/pack.js';
+import type { Provenance } from '../segment/pack.js';
+import { PackEncoder } from '../segment/pack-encoder.js';
 import type { Transaction } from '../store/store.js';
 import { granularityToJson } from '../time/granularity.js';
 import { formatIso } from '../time/iso.js';
@@ -60,11 +61,11 @@ async function writePacks(
   const cuts = cutSegments(layout, spec).map((cut, index) => ({ ...cut, index }));
   const written = new Array<WrittenCut>(cuts.length);
   for (const { table, segments, mixed } of packsByTypes(layout, cuts, typed.autoColumns, scope)) {
-    const pack = await encodePack(table, { ...provenanceOf(typed, spec), mixed }, scope, () => checkpoint(execution));
+    const pack = new PackEncoder(table, { ...provenanceOf(typed, spec), mixed }, scope, () => checkpoint(execution));
     await transaction.write(pack);
     for (const cut of segments) {
       const bytes = Math.ceil(cut.rowCount * (pack.bytes / table.rowCount));
-      written[cut.index] = { ...cut, pack: pack.ref.file, bytes };
+      written[cut.index] = { ...cut, pack: pack.file, bytes };
     }
   }
   return written;

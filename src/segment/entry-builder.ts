@@ -55,7 +55,10 @@ export class EntryBuilder {
       const hash = words[records[i]];
       const slot = (hash >>> hashShift) << 1;
       // A lookup reads the entry only if the hashes agree, which is when their difference has 32 leading zeros.
-      seen ^= entries[slots[slot + 1] & -(Math.clz32(slots[slot] ^ hash) >> 5)];
+      const agrees = -(Math.clz32(slots[slot] ^ hash) >> 5);
+      const entry = slots[slot + 1] & agrees;
+      const lastWord = Math.min(entry + LENGTH + (wordsIn(words[records[i] + LENGTH]) & agrees), entries.length - 1);
+      seen ^= entries[entry] ^ entries[lastWord];
     }
     entries[0] = seen;
   }

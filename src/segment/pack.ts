@@ -4,25 +4,21 @@
  *
  * The file is a run of blocks, each an array as it lies in memory (little-endian), and then a JSON directory.
  */
-import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { DruidError } from '../base/errors.js';
-import { type Json, stringifyJson } from '../base/json.js';
+import type { Json } from '../base/json.js';
 import {
   ARRAY_KINDS,
   type ArrayKind,
   type ArrayKindName,
   bytesOf,
-  kindNameOf,
   type Scope,
   type TypedArray,
 } from '../base/memory.js';
 import { parseJson } from '../base/parse-json.js';
 import type { ColumnType, NumericType } from '../base/types.js';
-import { narrowNumbers } from './build-vector.js';
 import { ByteDictionary, type Entries } from './dictionary.js';
 import { ownTypesName } from './own-types.js';
-import { compactVector } from './recode.js';
 import { storedColumn } from './stored-column.js';
 import type { Table } from './table.js';
 import type { CodeArray, NumberArray, Range, Vector } from './vector.js';
@@ -34,7 +30,7 @@ export interface Extent {
   readonly checksum: number;
 }
 
-interface Block extends Extent {
+export interface Block extends Extent {
   readonly encoding: ArrayKindName;
 }
 
@@ -68,7 +64,7 @@ export interface Provenance {
   readonly rollup: boolean;
 }
 
-interface Directory {
+export interface Directory {
   readonly rowCount: number;
   readonly columns: readonly PackColumn[];
   readonly provenance: Provenance;
@@ -80,56 +76,8 @@ export interface PackRef {
   readonly directory: Extent;
 }
 
-export interface EncodedPack {
-  readonly ref: PackRef;
-  readonly chunks: readonly Uint8Array[];
-  readonly bytes: number;
-}
-
 export const PACK_FILE_NAMES = /[0-9a-f-]{36}\.pack/g;
 export const PACK_FILE_NAME = new RegExp(`^${PACK_FILE_NAMES.source}$`);
-
-/** `pause` is awaited between columns. */
-export async function encodePack(
-  table: Table,
-  provenance: Provenance,
-  scope: Scope,
-  pause: () => Promise<void>,
-): Promise<EncodedPack> {
-  const chunks: Uint8Array[] = [];
-  let offset = 0;
-  const append = (bytes: Uint8Array): Extent => {
-    const extent = { offset, length: bytes.length, checksum: crc32(bytes) };
-    chunks.push(bytes);
-    offset += bytes.length;
-    return extent;
-  };
-  const block = (array: TypedArray): Block => ({ ...append(bytesOf(array)), encoding: kindNameOf(array) });
-
-  const encodeColumn = (name: string, vector: Vector): PackColumn => {
-    const { type } = vector;
-    if (vector.kind === 'numbers') {
-      const { values, nulls, range } = narrowNumbers(vector.type, vector.values, vector.nulls, scope);
-      return { name, type, range, values: block(values), nulls: nulls && block(nulls) };
-    }
-    const { codes, dictionary } = compactVector(vector, scope);
-    return {
-      name,
-      type,
-      values: block(codes),
-      listOffsets: vector.kind === 'lists' ? block(vector.offsets) : undefined,
-      dictionary: { offsets: block(dictionary.offsets), bytes: block(dictionary.bytes) },
-    };
-  };
-  const columns: PackColumn[] = [];
-  for (const [name, column] of table.columns) {
-    columns.push(encodeColumn(name, column.vector()));
-    await pause();
-  }
-  const directory: Directory = { rowCount: table.rowCount, columns, provenance };
-  const ref = { file: `${randomUUID()}.pack`, directory: append(Buffer.from(stringifyJson(directory))) };
-  return { ref, chunks, bytes: offset };
-}
 
 export interface FileReader {
   /** Fills `target` from `position` on, and returns how many bytes the file had to give. */

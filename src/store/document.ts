@@ -17,7 +17,7 @@ export const DRAFT_SUFFIX = '.next';
 export async function replaceDocument(storage: Storage, file: string, document: object): Promise<void> {
   const body = Buffer.from(stringifyJson(document));
   const header = Buffer.from(`mini-druid format ${FORMAT_VERSION} crc32 ${crc32(body)}\n`);
-  await storage.write(file + DRAFT_SUFFIX, [header, body]);
+  await storage.write(file + DRAFT_SUFFIX, [[header, body]]);
   await storage.rename(file + DRAFT_SUFFIX, file);
 }
 

@@ -1,15 +1,18 @@
 /** The narrow interface that all stored data goes through: one flat folder of files that are written once. */
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
-import { open, readdir, rename, rm } from 'node:fs/promises';
+import { type FileHandle, open, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sumOf } from '../base/collections.js';
 import type { FileReader } from '../segment/pack.js';
+
+/** The contents of a file, in groups of chunks that are written together. */
+export type Batches = Iterable<readonly Uint8Array[]> | AsyncIterable<readonly Uint8Array[]>;
 
 export interface Storage extends FileReader {
   list(): Promise<string[]>;
   readAll(file: string): Buffer;
   /** Unless it is scratch, the contents are on disk when this resolves. The file's name is only after `syncNames`. */
-  write(file: string, chunks: readonly Uint8Array[], options?: { isScratch: boolean }): Promise<void>;
+  write(file: string, batches: Batches, options?: { isScratch: boolean }): Promise<void>;
   /** Replaces `to` in one step. */
   rename(from: string, to: string): Promise<void>;
   remove(file: string): Promise<void>;
@@ -51,16 +54,21 @@ export class DiskStorage implements Storage {
     return readFileSync(this.describe(file));
   }
 
-  async write(file: string, chunks: readonly Uint8Array[], { isScratch } = { isScratch: false }): Promise<void> {
-    const handle = await open(this.describe(file), 'w');
+  /** While one batch is being made, the last is written, and those before it are on their way to the disk. */
+  async write(file: string, batches: Batches, { isScratch } = { isScratch: false }): Promise<void> {
+    await using handle = await open(this.describe(file), 'w');
+    let writing: Promise<void> | undefined;
+    let syncing: Promise<void> | undefined;
     try {
-      const { bytesWritten } = await handle.writev(chunks);
-      // It stops short only at an error, which it does not report once it has written anything. The next write does.
-      const isWhole = bytesWritten === sumOf(chunks, ({ length }) => length);
-      if (!isWhole) await handle.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
-      if (!isScratch) await handle.sync();
+      for await (const chunks of batches) {
+        await writing;
+        if (writing && !isScratch) syncing = inBackground(syncAfter(syncing, handle));
+        writing = inBackground(writeAll(handle, chunks));
+      }
+      await writing;
+      if (!isScratch) await Promise.all([syncing, handle.sync()]);
     } finally {
-      await handle.close();
+      await Promise.allSettled([writing, syncing]);
     }
   }
 
@@ -78,6 +86,24 @@ export class DiskStorage implements Storage {
     const handle = await open(this.folder, 'r');
     await handle.sync().finally(() => handle.close());
   }
+}
+
+export async function writeAll(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<void> {
+  const { bytesWritten } = await handle.writev(chunks);
+  // It stops short only at an error, which it does not report once it has written anything. The next write does.
+  const isWhole = bytesWritten === sumOf(chunks, ({ length }) => length);
+  if (!isWhole) await handle.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
+}
+
+async function syncAfter(earlier: Promise<void> | undefined, handle: FileHandle): Promise<void> {
+  await earlier;
+  await handle.datasync();
+}
+
+/** A failure is reported when the work is awaited, however late that is. */
+function inBackground(work: Promise<void>): Promise<void> {
+  work.catch(() => {});
+  return work;
 }
 
 export class MemoryStorage implements Storage {
@@ -103,8 +129,8 @@ export class MemoryStorage implements Storage {
     return this.contentsOf(file);
   }
 
-  async write(file: string, chunks: readonly Uint8Array[]): Promise<void> {
-    this.files.set(file, Buffer.concat(chunks));
+  async write(file: string, batches: Batches): Promise<void> {
+    this.files.set(file, Buffer.concat((await Array.fromAsync(batches)).flat()));
   }
 
   async rename(from: string, to: string): Promise<void> {

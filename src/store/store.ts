@@ -4,7 +4,8 @@
  * when neither the catalog, a running query nor a kept version refers to it.
  */
 import { DruidError, messageOf } from '../base/errors.js';
-import { damagedFile, type EncodedPack, PACK_FILE_NAME, Pack, type PackRef } from '../segment/pack.js';
+import { damagedFile, PACK_FILE_NAME, Pack, type PackRef } from '../segment/pack.js';
+import type { PackEncoder } from '../segment/pack-encoder.js';
 import { type Catalog, EMPTY_CATALOG, hasRows, type Segment, type SegmentEntry } from './catalog.js';
 import { readDocument, replaceDocument } from './document.js';
 import { MemoryStorage, type Storage } from './storage.js';
@@ -47,9 +48,9 @@ export class Snapshot {
 
 /** How a task changes the store: it writes any number of packs, and then commits once. */
 export interface Transaction {
-  write(pack: EncodedPack): Promise<void>;
+  write(pack: PackEncoder): Promise<void>;
   /** Writes a pack that only the task will read. */
-  spill(pack: EncodedPack): Promise<SpilledPack>;
+  spill(pack: PackEncoder): Promise<SpilledPack>;
   commit(change: CatalogChange): Promise<void>;
 }
 
@@ -159,20 +160,23 @@ export class Store {
 
   /** Packs that `work` writes and does not commit are removed when it ends. */
   async transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const files: string[] = [];
     const written: PackRef[] = [];
-    const write = ({ ref, chunks }: EncodedPack) => {
-      written.push(ref);
-      return this.storage.write(ref.file, chunks);
+    const write = async (pack: PackEncoder) => {
+      files.push(pack.file);
+      await this.storage.write(pack.file, pack.batches());
+      written.push(pack.ref);
     };
-    const spill = async ({ ref, chunks }: EncodedPack) => {
-      written.push(ref);
-      await this.storage.write(ref.file, chunks, { isScratch: true });
-      return { pack: new Pack(ref, this.storage), remove: () => this.discardUncommitted([ref.file]) };
+    const spill = async (pack: PackEncoder) => {
+      const { file } = pack;
+      files.push(file);
+      await this.storage.write(file, pack.batches(), { isScratch: true });
+      return { pack: new Pack(pack.ref, this.storage), remove: () => this.discardUncommitted([file]) };
     };
     try {
       return await work({ write, spill, commit: (change) => this.commit(change, written) });
     } finally {
-      await this.discardUncommitted(written.map(({ file }) => file));
+      await this.discardUncommitted(files);
     }
   }
 

@@ -4,7 +4,7 @@ import { fstatSync } from 'node:fs';
 import { type FileHandle, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readFully, type Storage } from './storage.js';
+import { type Batches, readFully, type Storage, writeAll } from './storage.js';
 
 export class TemporaryStorage implements Storage {
   private readonly handles = new Map<string, FileHandle>();
@@ -27,13 +27,13 @@ export class TemporaryStorage implements Storage {
     return contents;
   }
 
-  async write(file: string, chunks: readonly Uint8Array[]): Promise<void> {
+  async write(file: string, batches: Batches): Promise<void> {
     await this.remove(file);
     const path = this.describe(`mini-druid-${randomUUID()}`);
     const handle = await open(path, 'wx+', 0o600);
     this.handles.set(file, handle);
     await rm(path);
-    for (const chunk of chunks) await handle.writeFile(chunk);
+    for await (const chunks of batches) await writeAll(handle, chunks);
   }
 
   async rename(from: string, to: string): Promise<void> {

@@ -5,7 +5,8 @@ import { isSketch, TIME_COLUMN } from '../../base/types.js';
 import { type Environment, type Execution, inNewScope } from '../../engine/execution.js';
 import { checkpoint } from '../../engine/pool.js';
 import { narrowNumbers } from '../../segment/build-vector.js';
-import { encodePack, type Provenance } from '../../segment/pack.js';
+import type { Provenance } from '../../segment/pack.js';
+import { PackEncoder } from '../../segment/pack-encoder.js';
 import { compactVector } from '../../segment/recode.js';
 import type { RowRange } from '../../segment/statistics.js';
 import { tableOf } from '../../segment/table.js';
@@ -50,9 +51,10 @@ export class Part {
       times.length,
       named.map(({ vector }, index) => [String(index), vector]),
     );
-    const pack = await encodePack(table, NO_PROVENANCE, scope, () => checkpoint(execution));
+    const pack = new PackEncoder(table, NO_PROVENANCE, scope, () => checkpoint(execution));
+    const file = await transaction.spill(pack);
     const fieldOfColumn = named.map(({ field }) => field);
-    const part = new Part(await transaction.spill(pack), fieldOfColumn, pack.bytes / times.length);
+    const part = new Part(file, fieldOfColumn, pack.bytes / times.length);
     return { part, firstRow: 0, rowCount: times.length };
   }
 
