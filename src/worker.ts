@@ -4,6 +4,7 @@ import { reducerFunctions } from './aggregate/reducers.js';
 import { adoptArenas } from './base/arena.js';
 import type { Maker, Recipe } from './base/portable.js';
 import { candidateKeeper } from './engine/sort/candidates.js';
+import { bucketSorter } from './engine/sort/sort-buckets.js';
 import { spanTaskMaker } from './engine/spans.js';
 import {
   claimLanes,
@@ -18,6 +19,7 @@ import { emptyArray, entryReader, entrySearcher, helper, plainFunction } from '.
 import { laneReader } from './ingest/read/lane.js';
 
 const MAKERS: readonly Maker<never, unknown>[] = [
+  bucketSorter,
   candidateKeeper,
   emptyArray,
   entryReader,

@@ -26,6 +26,17 @@ function unite(set: BitSet, other: BitSet): BitSet {
   return set;
 }
 
+export function countMembers({ words }: BitSet): number {
+  let count = 0;
+  for (let at = 0; at < words.length; at++) {
+    // Adds up the bits in pairs, then in fours, and then the four bytes.
+    const pairs = words[at] - ((words[at] >>> 1) & 0x55555555);
+    const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+    count += Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return count;
+}
+
 /** Writes the number of each member, unless it is NaN, to the start of `target`, and gives that part of it. */
 export function numbersOfMembers({ words }: BitSet, numbers: Float64Array, target: Float64Array): Float64Array {
   let count = 0;

@@ -93,22 +93,21 @@ export class Memory {
     freeBlock(block);
   }
 
-  pin(key: string, build: (owner: Scope) => unknown): CacheEntry {
-    const entry = this.cache.get(key) ?? this.buildEntry(build);
+  /** Nothing, when the cache has no such entry. */
+  pin(key: string): CacheEntry | undefined {
+    const entry = this.cache.get(key);
+    if (!entry) return undefined;
     this.cache.delete(key);
     this.cache.set(key, entry);
     entry.pins++;
     return entry;
   }
 
-  private buildEntry(build: (owner: Scope) => unknown): CacheEntry {
-    const owner = this.openScope();
-    try {
-      return { value: build(owner), owner, pins: 0 };
-    } catch (error) {
-      owner.close();
-      throw error;
-    }
+  /** Adds a pinned entry, unless another query has added one meanwhile. */
+  keep(key: string, value: unknown, owner: Scope): CacheEntry {
+    if (this.cache.has(key)) owner.close();
+    else this.cache.set(key, { value, owner, pins: 0 });
+    return this.pin(key) as CacheEntry;
   }
 
   private evictUntil(targetBytes: number): void {
@@ -173,7 +172,30 @@ export class Scope {
 
   /** The value cached under `key`, built on a miss. It cannot be evicted while this scope is open. */
   cached<T>(key: string, build: (owner: Scope) => T): T {
-    const entry = this.memory.pin(key, build);
+    const entry = this.memory.pin(key);
+    if (entry) return this.hold(entry);
+    const owner = this.memory.openScope();
+    try {
+      return this.hold(this.memory.keep(key, build(owner), owner));
+    } catch (error) {
+      owner.close();
+      throw error;
+    }
+  }
+
+  /** The same for a value that threads build. */
+  async cachedLater<T>(key: string, build: (owner: Scope) => Promise<T>): Promise<T> {
+    const entry = this.memory.pin(key);
+    if (entry) return this.hold(entry);
+    const owner = this.memory.openScope();
+    const value = await build(owner).catch((error) => {
+      owner.close();
+      throw error;
+    });
+    return this.hold(this.memory.keep(key, value, owner));
+  }
+
+  private hold<T>(entry: CacheEntry): T {
     this.pinned.push(entry);
     return entry.value as T;
   }

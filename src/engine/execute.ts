@@ -3,6 +3,7 @@ import type { Table } from '../segment/table.js';
 import { materialize } from './evaluate.js';
 import { type Execution, withScope } from './execution.js';
 import { aggregate } from './group/aggregate.js';
+import { inputWithJoinedPacks } from './group/join-packs.js';
 import { joinParts } from './join/join.js';
 import { limitEach, limitParts } from './limit.js';
 import { collectParts } from './parts.js';
@@ -58,7 +59,12 @@ function partsOf(plan: Plan): Part[] {
     case 'unnest':
       return mapParts(partsOf(plan.input), (view, execution) => unnest(view, plan, execution));
     case 'aggregate':
-      return [async (execution) => viewOf(await aggregate(partsOf(plan.input), plan, execution))];
+      return [
+        async (execution) => {
+          const parts = partsOf(inputWithJoinedPacks(plan, execution));
+          return viewOf(await aggregate(parts, plan, execution));
+        },
+      ];
     case 'sort':
       return [(execution) => sort(partsOf(plan.input), plan, Number.POSITIVE_INFINITY, execution)];
     case 'limit':

@@ -7,6 +7,7 @@ import type { Fold } from '../aggregate/fold.js';
 import type { PortabilityWarning } from '../base/warnings.js';
 import type { Expr } from '../expression/expr.js';
 import type { StringOrder } from '../expression/string-order.js';
+import type { Pack } from '../segment/pack.js';
 import type { Table } from '../segment/table.js';
 import type { Slice } from '../store/timeline.js';
 import type { NamedWindowFunction } from './window-plan.js';
@@ -47,7 +48,13 @@ export interface RowSource {
 
 export type Plan =
   /** Stored rows. Unless `inOrder`, the slices may be read in any order. */
-  | { readonly kind: 'scan'; readonly slices: readonly Slice[]; readonly inOrder?: boolean }
+  | {
+      readonly kind: 'scan';
+      readonly slices: readonly Slice[];
+      readonly inOrder?: boolean;
+      /** The packs of each list are read as one table. An aggregate sets this when it runs. */
+      readonly joinedPacks?: readonly (readonly Pack[])[];
+    }
   /** Rows that are in memory already, in a scope that outlives the plan's execution. */
   | { readonly kind: 'table'; readonly table: Table }
   | { readonly kind: 'external'; readonly source: RowSource }

@@ -3,32 +3,56 @@ import { splitIntoRuns } from '../base/collections.js';
 import { firstIndex } from '../base/search.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { vectorOf } from '../segment/build-vector.js';
+import { joinedTable } from '../segment/joined-packs.js';
+import type { Pack } from '../segment/pack.js';
 import { withPresence } from '../segment/presence.js';
 import { type Table, tableOf, vectorNamed } from '../segment/table.js';
 import type { NumberVector } from '../segment/vector.js';
+import type { Segment } from '../store/catalog.js';
 import type { Slice } from '../store/timeline.js';
+import type { Interval } from '../time/interval.js';
 import type { Execution } from './execution.js';
 import type { PlanOf } from './plan.js';
 import type { Span } from './spans.js';
 import { type Part, type View, viewOf } from './view.js';
 
-export function scanParts({ slices, inOrder }: PlanOf<'scan'>): Part[] {
+export function scanParts({ slices, inOrder, joinedPacks = [] }: PlanOf<'scan'>): Part[] {
   if (slices.length === 0)
     return [async ({ scope }) => viewOf(tableOf(0, [[TIME_COLUMN, vectorOf('LONG', [], scope)]]))];
-  const packOf = (slice: Slice) => slice.segment.pack;
-  const groups = inOrder ? splitIntoRuns(slices, packOf) : [...Map.groupBy(slices, packOf).values()];
-  return groups.map((group) => async (execution) => viewOfSlices(group, execution));
+  const fileOf = (slice: Slice) => slice.segment.pack;
+  const ordered = inOrder ? slices : [...Map.groupBy(slices, fileOf).values()].flat();
+  const joinedByFile = new Map(joinedPacks.flatMap((packs) => packs.map(({ file }) => [file, packs])));
+  const groups = splitIntoRuns(ordered, (slice) => joinedByFile.get(fileOf(slice)) ?? fileOf(slice));
+  return groups.map((group) => async (execution) => {
+    const packs = joinedByFile.get(fileOf(group[0])) ?? [execution.snapshot.packOf(group[0].segment)];
+    return viewOfSlices(group, packs, execution);
+  });
 }
 
-function viewOfSlices(slices: readonly Slice[], { snapshot, scope, isMissing }: Execution): View {
-  const table = snapshot.packOf(slices[0].segment).table(scope);
-  const segments = slices.map(({ segment }) => segment);
-  const spans = slices.filter((slice) => !isMissing?.(slice)).map((slice) => spanOf(slice, table));
+function viewOfSlices(slices: readonly Slice[], packs: readonly Pack[], { scope, isMissing }: Execution): View {
+  const table = packs.length === 1 ? packs[0].table(scope) : joinedTable(packs, scope);
+  const firstRows = firstRowsOf(packs);
+  const segments = slices.map(({ segment }) => {
+    const before = firstRows.get(segment.pack);
+    return before ? { ...segment, firstRow: before + segment.firstRow } : segment;
+  });
+  const spans = slices.flatMap((slice, at) => (isMissing?.(slice) ? [] : spanOf(segments[at], slice.interval, table)));
   return { ...viewOf(table), table: withPresence(table, segments, scope), spans, isTimeSorted: true };
 }
 
+/** By file, where each pack starts when they are put end to end. */
+function firstRowsOf(packs: readonly Pack[]): Map<string, number> {
+  const firstRows = new Map<string, number>();
+  let row = 0;
+  for (const { file, rowCount } of packs) {
+    firstRows.set(file, row);
+    row += rowCount;
+  }
+  return firstRows;
+}
+
 /** A segment that lies wholly inside the interval needs no look at its times. */
-function spanOf({ segment, interval }: Slice, table: Table): Span {
+function spanOf(segment: Segment, interval: Interval, table: Table): Span {
   const end = segment.firstRow + segment.rowCount;
   const firstRowAt = (time: number) => {
     if (time <= segment.minTime) return segment.firstRow;

@@ -3,19 +3,20 @@ import { overLimit } from '../base/limits.js';
 import { kindOf, type Scope, type TypedArray } from '../base/memory.js';
 import { elementOf, isArray, JSON_TYPE } from '../base/types.js';
 import { bind } from '../expression/bind.js';
+import { type Bound, columnIn } from '../expression/bound.js';
 import { column, FALSE, literal } from '../expression/expr.js';
 import { ByteDictionary } from '../segment/dictionary.js';
 import { type Elements, elementsOfArrays, flattenEntries } from '../segment/elements.js';
-import { usedCodes } from '../segment/recode.js';
+import { type StoredVector, usedCodes } from '../segment/recode.js';
 import { withColumns } from '../segment/table.js';
-import type { CodeArray, CodedVector, ListVector, Vector } from '../segment/vector.js';
+import type { CodeArray, CodedVector, ListVector, NumberArray, Vector } from '../segment/vector.js';
 import { evaluate } from './evaluate.js';
-import type { Execution } from './execution.js';
+import { type Execution, withScope } from './execution.js';
 import type { PlanOf } from './plan.js';
 import { RowLoop } from './row-loop.js';
 import { narrow } from './select-rows.js';
 import { lanesOf, runSpans } from './spans.js';
-import { filterView, projectView, resolve, unusedName, type View, withRows } from './view.js';
+import { filterView, isWhole, projectView, resolve, unusedName, type View, withRows } from './view.js';
 
 /** Each row has a run of the elements: the run with its number or, given `codes`, with its code. */
 interface Nested extends Elements {
@@ -46,11 +47,23 @@ export async function unnest(
       ? valuesOfLists(distinct ? withoutRepeats(vector, scope) : vector)
       : elementsOf(vector, scope);
   const keepsEmpty = Boolean(grouping) || vector.kind === 'lists';
-  const { rows, values, empties } = await spread(view, nested, keepsEmpty, execution);
+  const spreadInto = (owner: Scope) => spread(view, nested, keepsEmpty, withScope(execution, owner));
+  const key = distinct ? undefined : cacheKeyOf(bound, view);
+  const { rows, arrays, empties } = await (key
+    ? scope.cachedLater(`${key} unnested ${keepsEmpty}`, spreadInto)
+    : spreadInto(scope));
+  const values = withArrays(nested.elements, arrays);
   const unnested = withOutput(withRows(view, rows, scope), added.name, values);
   if (!emptiness || !empties) return projectView(unnested, neverEmpty, true);
   const flags = new Int8Array(empties.buffer, empties.byteOffset, empties.length);
   return withOutput(unnested, emptiness, { kind: 'numbers', type: 'LONG', values: flags, range: { min: 0, max: 1 } });
+}
+
+/** All the rows of a stored column unnest in the same way each time, so that is kept for later queries. */
+function cacheKeyOf(bound: Bound, view: View): string | undefined {
+  const found = bound.kind === 'column' && isWhole(view) ? columnIn(view.table, bound) : undefined;
+  const vector = found?.isStored ? (found.vector() as StoredVector) : undefined;
+  return vector?.dictionary.cacheKey;
 }
 
 /** One pass counts the rows that each morsel makes, and a second writes them. `empties` marks rows without elements. */
@@ -85,10 +98,12 @@ async function spread(view: View, nested: Nested, keepsEmpty: boolean, execution
   const hasEmpties = keepsEmpty && counts.flat().some(([, empty]) => empty > 0);
   const empties = hasEmpties ? scope.zeros(Uint8Array, total) : undefined;
   const rows = scope.allocate(Int32Array, total);
-  const { values, copies } = blankLike(nested.elements, total, hasEmpties, scope);
+  const sources = arraysOf(nested.elements);
+  // A string that is left out is null.
+  const arrays = sources.map((source) => scope[hasEmpties ? 'zeros' : 'allocate'](kindOf(source), total));
   const writing = new RowLoop(view, execution);
   const { kernel } = writing;
-  const copy = copies.map(([from, to]) => `${kernel.array(to)('at')} = ${kernel.array(from)('element')};`);
+  const copy = sources.map((from, index) => `${kernel.array(arrays[index])('at')} = ${kernel.array(from)('element')};`);
   const keepEmpty =
     empties && `if (first === last) { ${kernel.array(empties)('at')} = 1; ${kernel.array(rows)('at++')} = row; }`;
   const write = `${runOfRow(writing)}
@@ -99,27 +114,19 @@ async function spread(view: View, nested: Nested, keepsEmpty: boolean, execution
     }`;
   const statements = `let at = (output[span] ?? tag) | 0;\n${writing.forEachRow(write)}\noutput[span] = at;`;
   await runSpans(writing.build('spread', statements), placed, execution);
-  return { rows, values, empties };
+  return { rows, arrays, empties };
 }
 
-/** A vector for the elements to be copied into, and the arrays to copy from and to. A string that is left out is null. */
-function blankLike(
-  elements: Vector,
-  length: number,
-  hasGaps: boolean,
-  scope: Scope,
-): { values: Vector; copies: TypedArray[][] } {
-  const copies: TypedArray[][] = [];
-  const blank = <T extends TypedArray>(array: T) => {
-    const target = hasGaps ? scope.zeros(kindOf(array), length) : scope.allocate(kindOf(array), length);
-    copies.push([array, target]);
-    return target;
-  };
-  if (elements.kind !== 'numbers') return { values: { ...elements, codes: blank(elements.codes) }, copies };
-  return {
-    values: { ...elements, values: blank(elements.values), nulls: elements.nulls && blank(elements.nulls) },
-    copies,
-  };
+/** The arrays that have an item for each element. */
+function arraysOf(elements: Vector): TypedArray[] {
+  if (elements.kind !== 'numbers') return [elements.codes];
+  return elements.nulls ? [elements.values, elements.nulls] : [elements.values];
+}
+
+/** The reverse of `arraysOf`. */
+function withArrays(elements: Vector, [items, nulls]: readonly TypedArray[]): Vector {
+  if (elements.kind !== 'numbers') return { ...elements, codes: items as CodeArray };
+  return { ...elements, values: items as NumberArray, nulls: nulls as Uint8Array | undefined };
 }
 
 function withOutput(view: View, output: string, vector: Vector): View {

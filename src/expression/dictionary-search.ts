@@ -6,6 +6,8 @@ import { firstIndex } from '../base/search.js';
 import type { Value } from '../base/types.js';
 import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
 import { elementsOfArrays } from '../segment/elements.js';
+import { EntryBuilder } from '../segment/entry-builder.js';
+import { findEntries } from '../segment/entry-order.js';
 import { type Vector, valueAt } from '../segment/vector.js';
 import { foldCase } from './case-fold.js';
 import type { DictionaryAnswer, EntrySearch } from './definition.js';
@@ -47,17 +49,12 @@ export function containing(fragment: string): EntrySearch['find'] {
   };
 }
 
-export function codesAmong(dictionary: ByteDictionary, members: ReadonlySet<unknown>, scope: Scope): DictionaryAnswer {
-  const { size } = dictionary;
-  const table = scope.zeros(Uint8Array, size);
-  if (members.size * Math.log2(size) < size) {
-    for (const member of members) {
-      const { from, to } = codesEqualTo(dictionary, member as string);
-      table.fill(1, from, to);
-    }
-  } else {
-    for (let code = FIRST_CODE; code < size; code++) table[code] = Number(members.has(dictionary.get(code)));
-  }
+export function codesAmong(dictionary: ByteDictionary, members: readonly string[], scope: Scope): DictionaryAnswer {
+  const sought = new EntryBuilder();
+  // Half of a surrogate pair has no UTF-8, and so is in no entry.
+  for (const member of members) if (member.isWellFormed()) sought.add(Buffer.from(member));
+  const table = scope.zeros(Uint8Array, dictionary.size);
+  for (const code of findEntries(sought.finish().entries, dictionary)) if (code >= FIRST_CODE) table[code] = 1;
   return { table };
 }
 

@@ -4,7 +4,7 @@ import { sumOf } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
 import { type ColumnType, isNumeric, isSketch, type NumericType } from '../base/types.js';
 import { asLists, nullVector, vectorOf } from './build-vector.js';
-import { ByteDictionary, type Dictionary, NULL_CODE, shareEntries } from './dictionary.js';
+import { ByteDictionary, type Dictionary, type Entries, NULL_CODE, shareEntries } from './dictionary.js';
 import { mergeEntries } from './entry-order.js';
 import { compactVector, type DictionaryVector } from './recode.js';
 import { lazyColumn, type Table } from './table.js';
@@ -69,7 +69,7 @@ function castVector(vector: Vector, type: ColumnType, scope: Scope): Vector {
   return vectorOf(type, values, scope);
 }
 
-function concatNumbers(type: NumericType, pieces: readonly NumberVector[], scope: Scope): NumberVector {
+export function concatNumbers(type: NumericType, pieces: readonly NumberVector[], scope: Scope): NumberVector {
   const length = sumOf(pieces, lengthOf);
   const range = coverRanges(pieces.map((piece) => piece.range));
   const values = scope.allocate(numberArrayKind(type, range), length);
@@ -85,7 +85,7 @@ function concatNumbers(type: NumericType, pieces: readonly NumberVector[], scope
   return { kind: 'numbers', type, values, nulls, range };
 }
 
-function concatOffsets(pieces: readonly ListVector[], scope: Scope): Int32Array {
+export function concatOffsets(pieces: readonly ListVector[], scope: Scope): Int32Array {
   const offsets = scope.zeros(Int32Array, sumOf(pieces, lengthOf) + 1);
   let row = 0;
   for (const piece of pieces) {
@@ -145,9 +145,12 @@ function isKept(dictionary: Dictionary): dictionary is ByteDictionary {
 /** Stored dictionaries never change, so their merge serves every later query over the same data. */
 function mergeKeptDictionaries(type: ColumnType, dictionaries: readonly ByteDictionary[], scope: Scope) {
   const cacheKey = `merge of ${JSON.stringify(dictionaries.map((dictionary) => dictionary.cacheKey))}`;
-  return scope.root.cached(cacheKey, (owner) => {
-    const { entries, newCodes } = mergeEntries(dictionaries);
-    const dictionary = new ByteDictionary(type, shareEntries(type, entries, owner), cacheKey);
-    return { dictionary, newCodes: newCodes.map((codes) => owner.copy(codes)) };
-  });
+  return scope.root.cached(cacheKey, (owner) => mergeDictionaries(type, dictionaries, cacheKey, owner));
+}
+
+/** Builds the cache's entry for `cacheKey`. */
+export function mergeDictionaries(type: ColumnType, dictionaries: readonly Entries[], cacheKey: string, owner: Scope) {
+  const { entries, newCodes } = mergeEntries(dictionaries);
+  const dictionary = new ByteDictionary(type, shareEntries(type, entries, owner), cacheKey);
+  return { dictionary, newCodes: newCodes.map((codes) => owner.copy(codes)) };
 }

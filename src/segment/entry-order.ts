@@ -167,6 +167,33 @@ function mergeTwo(left: Viewed, right: Viewed): Merged {
   return { entries, newCodes: [leftCodes, rightCodes] };
 }
 
+/** For each code of `sought`, the code of the same entry among `entries`, or -1. Both must be sorted. */
+export function findEntries(sought: Entries, entries: Entries): Int32Array {
+  const [wanted, searched] = [viewed(sought), viewed(entries)];
+  const size = entries.offsets.length - 1;
+  const found = new Int32Array(sought.offsets.length - 1);
+  for (let code = 1, low = 1; code < found.length; code++) {
+    // Each search goes on from the last in steps that double, so few entries cost a logarithm and many cost a merge.
+    let high = low;
+    let order = -1;
+    for (let step = 1; high < size; step *= 2) {
+      order = compareEntries(searched, high, wanted, code);
+      if (order >= 0) break;
+      low = high + 1;
+      high = Math.min(size, high + step);
+    }
+    while (order !== 0 && low < high) {
+      const middle = (low + high) >>> 1;
+      order = compareEntries(searched, middle, wanted, code);
+      if (order < 0) low = middle + 1;
+      else high = middle;
+    }
+    found[code] = order === 0 ? high : -1;
+    if (order === 0) low = high + 1;
+  }
+  return found;
+}
+
 function compareEntries(left: Viewed, leftCode: number, right: Viewed, rightCode: number): number {
   const leftStart = left.offsets[leftCode];
   const rightStart = right.offsets[rightCode];

@@ -107,6 +107,15 @@ export class Pack {
     this.provenance = directory.provenance;
   }
 
+  get file(): string {
+    return this.ref.file;
+  }
+
+  /** The size of all the columns. */
+  get bytes(): number {
+    return this.ref.directory.offset;
+  }
+
   /** All the rows. A column is read on first use, and stays in the cache at least until `scope` closes. */
   table(scope: Scope): Table {
     const columns = this.stored.map(

@@ -14,7 +14,7 @@ import type { Execution } from '../execution.js';
 import { rowsIn } from '../spans.js';
 import { CellLayout, guarded } from './cells.js';
 import type { Grouping } from './grouping.js';
-import { accumulate, reduce } from './reductions.js';
+import { accumulate, countDistinct, reduce } from './reductions.js';
 
 /** The merged state, once every row has been added. */
 export interface Outcome {
@@ -63,7 +63,7 @@ export class Accumulators {
       case 'accumulate':
         return accumulate(fold, this);
       case 'countDistinct':
-        throw new Error('A distinct count is a grouping of its own, and no part of a loop');
+        return countDistinct(fold, this);
       case 'first':
       case 'last':
         return this.pick(fold);

@@ -1,28 +1,54 @@
 /**
  * The aggregate operator. Several parts are aggregated one by one, and then their results are aggregated again. An exact
- * distinct count groups by its value as well, and the number of those groups joins the partial results.
+ * distinct count that cannot be kept in bits groups by its value as well, and the number of those groups joins the partial
+ * results.
  */
 import { EXPRESSION_REDUCER } from '../../aggregate/expression-reducer.js';
 import { type Fold, type FoldOf, mapFold, reduction } from '../../aggregate/fold.js';
-import { column, FALSE, isNull, not } from '../../expression/expr.js';
+import { bind } from '../../expression/bind.js';
+import { column, type Expr, FALSE, isNull, not } from '../../expression/expr.js';
 import { concatTables } from '../../segment/concat.js';
 import type { Table } from '../../segment/table.js';
 import type { Execution } from '../execution.js';
 import { type Reduction, reduceInSeveralWays } from '../parts.js';
 import type { NamedExpr, NamedFold, PlanOf } from '../plan.js';
+import { RowLoop } from '../row-loop.js';
+import { rowsIn } from '../spans.js';
 import { unnest } from '../unnest.js';
 import { filterView, type Part, projectView, resolve, type View, viewOf } from '../view.js';
 import { aggregateView } from './aggregate-view.js';
+import { MOST_BITS_PER_ROW } from './reductions.js';
+
+/** What the objects that hold a set take. */
+const BITS_IN_EMPTY_SET = 2 ** 10;
+const MOST_BITS = 2 ** 26;
 
 const VALUE: NamedExpr = { name: 'value', expr: column('value') };
 
 export type Aggregation = Pick<PlanOf<'aggregate'>, 'keys' | 'folds'>;
 
-export async function aggregate(parts: readonly Part[], { keys, folds }: Aggregation, execution: Execution) {
+export async function aggregate(parts: readonly Part[], plan: Aggregation, execution: Execution) {
+  if (parts.length !== 1) return aggregateInTwoSteps(parts, plan, execution);
+  const { keys, folds } = plan;
+  const view = await parts[0](execution);
+  const fitsInLoop = ({ fold }: NamedFold) => fold.kind !== 'countDistinct' || fitsInBits(fold, keys, view, execution);
+  if (folds.every(fitsInLoop)) return aggregateOutputs(view, keys, folds, execution);
+  return aggregateInTwoSteps([async () => view], plan, execution);
+}
+
+/** Whether each group can have a bit for each value that the input may have. */
+function fitsInBits(fold: FoldOf<'countDistinct'>, keys: readonly NamedExpr[], view: View, execution: Execution) {
+  const bindOutput = (expr: Expr) => bind(resolve(view, expr), view.table, execution.lookups);
+  const input = bindOutput(fold.input);
+  if (input.kind !== 'column' || (input.type !== 'STRING' && input.type !== 'LONG')) return false;
+  const { generator } = new RowLoop(view, execution);
+  const groups = keys.reduce((product, { expr }) => product * generator.domainOf(bindOutput(expr)).size, 1);
+  const bits = groups * Math.max(BITS_IN_EMPTY_SET, generator.domainOf(input).size);
+  return bits <= Math.min(MOST_BITS, rowsIn(view.spans) * MOST_BITS_PER_ROW);
+}
+
+async function aggregateInTwoSteps(parts: readonly Part[], { keys, folds }: Aggregation, execution: Execution) {
   const distinct = folds.flatMap(({ fold }, index) => (fold.kind === 'countDistinct' ? { fold, index } : []));
-  if (parts.length === 1 && distinct.length === 0) {
-    return aggregateOutputs(await parts[0](execution), keys, folds, execution);
-  }
   const { partial, final } = inTwoSteps({ keys, folds });
   const [partials, ...values] = await reduceInSeveralWays(parts, execution, [
     (view, inPart) => aggregateOutputs(view, partial.keys, partial.folds, inPart),

@@ -1,5 +1,5 @@
 /** Compiles the folds whose state is a JavaScript value, which each lane keeps in an array by slot. */
-import { BIT_SET_REDUCER, type BitSet, numbersOfMembers } from '../../aggregate/bit-set.js';
+import { BIT_SET_REDUCER, type BitSet, countMembers, numbersOfMembers } from '../../aggregate/bit-set.js';
 import { EXPRESSION_REDUCER } from '../../aggregate/expression-reducer.js';
 import type { FoldOf, Reducer } from '../../aggregate/fold.js';
 import { type ReducerSite, reducerFunctions } from '../../aggregate/reducers.js';
@@ -8,7 +8,8 @@ import type { Value } from '../../base/types.js';
 import { bindFunction } from '../../expression/bind.js';
 import { type Bound, describe } from '../../expression/bound.js';
 import { boxed } from '../../expression/code.js';
-import type { Expr } from '../../expression/expr.js';
+import type { Domain } from '../../expression/domain.js';
+import { and, type Expr, isNull, not, TRUE } from '../../expression/expr.js';
 import { staysOnThread } from '../../expression/generate.js';
 import { vectorOf } from '../../segment/build-vector.js';
 import { lazyColumn } from '../../segment/table.js';
@@ -20,7 +21,7 @@ import type { Accumulators, Outcome, ResultReader } from './accumulators.js';
 import { guarded } from './cells.js';
 
 /** Beyond this, the bits cost more to clear and to read than the rows cost to add. */
-const MOST_BITS_PER_ROW = 16;
+export const MOST_BITS_PER_ROW = 16;
 
 export function reduce(fold: FoldOf<'reduce'>, loop: Accumulators): ResultReader {
   const { reducer: name, options, filter, mergesStates } = fold;
@@ -84,6 +85,21 @@ function suitsBitSets(input: Bound, { generator, grouping: { view, slotCount }, 
   return generator.domainOf(input).size * slotCount <= rowsIn(view.spans) * MOST_BITS_PER_ROW;
 }
 
+/** Gives each group the set of the indexes in the domain that its rows have. */
+function markDomain(domain: Domain, filter: Expr | undefined, loop: Accumulators) {
+  const marks = declareReducer({ name: BIT_SET_REDUCER.name, options: domain.size, inputs: [] }, loop);
+  const update = guarded(loop.weightOf(filter), marks.add([domain.index()]));
+  loop.layout.updates.push(() => update);
+  return marks.merged as (outcome: Outcome) => BitSet[];
+}
+
+/** The input must be a column with one index in its domain for each value. */
+export function countDistinct({ input, filter }: FoldOf<'countDistinct'>, loop: Accumulators): ResultReader {
+  const isCounted = and([filter ?? TRUE, not(isNull(input))]);
+  const setsOf = markDomain(loop.generator.domainOf(loop.bind(input)), isCounted, loop);
+  return (outcome) => lazyColumn(() => vectorOf('LONG', setsOf(outcome).map(countMembers), loop.execution.scope));
+}
+
 /** A row only marks its combination of input. The values are computed afterwards, and each state is made in one go. */
 function reduceSets(
   input: Bound,
@@ -93,9 +109,7 @@ function reduceSets(
 ): ResultReader {
   const { execution, grouping } = loop;
   const domain = loop.generator.domainOf(input);
-  const marks = declareReducer({ name: BIT_SET_REDUCER.name, options: domain.size, inputs: [] }, loop);
-  const update = guarded(loop.weightOf(filter), marks.add([domain.index()]));
-  loop.layout.updates.push(() => update);
+  const setsOf = markDomain(domain, filter, loop);
   return async (outcome) => {
     const { scope } = execution;
     const conditions = filter ? [...grouping.view.conditions, filter] : grouping.view.conditions;
@@ -105,7 +119,7 @@ function reduceSets(
     if (nulls)
       for (let index = 0; index < numbers.length; index++) if (nulls[positions[index]]) numbers[index] = Number.NaN;
     const room = scope.allocate(Float64Array, domain.size);
-    const states = marks.merged(outcome).map((set) => ofSet(numbersOfMembers(set as BitSet, numbers, room)));
+    const states = setsOf(outcome).map((set) => ofSet(numbersOfMembers(set, numbers, room)));
     return lazyColumn(() => vectorOf(type, states, scope));
   };
 }

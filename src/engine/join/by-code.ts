@@ -5,6 +5,7 @@
 import type { Scope } from '../../base/memory.js';
 import { CONDITION_RANGE } from '../../expression/definition.js';
 import { column } from '../../expression/expr.js';
+import { narrowNumbers } from '../../segment/build-vector.js';
 import { NULL_CODE } from '../../segment/dictionary.js';
 import { type Column, lazyColumn, pickedColumn, withColumns } from '../../segment/table.js';
 import { takeOrNull } from '../../segment/take.js';
@@ -29,7 +30,12 @@ export function joinByCode(left: View, right: RightSide, plan: PlanOf<'join'>, s
   const key = keyColumn.vector() as CodedVector;
   const partners = firstPartners(idsByCode(right.indexes[0], key, scope), right.chains, scope);
   const byRow = (byCode: () => Vector) => pickedColumn(lazyColumn(byCode), () => key.codes, scope);
-  const view = withRightColumns(left, right.table, ({ vector }) => byRow(() => takeOrNull(vector(), partners, scope)));
+  // An inner join drops the rows without a partner, so any right row will do for them, which spares a null mask.
+  const needsNulls = plan.keepsLeft || right.table.rowCount === 0;
+  const rightRows = needsNulls ? partners : orFirstRow(partners, scope);
+  const view = withRightColumns(left, right.table, ({ vector }) =>
+    byRow(() => takeOrNull(narrowed(vector(), scope), rightRows, scope)),
+  );
   const isAlwaysMatched = () => !partners.includes(NO_MATCH, NULL_CODE + 1) && !hasNullCode(keyColumn, scope);
   if (plan.keepsLeft || isAlwaysMatched()) return view;
 
@@ -39,6 +45,17 @@ export function joinByCode(left: View, right: RightSide, plan: PlanOf<'join'>, s
     table: withColumns(view.table, [[name, byRow(() => matchFlags(partners, scope))]]),
     conditions: [...view.conditions, column(name)],
   };
+}
+
+function orFirstRow(partners: Int32Array, scope: Scope): Int32Array {
+  const rows = scope.allocate(Int32Array, partners.length);
+  for (let code = 0; code < rows.length; code++) rows[code] = Math.max(0, partners[code]);
+  return rows;
+}
+
+/** The left rows read a right column in no order, so the less of the cache it takes, the better. */
+function narrowed(vector: Vector, scope: Scope): Vector {
+  return vector.kind === 'numbers' && vector.range ? narrowNumbers('LONG', vector.values, vector.nulls, scope) : vector;
 }
 
 function matchFlags(partners: Int32Array, scope: Scope): Vector {

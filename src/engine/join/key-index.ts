@@ -6,16 +6,13 @@ import { type ColumnType, isNumeric, type Value } from '../../base/types.js';
 import { jsonTextOf } from '../../segment/codec.js';
 import { ByteDictionary, type Dictionary, NULL_CODE } from '../../segment/dictionary.js';
 import { distinctRows } from '../../segment/distinct.js';
-import { mergeEntries } from '../../segment/entry-order.js';
+import { findEntries } from '../../segment/entry-order.js';
 import { once } from '../../segment/table.js';
 import { gather } from '../../segment/take.js';
 import { type CodedVector, type NumberVector, valueAt } from '../../segment/vector.js';
 import { NO_MATCH, type NumberIds, numberIds } from './number-ids.js';
 
 export type KeyVector = CodedVector | NumberVector;
-
-/** For each left entry. Merging an entry costs about this much less than decoding it and looking it up. */
-const MOST_ENTRIES_TO_MERGE = 16;
 
 /** An id for each row, which is below `count`, or `NO_MATCH`. */
 export interface Ids {
@@ -97,20 +94,12 @@ export function idsByCode(index: KeyIndex, { type, dictionary }: CodedVector, sc
   const right = index.dictionary;
   if (dictionary === right) return fillAscending(new Int32Array(dictionary.size));
   const areSorted = dictionary instanceof ByteDictionary && right instanceof ByteDictionary;
-  if (areSorted && type === 'STRING' && index.type === type && right.size <= dictionary.size * MOST_ENTRIES_TO_MERGE) {
-    const match = (owner: Scope) => matchEntries(dictionary, right, owner);
+  if (areSorted && type === 'STRING' && index.type === type) {
+    const match = (owner: Scope) => owner.copy(findEntries(dictionary, right));
     return right.cacheKey === undefined ? match(scope) : dictionary.index(`codes in ${right.cacheKey}`, scope, match);
   }
   const idOf = leftValueFinder(index, type);
   return new Int32Array(dictionary.size).map((_, code) => idOf(dictionary.get(code)));
-}
-
-/** The right code of each left one, found by merging their bytes. */
-function matchEntries(left: ByteDictionary, right: ByteDictionary, scope: Scope): Int32Array {
-  const [leftPlaces, rightPlaces] = mergeEntries([left, right]).newCodes;
-  const rightCodes = new Int32Array(left.size + right.size).fill(NO_MATCH);
-  for (let code = 0; code < rightPlaces.length; code++) rightCodes[rightPlaces[code]] = code;
-  return gather(rightCodes, leftPlaces, scope);
 }
 
 function findNumbers(numbers: NumberIds, nullId: number, left: NumberVector): Int32Array {

@@ -20,7 +20,13 @@ import {
 /** One word of each row, most significant first. */
 export type Words = readonly (CodeArray | Uint32Array)[];
 
-const SIGN_BIT = 0x80000000;
+/** One word of each row, and what to flip its bits with so that it sorts ascending. */
+export interface Level {
+  readonly words: Words[number];
+  readonly flip: number;
+}
+
+const SIGN_BIT = 1 << 31;
 
 export function isNumericOrder(order: StringOrder | undefined): boolean {
   return order === undefined || order === 'natural' || order === 'numeric';
@@ -39,25 +45,31 @@ export function sortWords(vector: Vector, order: StringOrder | undefined, scope:
 }
 
 function wordsOfNumbers({ values, nulls, range }: NumberVector): Words {
-  const present = nulls ? [nulls.map((isNull) => 1 - isNull)] : [];
+  const present = nulls ? [inverted(nulls)] : [];
   if (range && range.max - range.min < 2 ** 32) {
     const distances = new Uint32Array(values.length);
     for (let row = 0; row < values.length; row++) distances[row] = (values[row] as number) - range.min;
     return [...present, distances];
   }
   const isLong = values instanceof BigInt64Array;
-  const wide = isLong || values instanceof Float64Array ? values : Float64Array.from(values);
-  const halves = new Uint32Array(wide.buffer, wide.byteOffset, wide.length * 2);
+  const wide = isLong || values instanceof Float64Array ? values : new Float64Array(values);
+  const halves = new Int32Array(wide.buffer, wide.byteOffset, wide.length * 2);
   const high = new Uint32Array(values.length);
   const low = new Uint32Array(values.length);
-  for (let row = 0; row < values.length; row++) {
+  for (let row = 0; row < high.length; row++) {
     // A negative double grows as its bits shrink. NaN, of either sign, comes last.
     const isNoNumber = !isLong && Number.isNaN(wide[row]);
-    const flip = !isLong && halves[2 * row + 1] >= SIGN_BIT ? -1 : 0;
+    const flip = isLong ? 0 : halves[2 * row + 1] >> 31;
     high[row] = isNoNumber ? -1 : halves[2 * row + 1] ^ (flip | SIGN_BIT);
     low[row] = isNoNumber ? 0 : halves[2 * row] ^ flip;
   }
   return [...present, high, low];
+}
+
+function inverted(flags: Uint8Array): Uint8Array {
+  const opposites = new Uint8Array(flags.length);
+  for (let row = 0; row < flags.length; row++) opposites[row] = 1 - flags[row];
+  return opposites;
 }
 
 /** Sorts the distinct values by comparing them. Values that compare as equal share a rank. */

@@ -6,13 +6,14 @@ import { bind } from '../../expression/bind.js';
 import { type Expr, isNull } from '../../expression/expr.js';
 import type { Column } from '../../segment/table.js';
 import { gatherInto } from '../../segment/take.js';
+import type { Vector } from '../../segment/vector.js';
 import { columnOf, materialize } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import { reduceParts } from '../parts.js';
 import type { PlanOf, SortKey } from '../plan.js';
 import { narrow } from '../select-rows.js';
 import { type Part, resolve, type View, viewOf, withRows } from '../view.js';
-import { ranksBy, sortWords, type Words } from './sort-words.js';
+import { type Level, ranksBy, sortWords } from './sort-words.js';
 import { thinEachToTop, thinToTop } from './top-rows.js';
 
 const LONGEST_LOAD_BY_LOOP = 256;
@@ -37,9 +38,7 @@ export function sortEach(parts: readonly Part[], order: Order, wanted: number, e
 
 async function sortView(source: View, order: Order, wanted: number, execution: Execution): Promise<View> {
   const resolved = order.keys.map((key) => ({ ...key, expr: resolve(source, key.expr) }));
-  const keys = resolved.flatMap((key): SortKey[] =>
-    key.nullsLast && !key.descending ? [{ expr: isNull(key.expr) }, key] : [key],
-  );
+  const keys = resolved.flatMap(withNullsPlaced);
   const thinned =
     keys.length > 0 && !resolved[0].comparator ? await thinToTop(source, resolved[0], wanted, execution) : source;
   const view = await narrow(thinned, execution);
@@ -47,16 +46,12 @@ async function sortView(source: View, order: Order, wanted: number, execution: E
   for (const { expr } of keys) columns.push(await columnOf(expr, view.table, execution));
 
   // A later key is read only if the earlier ones leave a tie.
-  const levels: { readonly words: Words[number]; readonly flip: number }[] = [];
+  const levels: Level[] = [];
   let keysRead = 0;
   const levelAt = (depth: number) => {
     while (depth >= levels.length && keysRead < keys.length) {
-      const { order: textOrder, descending, comparator } = keys[keysRead];
-      const vector = columns[keysRead++].vector();
-      const words = comparator
-        ? [ranksBy(vector, compile(comparator, view, execution), execution.scope)]
-        : sortWords(vector, textOrder, execution.scope);
-      levels.push(...words.map((word) => ({ words: word, flip: descending ? -1 : 0 })));
+      levels.push(...levelsOf(keys[keysRead], columns[keysRead].vector(), view, execution));
+      keysRead++;
     }
     return levels.at(depth);
   };
@@ -73,6 +68,19 @@ async function sortView(source: View, order: Order, wanted: number, execution: E
   };
   radixSort(rows, loadWords, Math.min(wanted, rows.length));
   return withRows(view, rows.subarray(0, Math.min(wanted, rows.length)), execution.scope);
+}
+
+/** The same order, as keys in which null is the least value. */
+export function withNullsPlaced(key: SortKey): SortKey[] {
+  return key.nullsLast && !key.descending ? [{ expr: isNull(key.expr) }, key] : [key];
+}
+
+/** `vector` has the key's value for each row of the view's table. */
+export function levelsOf({ order, descending, comparator }: SortKey, vector: Vector, view: View, execution: Execution) {
+  const words = comparator
+    ? [ranksBy(vector, compile(comparator, view, execution), execution.scope)]
+    : sortWords(vector, order, execution.scope);
+  return words.map((word): Level => ({ words: word, flip: descending ? -1 : 0 }));
 }
 
 function compile(comparator: Expr, view: View, { lookups }: Execution): Comparator {

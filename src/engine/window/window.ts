@@ -1,23 +1,25 @@
 /** The window operator. It sorts row numbers and adds columns, so an input column that nobody reads is never moved. */
 import { invalidInput } from '../../base/errors.js';
 import type { Scope } from '../../base/memory.js';
-import { column, type Expr } from '../../expression/expr.js';
-import { type Column, lazyColumn, type Table, vectorNamed, withColumns } from '../../segment/table.js';
+import type { Expr } from '../../expression/expr.js';
+import { type Column, lazyColumn, once, type Table, takeRows, withColumns } from '../../segment/table.js';
 import { gather, takeOrNull } from '../../segment/take.js';
 import { hasSeveralValues } from '../../segment/vector.js';
-import { columnOf, materialize } from '../evaluate.js';
+import { columnOf } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import { collectParts } from '../parts.js';
 import type { NamedFold, PlanOf, SortKey } from '../plan.js';
 import { checkpoint } from '../pool.js';
-import { sort } from '../sort/sort.js';
+import { levelsOf, withNullsPlaced } from '../sort/sort.js';
+import { sortWithTies } from '../sort/sort-buckets.js';
+import type { Level } from '../sort/sort-words.js';
 import { thinEachToTop } from '../sort/top-rows.js';
-import { type Part, unusedName, type View, viewOf } from '../view.js';
+import { type Part, type View, viewOf } from '../view.js';
 import type { Frame, NamedWindowFunction, WindowFunction } from '../window-plan.js';
 import { foldFrames } from './fold-frames.js';
 import { type Frames, framesOf, spreadOverRows } from './frames.js';
 import { rank } from './rankings.js';
-import { findRuns, runOfEachRow, type SortedRows } from './runs.js';
+import { runOfEachRow, runsOfTies, type SortedRows } from './runs.js';
 
 export async function window(parts: readonly Part[], plan: PlanOf<'window'>, execution: Execution): Promise<View> {
   const { partitionBy, orderBy, lastRank } = plan;
@@ -34,32 +36,38 @@ export async function window(parts: readonly Part[], plan: PlanOf<'window'>, exe
     await checkpoint(execution);
     if (definition.kind !== 'fold') added.set(name, await compute(definition, table, sorted, execution));
   }
-  const names = [...input.columns.keys(), ...added.keys()];
-  return { ...viewOf(withColumns(table, added)), outputs: new Map(names.map((name) => [name, column(name)])) };
+  return viewOf(withColumns(table, added));
 }
 
-/** The keys become columns first, so that each is computed once, for both the sort and the runs. */
 async function sortIntoPartitions(input: Table, { partitionBy, orderBy }: PlanOf<'window'>, execution: Execution) {
-  const keys: SortKey[] = [...partitionBy.map((expr) => ({ expr })), ...orderBy];
-  const names = keys.map((_, index) => unusedName(input, `key ${index}`));
-  const keyColumns = new Map<string, Column>();
-  for (const [index, { expr }] of keys.entries()) keyColumns.set(names[index], await columnOf(expr, input, execution));
+  const { scope } = execution;
+  const partitionLevels = await levelsOfKeys(
+    partitionBy.map((expr) => ({ expr })),
+    input,
+    execution,
+  );
+  const levels = [...partitionLevels, ...(await levelsOfKeys(orderBy, input, execution))];
+  const { rows, tiedLevels } = await sortWithTies(levels, input.rowCount, execution);
+  const sorted: SortedRows = {
+    rowCount: input.rowCount,
+    partitions: runsOfTies(tiedLevels, partitionLevels.length, scope),
+    peers: once(() => runsOfTies(tiedLevels, levels.length, scope)),
+  };
+  return { table: takeRows(input, rows, scope), sorted };
+}
 
-  if ([...keyColumns.values()].some(({ vector }) => hasSeveralValues(vector()))) {
-    throw invalidInput(
-      '',
-      'A window cannot be partitioned or ordered by a multi value column; use UNNEST or MV_TO_ARRAY',
-    );
+async function levelsOfKeys(keys: readonly SortKey[], table: Table, execution: Execution): Promise<Level[]> {
+  const levels: Level[] = [];
+  for (const key of keys.flatMap(withNullsPlaced)) {
+    const vector = (await columnOf(key.expr, table, execution)).vector();
+    if (hasSeveralValues(vector)) {
+      const cure = 'use UNNEST or MV_TO_ARRAY';
+      throw invalidInput('', `A window cannot be partitioned or ordered by a multi value column; ${cure}`);
+    }
+    levels.push(...levelsOf(key, vector, viewOf(table), execution));
+    await checkpoint(execution);
   }
-
-  const keyed: Part = async () => viewOf(withColumns(input, keyColumns));
-  const order = { keys: keys.map((key, index) => ({ ...key, expr: column(names[index]) })) };
-  const table = await materialize(await sort([keyed], order, Number.POSITIVE_INFINITY, execution), execution);
-  await checkpoint(execution);
-
-  const sortedKeys = keys.map(({ order }, index) => ({ order, vector: () => vectorNamed(table, names[index]) }));
-  const [partitionKeys, orderKeys] = [sortedKeys.slice(0, partitionBy.length), sortedKeys.slice(partitionBy.length)];
-  return { table, sorted: findRuns(table.rowCount, partitionKeys, orderKeys, execution.scope) };
+  return levels;
 }
 
 /** Folds over the same frame share one loop. */

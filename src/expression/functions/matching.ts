@@ -3,8 +3,10 @@
  * answers at once, and then to the pattern itself, which therefore runs on few values. `LIKE 'ab%cde_f'` becomes
  * `has_prefix('ab') && has_fragment('cde') && matches_like(...)`.
  */
+
 import { invalidInput } from '../../base/errors.js';
 import { type ColumnType, isNumeric, type Value } from '../../base/types.js';
+import { once } from '../../segment/table.js';
 import { foldCase } from '../case-fold.js';
 import { type Argument, CONDITION, type FunctionDefinition, type Implementation } from '../definition.js';
 import { caseFolded, codesAmong, codesStartingWith, containing, endingWith } from '../dictionary-search.js';
@@ -60,10 +62,11 @@ export function inSet(value: Expr, type: ColumnType, members: readonly Value[]):
 function implementSet({ type }: Argument, members: readonly Value[]): Implementation {
   // A `Set` takes -0 for 0.
   const keyOf = (value: Value) => (Object.is(value, -0) ? '-0' : value);
-  const keys = new Set(members.map(keyOf));
-  const run = (value: Value) => Number(keys.has(keyOf(value)));
+  const keys = once(() => new Set(members.map(keyOf)));
+  const run = (value: Value) => Number(keys().has(keyOf(value)));
   if (type !== 'STRING') return { ...CONDITION, run };
-  return { ...CONDITION, run, overDictionary: (dictionary, scope) => codesAmong(dictionary, keys, scope) };
+  const texts = members.filter((member) => typeof member === 'string');
+  return { ...CONDITION, run, overDictionary: (dictionary, scope) => codesAmong(dictionary, texts, scope) };
 }
 
 const TEXT_TEST = { ...CONDITION, argTypes: ['STRING'] } as const;

@@ -1,0 +1,99 @@
+/** The ways that only a large table takes, over three files whose days interleave, against a plain calculation. */
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { MiniDruid } from '../../src/index.js';
+import { EDITS, openWithEdits } from './edits.js';
+
+let druid: MiniDruid;
+beforeAll(async () => {
+  druid = await openWithEdits({ threads: 3, loads: 3 });
+}, 120_000);
+afterAll(() => druid.close());
+
+const sumOf = (rows, amountOf) => rows.reduce((total, row) => total + amountOf(row), 0);
+const countOf = (rows, name) => new Set(rows.map((row) => row[name]).filter((value) => value !== null)).size;
+
+/** The rows may come in any order. */
+async function expectRows(sql, expected) {
+  const answer = await druid.sql(`SET useApproximateCountDistinct = FALSE; ${sql}`);
+  const wanted = new Set(expected.map((row) => JSON.stringify(row)));
+  const unwanted = answer.map((row) => JSON.stringify(Object.values(row))).filter((text) => !wanted.delete(text));
+  expect({ unwanted: unwanted.slice(0, 3), missing: [...wanted].slice(0, 3) }).toEqual({ unwanted: [], missing: [] });
+}
+
+const perGroup = (rows, name, valuesOf) =>
+  [...Map.groupBy(rows, (row) => row[name])].map(([key, group]) => [key, ...valuesOf(group)]);
+
+test.each([0, EDITS[50_001].time])('groups the files as one by a string of many values, from %d', async (start) => {
+  const rows = EDITS.filter(({ time, tags }) => time >= start && tags.includes('t0'));
+  await expectRows(
+    `SELECT page, COUNT(added), MAX(id), LATEST("user"), SUM(JSON_VALUE(parcel, '$.grams' RETURNING BIGINT))
+      FROM edits WHERE __time >= MILLIS_TO_TIMESTAMP(${start}) AND tags = 't0' GROUP BY 1`,
+    perGroup(rows, 'page', (group) => [
+      group.filter(({ added }) => added !== null).length,
+      Math.max(...group.map(({ id }) => id)),
+      group.at(-1).user,
+      sumOf(group, ({ parcel }) => parcel.grams),
+    ]),
+  );
+});
+
+test('counts distinct strings and longs exactly, with a filter that leaves some groups none', async () => {
+  await expectRows(
+    `SELECT channel, COUNT(DISTINCT page), COUNT(DISTINCT added), COUNT(DISTINCT "user") FILTER (WHERE added > 4895)
+      FROM edits GROUP BY 1`,
+    perGroup(EDITS, 'channel', (group) => [
+      countOf(group, 'page'),
+      countOf(group, 'added'),
+      countOf(
+        group.filter(({ added }) => added > 4895),
+        'user',
+      ),
+    ]),
+  );
+});
+
+test.each(['tags', 'sizes'])('unnests %s in the same way when that has been kept', async (name) => {
+  const rows = EDITS.flatMap((row) => row[name].map((item) => ({ item, id: row.id / 2 ** 37 })));
+  const expected = perGroup(rows, 'item', (group) => [sumOf(group, ({ id }) => id)]);
+  const array = name === 'tags' ? 'MV_TO_ARRAY(tags)' : name;
+  const sql = `SELECT item, SUM(id / ${2 ** 37}) FROM edits, UNNEST(${array}) AS items(item) GROUP BY 1`;
+  await expectRows(sql, expected);
+  await expectRows(sql, expected);
+});
+
+test.each([4895, 1000])('finds the members of a subquery, for added > %d', async (least) => {
+  const members = new Set(EDITS.filter(({ added }) => added > least).map(({ page }) => page));
+  await expectRows(`SELECT COUNT(*) FROM edits WHERE page IN (SELECT page FROM edits WHERE added > ${least})`, [
+    [EDITS.filter(({ page }) => members.has(page)).length],
+  ]);
+});
+
+test('joins to a summary that lacks some keys, and reads no partner for those', async () => {
+  const summary = Map.groupBy(
+    EDITS.filter(({ added }) => added > 4000),
+    ({ page }) => page,
+  );
+  const matched = EDITS.filter(({ page }) => summary.has(page));
+  const sql = (kind) => `SELECT COUNT(*), SUM(edit_count) FROM edits e ${kind} JOIN
+    (SELECT page, COUNT(*) AS edit_count FROM edits WHERE added > 4000 GROUP BY 1) s ON e.page = s.page`;
+  const total = sumOf(matched, ({ page }) => summary.get(page).length);
+  await expectRows(sql('INNER'), [[matched.length, total]]);
+  await expectRows(sql('LEFT'), [[EDITS.length, total]]);
+});
+
+test.each(['channel', 'page', 'id'])('ranks every row within its %s', async (name) => {
+  const expected = [...Map.groupBy(EDITS, (row) => row[name]).values()].flatMap((partition) => {
+    const sorted = partition.toSorted((a, b) => (b.price ?? -1) - (a.price ?? -1));
+    let place = 0;
+    return sorted.map((row, index) => {
+      if (index === 0 || row.price !== sorted[index - 1].price) place = index + 1;
+      return { place, line: index + 1, grams: row.parcel.grams };
+    });
+  });
+  await expectRows(
+    `SELECT SUM(place * grams), SUM(line * grams) FROM (
+      SELECT RANK() OVER w AS place, ROW_NUMBER() OVER w AS line, JSON_VALUE(parcel, '$.grams' RETURNING BIGINT) AS grams
+      FROM edits WINDOW w AS (PARTITION BY ${name} ORDER BY price DESC))`,
+    [[sumOf(expected, ({ place, grams }) => place * grams), sumOf(expected, ({ line, grams }) => line * grams)]],
+  );
+});
