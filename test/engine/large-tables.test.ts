@@ -52,6 +52,20 @@ test('counts distinct strings and longs exactly, with a filter that leaves some 
   );
 });
 
+test.each([1, -1])('sums longs that carry past 32 bits many times, times %d', async (sign) => {
+  // The greatest amount is just below 2^30.
+  const factor = sign * 219_000;
+  await expectRows(
+    `SELECT channel, SUM(added * ${factor}), SUM((added - 600) * ${factor}), AVG(CAST(added AS DOUBLE))
+      FROM edits GROUP BY 1`,
+    perGroup(EDITS, 'channel', (group) => {
+      const amounts = group.map(({ added }) => added).filter((added) => added !== null);
+      const total = sumOf(amounts, (added) => added);
+      return [total * factor, (total - 600 * amounts.length) * factor, total / amounts.length];
+    }),
+  );
+});
+
 test.each(['tags', 'sizes'])('unnests %s in the same way when that has been kept', async (name) => {
   const rows = EDITS.flatMap((row) => row[name].map((item) => ({ item, id: row.id / 2 ** 37 })));
   const expected = perGroup(rows, 'item', (group) => [sumOf(group, ({ id }) => id)]);

@@ -15,6 +15,7 @@ import { rowsIn } from '../spans.js';
 import { CellLayout, guarded } from './cells.js';
 import type { Grouping } from './grouping.js';
 import { accumulate, countDistinct, reduce } from './reductions.js';
+import { type Tally, tallyOf } from './tallies.js';
 
 /** The merged state, once every row has been added. */
 export interface Outcome {
@@ -30,13 +31,15 @@ export interface Outcome {
 
 export type ResultReader = (outcome: Outcome) => Column | Promise<Column>;
 
+/** No table has 2^31 rows. */
+const COUNT: Tally = { mayCarry: false };
 const COMPARISONS = { min: '<', max: '>', first: '<', last: '>=' };
 const REVERSED_TIES = { first: '<=', last: '>' };
 
 export class Accumulators {
   readonly layout = new CellLayout();
   /** Every slot counts its rows, which tells the groups from the empty slots. */
-  readonly rowsCell = this.layout.total('1');
+  readonly rowsCell = this.layout.total('1', COUNT);
   /** Statements that come first for each row, and declare what the updates use. */
   readonly preamble: string[] = [];
   /** The names in the loop of each reducer, and of its states by slot. */
@@ -88,27 +91,36 @@ export class Accumulators {
   }
 
   private count({ filter }: FoldOf<'count'>): ResultReader {
-    const cell = this.layout.total(this.weightOf(filter));
+    const cell = this.layout.total(this.weightOf(filter), COUNT);
     const range = { min: 0, max: this.rowCount };
     return ({ read }) => lazyColumn(() => ({ kind: 'numbers', type: 'LONG', values: read(cell), range }));
   }
 
   private arithmetic({ kind, type, input, filter }: FoldOf<'sum' | 'min' | 'max'>): ResultReader {
-    const bound = this.bind(cast(input, type));
+    const bound = (kind === 'sum' && type === 'DOUBLE' && this.exactlySummed(input)) || this.bind(cast(input, type));
     const range = kind === 'sum' ? rangeOfSum(bound.range, this.rowCount) : bound.range;
     if (type === 'LONG' && !range) {
       return this.add({ kind: 'reduce', reducer: 'wideLong', inputs: [cast(input, type)], options: kind, filter });
     }
     const code = this.generator.generate(bound);
     const weight = this.weightOf(filter, code);
-    const countCell = this.layout.total(weight);
+    const countCell = this.layout.total(weight, COUNT);
     // Masking with the weight saves a branch. Multiplying by it would not: V8 branches to check for -0.
     const canMask = code.isPure && (weight === '1' || isInt32(bound.range));
     const valueCell =
-      kind === 'sum' && type === 'LONG' && canMask
-        ? this.layout.total(weight === '1' ? code.value : `(${code.value} & -${weight})`)
+      kind === 'sum' && bound.type === 'LONG' && canMask
+        ? this.layout.total(
+            weight === '1' ? code.value : `(${code.value} & -${weight})`,
+            tallyOf(bound.range as Range, this.rowCount),
+          )
         : this.combiningCell(kind, type, code.value, weight);
     return (outcome) => lazyColumn(() => this.readNumbers(outcome, type, valueCell, countCell, range));
+  }
+
+  /** The input, if it gives longs whose sum is the same as that of their doubles. */
+  private exactlySummed(input: Expr): Bound | undefined {
+    const bound = this.bind(input);
+    return bound.type === 'LONG' && rangeOfSum(bound.range, this.rowCount) ? bound : undefined;
   }
 
   private combiningCell(kind: 'sum' | 'min' | 'max', type: NumericType, value: string, weight: string): number {
