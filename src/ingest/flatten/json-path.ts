@@ -14,8 +14,12 @@ type Library = typeof JsonPathly;
 type Subscript = NonNullable<NonNullable<ReturnType<Library['parse']>>['next']>;
 
 const FUNCTION_CALL = /^(.*)\.(\w+)\(([^()]*)\)$/s;
-/** A bracket, which stays as it is, or the dots before a name or a bracket. */
-const SEGMENT = /\[(?:'[^']*'|"[^"]*"|[^\]'"])*\]|(\.\.?)([^.[\]\s()*'"\\=<>!&|,]*)/g;
+/** A string, a regular expression or a decimal number, in which a dot is no step. */
+const LITERAL = /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|=~\s*\/(?:\\.|[^/\\])*\/|\d+\.\d+/;
+/** The dots before a name or a bracket. */
+const DOTTED_STEP = /(\.\.?)([^.[\]\s()*'"\\=<>!&|,]*)/;
+const TOKEN = new RegExp(`${LITERAL.source}|${DOTTED_STEP.source}`, 'g');
+const STANDARD_NAME = /^([a-z_]\w*)?$/i;
 const USES_REGEX = /=~|\b(match|search)\(/;
 const MOST_MILLIS_PER_RECORD = 1000;
 const MOST_PLACES_CACHED = 10_000;
@@ -58,12 +62,12 @@ export async function compileJsonPath(expression: string): Promise<Extractor> {
   return (record) => (isDeep ? apply(matches(record)) : matches(record).map(apply));
 }
 
-/** Druid also takes a path without its `$`, a dot before a bracket, and names such as `@time` after a dot. */
+/** Druid also takes a path without its `$`, a dot before a bracket, and names such as `@time`, `x-y` or `1` after a dot. */
 function standardSpelling(path: string): string {
   const rooted = path.startsWith('$') ? path : `$.${path}`;
-  return rooted.replace(SEGMENT, (whole, dots: string | undefined, name: string, at: number) => {
+  return rooted.replace(TOKEN, (whole, dots: string | undefined, name: string, at: number) => {
     if (dots === '.' && name === '' && rooted[at + 1] === '[') return '';
-    if (dots === undefined || /^[\w-]*$/.test(name)) return whole;
+    if (dots === undefined || STANDARD_NAME.test(name)) return whole;
     return `${dots === '..' ? dots : ''}['${name}']`;
   });
 }
