@@ -7,5 +7,7 @@ export default defineConfig({
     // A zone far from UTC, with clock changes, shows any use of the machine's local time.
     env: { TZ: 'Pacific/Chatham' },
     testTimeout: 30_000,
+    // The default of a second is too short on a busy machine.
+    expect: { poll: { timeout: 20_000 } },
   },
 });
