@@ -7,6 +7,7 @@ import { internalName } from '../base/types.js';
 import { and, column, type Expr } from '../expression/expr.js';
 import { type Filter, filterSchema } from '../expression/filter/index.js';
 import { withoutIndexes } from '../expression/filter/index-use.js';
+import { renameColumn } from '../expression/syntax/tokens.js';
 import { type Aggregator, unchanged } from './aggregator.js';
 import { ANY_AGGREGATORS } from './any.js';
 import { EXPRESSION_AGGREGATORS } from './expression.js';
@@ -53,11 +54,18 @@ export const AGGREGATORS = {
         name,
         folds: aggregator.folds.map(restrict),
         rollupFolds: aggregator.rollupFolds?.map(restrict),
-        combining: { ...aggregator.combining, name, fieldName: name },
+        combining: combiningUnder(name, aggregator),
       };
     },
   ),
 };
+
+/** An expression's `combine` reads the stored column by its name too. */
+function combiningUnder(name: string, { name: ownName, combining }: Aggregator): Aggregator['combining'] {
+  const { combine } = combining;
+  const renamed = typeof combine === 'string' && { combine: renameColumn(combine, ownName, name) };
+  return { ...combining, name, fieldName: name, ...renamed };
+}
 
 export const UNSUPPORTED_AGGREGATORS = [
   'approxHistogram',

@@ -34,12 +34,23 @@ describe('a spilled load', () => {
     const metrics = [
       NOTE,
       { ...sum, name: 'the total' },
-      { type: 'filtered', filter: early, aggregator: { ...sum, name: 'early', combine: '__acc + early' } },
+      { type: 'filtered', name: 'early', filter: early, aggregator: { ...sum, name: 'part', combine: '__acc + part' } },
     ];
     const { druid } = await loadSmall(noted(2000), { dimensions: ['k'], metrics });
     expect(await druid.sql('SELECT k, "the total", early, LATEST(note) AS note FROM d GROUP BY 1, 2, 3')).toEqual([
       { k: 'k0', 'the total': 999 * 1000, early: 0 + 2 + 4, note: '1998\nx' },
       { k: 'k1', 'the total': 1000 * 1000, early: 1 + 3, note: '1999\nx' },
+    ]);
+  });
+
+  test('finds any value that passes a filter, though the first batches have none', async () => {
+    const filter = { type: 'equals', column: 'n', matchValueType: 'LONG', matchValue: 1500 };
+    const late = (type, name) => ({ type: 'filtered', filter, aggregator: { type, name, fieldName: 'n' } });
+    const metrics = [NOTE, late('longAny', 'number'), late('stringAny', 'text')];
+    const { druid } = await loadSmall(noted(2000), { dimensions: ['k'], metrics });
+    expect(await druid.sql('SELECT k, "number", "text" FROM d')).toEqual([
+      { k: 'k0', number: 1500, text: '1500' },
+      { k: 'k1', number: null, text: null },
     ]);
   });
 

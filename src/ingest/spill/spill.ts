@@ -5,6 +5,8 @@ import { parseRequest } from '../../base/schema.js';
 import { firstIndex } from '../../base/search.js';
 import { internalName, TIME_COLUMN } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
+import { column, isNull, not } from '../../expression/expr.js';
+import { whole } from '../../expression/functions/aggregation/accumulator.js';
 import { vectorNamed } from '../../segment/table.js';
 import { gather, takeVector } from '../../segment/take.js';
 import type { Transaction } from '../../store/store.js';
@@ -96,18 +98,19 @@ export class Spill {
     }
     // These stay as they were read, since a segment types its own `auto` columns.
     for (const name of [...typed.autoColumns.keys(), SHARE_FIELD]) {
-      const column = typed.raw.fields.get(name) ?? [];
-      fields.set(name, column.map((vector) => takeVector(vector, firstRows, scope)).filter(hasValues));
+      const parts = typed.raw.fields.get(name) ?? [];
+      fields.set(name, parts.map((vector) => takeVector(vector, firstRows, scope)).filter(hasValues));
     }
     return { times: gather(rows.times, firstRows, scope), fields };
   }
 }
 
-/** A null part of a filtered expression means that no row of that batch passed, which must not undo the other parts. */
-function combinerOf({ combining, folds }: Aggregator): Aggregator {
-  const skipsNull = folds.some(({ kind, filter }) => kind === 'accumulate' && filter !== undefined);
-  const json = skipsNull ? { ...combining, shouldCombineAggregateNullInputs: false } : combining;
-  return parseRequest(metricSchema, json, 'metric', () => {});
+/** A filtered metric is null where no row of a batch passed, which must not undo what the other batches found. */
+function combinerOf({ name, combining, folds }: Aggregator): Aggregator {
+  const combiner = parseRequest(metricSchema, combining, 'metric', () => {});
+  if (folds.every(({ filter }) => filter === undefined)) return combiner;
+  const filter = not(isNull(whole(column(name))));
+  return { ...combiner, folds: combiner.folds.map((fold) => ({ ...fold, filter })) };
 }
 
 function piecesByChunk(part: Part, times: Float64Array, { segmentGranularity }: IngestSpec): ChunkPiece[] {
