@@ -4,7 +4,9 @@ import { integer, text, variant } from '../base/schema.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { call, column, type Expr, isNull, not } from '../expression/expr.js';
 import { timePair, valueOfPair } from '../expression/functions/aggregation/time-pair.js';
-import { asComputed } from '../expression/functions/declared-type.js';
+import { asComputed, asLoaded } from '../expression/functions/declared-type.js';
+import { withoutExpectedNumber } from '../expression/functions/json-access.js';
+import { ownTypesName } from '../segment/own-types.js';
 import { PAIR_TYPES, type PairedType } from '../sketch/time-pair.js';
 import type { Aggregator } from './aggregator.js';
 import type { Fold } from './fold.js';
@@ -21,14 +23,20 @@ interface Spec {
   readonly maxStringBytes?: number;
 }
 
+/** A long among the doubles of an `auto` column or of a JSON field is `2`, and not `2.0`. */
+function spelledAsLoaded(name: string): Expr {
+  return asLoaded(withoutExpectedNumber(column(name)), column(ownTypesName(name)), 'DOUBLE');
+}
+
 function endAggregator(kind: End, type: PairedType, { name, fieldName, timeColumn, ...size }: Spec): Aggregator {
   const field = asComputed(column(fieldName));
   const by = call('time_of_input', [field, column(timeColumn)]);
   const shorten = (value: Expr) => (type === 'STRING' ? call('chop', [value], size.maxStringBytes) : value);
   const typeName = `${type.toLowerCase()}${kind === 'first' ? 'First' : 'Last'}`;
+  const value = type === 'STRING' ? spelledAsLoaded(fieldName) : field;
   const folds: Fold[] = [
     { kind, by, input: by },
-    { kind, by, input: shorten(call('value_of_input', [field], type)) },
+    { kind, by, input: shorten(call('value_of_input', [value], type)) },
   ];
   return {
     name,

@@ -5,7 +5,6 @@ import { text, variant } from '../base/schema.js';
 import type { Long, NumericType } from '../base/types.js';
 import { call, cast, column, eachValue } from '../expression/expr.js';
 import { type Arithmetic, combinerOf } from '../expression/functions/aggregation/numeric-input.js';
-import { asComputed } from '../expression/functions/declared-type.js';
 import { expressionSchema } from '../expression/schema.js';
 import { type Aggregator, unchanged } from './aggregator.js';
 import type { ReducerDefinition } from './fold.js';
@@ -21,7 +20,7 @@ function arithmetic(kind: Arithmetic, type: NumericType) {
     if (hasField === Boolean(expression)) throw invalidInput('', 'give exactly one of fieldName and expression');
     const input = expression
       ? cast(eachValue(expression), type)
-      : call('numeric_input', [asComputed(column(fieldName as string))], { kind, type });
+      : call('numeric_input', [column(fieldName as string)], { kind, type });
     return {
       name,
       type,

@@ -1,7 +1,7 @@
 /** Gives an expression its types, for the columns of one table. */
 import { atField, DruidError, invalidInput } from '../base/errors.js';
 import { arrayOf, type ColumnType, isArray, isNumeric, type Value } from '../base/types.js';
-import { originOf, type Table } from '../segment/table.js';
+import { originOf, storesOnlyNulls, type Table } from '../segment/table.js';
 import type { NumberVector } from '../segment/vector.js';
 import {
   type Bound,
@@ -126,11 +126,9 @@ class Binder {
 
   private bindColumn(name: string): Bound {
     const column = this.table.columns.get(name);
-    if (!column) return boundLiteral('STRING', null);
-    const vector = originOf(column);
     // Null has no type in Druid's expressions, so stored strings that are all null must not make a number into text.
-    const isAllNull = vector.kind === 'coded' && vector.type === 'STRING' && vector.dictionary.size === 1;
-    if (isAllNull && (column.picked?.from ?? column).isStored) return boundLiteral('STRING', null);
+    if (!column || storesOnlyNulls(column)) return boundLiteral('STRING', null);
+    const vector = originOf(column);
     const range = vector.kind === 'numbers' ? vector.range : undefined;
     return { kind: 'column', name, type: vector.type, range, isMultiValue: vector.kind === 'lists' };
   }

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { byType, columnType, flag, integer, mapOf, object, text, textOrScalar, variant } from '../base/schema.js';
-import { isNumeric } from '../base/types.js';
+import { type ColumnType, isNumeric } from '../base/types.js';
 import { ownTypesName } from '../segment/own-types.js';
 import { type Dimension, dimensionSpecSchema } from './dimension-spec.js';
 import { call, cast, column, type Expr, eachValue, not, stringLiteral } from './expr.js';
@@ -22,8 +22,12 @@ export interface VirtualColumn {
   readonly expr: Expr;
   /** What a scan shows, where that can differ from what the rest of a query reads. It may refer to this column. */
   readonly shown?: Expr;
-  /** The column whose type it has, and without which it has none. */
-  readonly typedLike?: string;
+  /** Whether Druid takes it not to exist beside these columns. Only the types of stored columns are known. */
+  isAbsent?(columns: ReadonlyMap<string, ColumnType | undefined>): boolean;
+}
+
+function isScalar(type: ColumnType | null | undefined): boolean {
+  return type ? type === 'STRING' || isNumeric(type) : false;
 }
 
 function extractedValues({ values, extract }: Dimension): Expr {
@@ -32,7 +36,7 @@ function extractedValues({ values, extract }: Dimension): Expr {
 
 function filtered(name: string, delegate: Dimension, test: (value: Expr) => Expr): VirtualColumn {
   const texts = cast(eachValue(delegate.extract(scalarValue(delegate.values))), 'STRING');
-  return { name, expr: keepValues(texts, test), typedLike: delegate.column };
+  return { name, expr: keepValues(texts, test), isAbsent: (columns) => !columns.has(delegate.column) };
 }
 
 const pathPartSchema = byType(
@@ -85,8 +89,12 @@ export const VIRTUAL_COLUMNS = {
         isRaw: processFromRaw,
       };
       const read = (options: NestedField) => eachValue(call('nested_field', [column(columnName)], options));
-      const isScalar = expectedType === 'STRING' || (expectedType && isNumeric(expectedType));
-      return { name: outputName, expr: read(field), shown: isScalar ? read({ ...field, type: null }) : undefined };
+      return {
+        name: outputName,
+        expr: read(field),
+        shown: isScalar(expectedType) ? read({ ...field, type: null }) : undefined,
+        isAbsent: (columns) => !processFromRaw && field.path.length > 0 && isScalar(columns.get(columnName)),
+      };
     },
   ),
   'nested-object': variant(

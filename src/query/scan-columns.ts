@@ -2,7 +2,7 @@
  * The columns that a scan computes for its answer. Each row shows the values and types of its own segment, so where
  * rows of segments with different schemas are sorted together, each schema has columns of its own.
  */
-import { internalName, TIME_COLUMN } from '../base/types.js';
+import { type ColumnType, internalName, TIME_COLUMN } from '../base/types.js';
 import type { NamedExpr } from '../engine/plan.js';
 import { column, type Expr } from '../expression/expr.js';
 import { asLoaded, nullLike } from '../expression/functions/declared-type.js';
@@ -39,24 +39,29 @@ export class ScanColumns {
       const pack = piece.segment && this.snapshot.packOf(piece.segment);
       const mixed = pack?.provenance.mixed ?? [];
       const schema = JSON.stringify([pack?.columns.map(({ name, type }) => [name, type]), mixed]);
-      return this.bySchema.getOrInsertComputed(schema, () => this.columnsFor(this.source.columnsOf(piece), mixed));
+      return this.bySchema.getOrInsertComputed(schema, () => {
+        const storedTypes = new Map(pack?.columns.map(({ name, type }) => [name, type]));
+        const types = new Map(this.source.columnsOf(piece).map((name) => [name, storedTypes.get(name)]));
+        return this.columnsFor(types, mixed);
+      });
     });
   }
 
-  private columnsFor(stored: readonly string[], mixed: readonly string[]): ShownColumn[] {
+  private columnsFor(types: ReadonlyMap<string, ColumnType | undefined>, mixed: readonly string[]): ShownColumn[] {
     const { columns, virtualColumns } = this.request;
     const virtuals = new Map(virtualColumns.map((virtual) => [virtual.name, virtual]));
-    const existing = new Set([TIME_COLUMN, ...stored, ...virtuals.keys()]);
+    const existing = new Map(types).set(TIME_COLUMN, 'LONG');
+    for (const name of virtuals.keys()) existing.set(name, undefined);
     const named = (label: string, expr: Expr) => ({
       name: internalName(`schema ${this.bySchema.size} ${label}`),
       expr,
     });
-    return [...new Set(columns.length > 0 ? columns : [...stored, ...virtuals.keys()])].map((name) => {
+    return [...new Set(columns.length > 0 ? columns : [...types.keys(), ...virtuals.keys()])].map((name) => {
       const virtual = virtuals.get(name);
       const isMixed = !virtual && mixed.includes(name);
       const shown = isMixed ? asLoaded(column(name), column(ownTypesName(name))) : virtual?.shown;
       const values = named(`values of ${name}`, shown ?? column(name));
-      if (!existing.has(virtual?.typedLike ?? name)) return { name, values };
+      if (!existing.has(name) || virtual?.isAbsent?.(existing)) return { name, values };
       return { name, values, typed: shown ? named(`type of ${name}`, nullLike(column(name))) : values };
     });
   }

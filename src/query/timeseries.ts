@@ -4,12 +4,13 @@ import { flag, integer, variant } from '../base/schema.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { collect } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
-import { extended, filtered, type Plan } from '../engine/plan.js';
-import { call, column, isNull, longLiteral, not } from '../expression/expr.js';
+import { filtered, type Plan } from '../engine/plan.js';
+import { call, column, isNull, literal, longLiteral, not } from '../expression/expr.js';
 import { vectorOf } from '../segment/build-vector.js';
 import { concatTables } from '../segment/concat.js';
 import { lazyColumn, type Table, takeRows, vectorNamed, withColumns } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
+import { MEAN_TYPE } from '../sketch/formats.js';
 import { bucketsOf } from '../time/granularity.js';
 import { condense } from '../time/interval.js';
 import { AGGREGATION_FIELDS, Aggregation, BUCKET, timeLiteral } from './aggregation.js';
@@ -139,15 +140,19 @@ class Timeseries {
       const bound = descending ? last : bucketsOf(granularity).next(last);
       rows = filtered(rows, call(descending ? '>=' : '<', [column(TIME_COLUMN), timeLiteral(bound)]));
     }
-    const columns = this.overall.outputs(longLiteral(null), finalizes);
+    const total = buckets.rowCount > 0 ? this.overall : this.totalOfNothing();
+    const columns = total.outputs(longLiteral(null), finalizes);
     if (context.timestampResultField) columns.push({ name: context.timestampResultField, expr: longLiteral(null) });
-    // Without a bucket to start from, even a count is null.
-    const counts = buckets.rowCount > 0 ? [] : this.overall.folds.filter(({ fold }) => fold.kind === 'count');
-    const input = extended(
-      this.overall.plan(rows),
-      counts.map(({ name }) => ({ name, expr: longLiteral(null) })),
-    );
-    return collect({ kind: 'project', input, columns }, execution);
+    return collect({ kind: 'project', input: total.plan(rows), columns }, execution);
+  }
+
+  /** Without a bucket to start from, even a count and a mean are null. */
+  private totalOfNothing(): Aggregation {
+    const aggregations = this.spec.aggregations.map((aggregator) => {
+      const isNulled = aggregator.type === MEAN_TYPE || aggregator.folds.some(({ kind }) => kind === 'count');
+      return isNulled ? { ...aggregator, state: () => literal(aggregator.type, null) } : aggregator;
+    });
+    return new Aggregation({ ...this.spec, aggregations, granularity: { type: 'all' } });
   }
 
   private rowsOf(table: Table, timestamp: Shape): Rows {

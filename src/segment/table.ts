@@ -70,6 +70,13 @@ export function originOf(column: Column): Vector {
   return (column.picked?.from ?? column).vector();
 }
 
+/** Whether the column is of stored strings, none of which is there. */
+export function storesOnlyNulls(column: Column): boolean {
+  const vector = originOf(column);
+  const isAllNull = vector.kind === 'coded' && vector.type === 'STRING' && vector.dictionary.size === 1;
+  return isAllNull && Boolean((column.picked?.from ?? column).isStored);
+}
+
 /** The given rows, in the given order. A column that nobody reads is never copied. */
 export function takeRows(table: Table, rows: Int32Array, scope: Scope): Table {
   const ownRows = () => rows;

@@ -21,8 +21,16 @@ const CRASHES: Record<string, Crash> = {
     needs: /"grandTotal":true/,
   },
   'an empty interval crashes a query of rows that are not stored': {
-    message: /reduced to a single segment interval, got \[\[\]\]/,
+    message: /(reduced to a single segment interval, got |Should only have one interval, got)\[\[\]\]/,
     needs: /"dataSource":\{"type":"(query|inline)"/,
+  },
+  'an empty interval crashes the row that stands for no rows': {
+    message: /cut short|NoSuchElementException/,
+    needs: /"intervals":\["([^/]+)\/\1"\]/,
+  },
+  'an interval filter of only empty intervals crashes': {
+    message: /IntervalDimFilter`, problem: OR operator requires at least one field/,
+    needs: /"intervals":\["([^/]+)\/\1"/,
   },
   'grouping by strings crashes on an auto column that mixes arrays with single values': {
     message: /Unable to convert object of type\[java.lang.\w+\] to type Object\[\]/,
@@ -38,6 +46,6 @@ export const CRASH_RULES = Object.fromEntries(
   Object.entries(CRASHES).map(([name, { message, needs }]) => [
     `Druid's fault: ${name}`,
     ({ text, expected, actual }: Comparison) =>
-      expected.status === 500 && actual.status === 200 && message.test(expected.text) && needs.test(text),
+      expected.status !== 200 && actual.status === 200 && message.test(expected.text) && needs.test(text),
   ]),
 );

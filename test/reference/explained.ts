@@ -11,6 +11,7 @@ import type { Mismatch } from './difference.js';
 import { dimensionName, outputName } from './generate/query.js';
 import type { Table } from './generate/table.js';
 import { driftsWhenStepped, misplacesATime } from './granularity-faults.js';
+import { discoveringSchemas } from './rewrites.js';
 
 export interface Comparison {
   query;
@@ -46,6 +47,14 @@ export const DETAILS: Record<string, DetailRule> = {
     { query },
   ) => aspect === 'key order' && isOtherKeyOrder(expected as string[], query),
 
+  "undetermined: the order of a row's keys depends on the version of Java": ({ aspect, expected }, { query }) =>
+    aspect === 'key order' && query.queryType === 'timeseries' && isNewerJavasOrder(expected as string[], query),
+
+  'undetermined: Java leaves the last digit of sin, exp and the like to the processor': (mismatch, { text }) =>
+    /\b(a?(sin|cos|tan)[h2]?|cot|cbrt|exp|expm1|log|log1[0p]|pow|hypot)\(/.test(text) &&
+    mismatch.aspect === 'last digits' &&
+    isWithin(1e-14, mismatch),
+
   'undetermined: merging segments widens a float to a double': (mismatch, comparison) =>
     dependsOn(/^float(Min|Max|Sum)/, mismatch, comparison) &&
     numberOf(mismatch.expected) === Math.fround(numberOf(mismatch.actual)),
@@ -61,6 +70,11 @@ export const DETAILS: Record<string, DetailRule> = {
     { aspect, path },
     { query },
   ) => query.merge === true && aspect === 'key order' && /\]\.(columns|aggregators)$/.test(path),
+
+  'undetermined: segmentMetadata lists discovered columns in the order in which each segment met them': (
+    { aspect, path },
+    { table },
+  ) => aspect === 'key order' && path.endsWith('].columns') && discoveringSchemas(table).length > 0,
 
   'undetermined: a search that cannot use an index counts a value that a cell repeats': (mismatch, comparison) => {
     const { query, expected } = comparison;
@@ -95,6 +109,25 @@ export const DETAILS: Record<string, DetailRule> = {
     mismatch.expected === null &&
     comparison.query.queryType === 'timeseries' &&
     aggregatorAt(mismatch, comparison)?.type === 'expression',
+
+  "Druid's fault: a subtotal folds the null of an expression aggregator without rows": (mismatch, comparison) =>
+    mismatch.actual === null &&
+    Boolean(comparison.query.subtotalsSpec) &&
+    comparison.query.dimensions.length === 0 &&
+    numberOf(mismatch.expected) === Number(aggregatorAt(mismatch, comparison)?.initialValue),
+
+  "Druid's fault: a post-aggregator that it types as a double gives the long that nvl chose": (mismatch, { query }) =>
+    /^-?\d+$/.test(textOf(mismatch.expected)) &&
+    isWithin(1e-15, mismatch) &&
+    textOf(mismatch.actual).includes('.') &&
+    /nvl\(/.test(postAggregatorAt(mismatch, query)?.expression),
+
+  "Druid's fault: a scan spells an inline float as the query did": ({ aspect, expected }, { query }) =>
+    aspect === 'number spelling' &&
+    query.queryType === 'scan' &&
+    query.dataSource.columnTypes?.some(
+      (type, at) => type === 'FLOAT' && query.dataSource.rows.some((row) => String(row[at]) === textOf(expected)),
+    ),
 
   "Druid's fault: a rounded HLL estimate of no rows is not rounded": (mismatch, comparison) =>
     mismatch.aspect === 'number spelling' &&
@@ -168,25 +201,47 @@ function numberOf(answer: Answer): number {
   return answer instanceof Numeral ? Number(answer.text) : Number.NaN;
 }
 
-/** The aggregator whose result is at the place of the mismatch. */
-function aggregatorAt({ path }: Mismatch, { query }: Comparison) {
-  const aggregators = (query.aggregations ?? []).map((spec) => spec.aggregator ?? spec);
-  if (!query.context?.resultAsArray) return aggregators.find(({ name }) => path.endsWith(`.${name}`));
+function isWithin(relativeError: number, { expected, actual }: Mismatch): boolean {
+  return Math.abs(numberOf(expected) - numberOf(actual)) <= relativeError * Math.abs(numberOf(actual));
+}
+
+const aggregatorsOf = (query) => (query.aggregations ?? []).map((spec) => spec.aggregator ?? spec);
+
+/** The name of the aggregator or post-aggregator whose result is at the place of the mismatch. */
+function fieldAt({ path }: Mismatch, query): string | undefined {
+  const names = [...aggregatorsOf(query), ...(query.postAggregations ?? [])].map(({ name }) => name);
+  if (!query.context?.resultAsArray) return names.find((name) => path.endsWith(`.${name}`));
   const columnsBefore = (query.dimensions?.length ?? 0) + (query.granularity === 'all' ? 0 : 1);
-  return aggregators[Number(/\]\[(\d+)\]$/.exec(path)?.[1]) - columnsBefore];
+  return names[Number(/\]\[(\d+)\]$/.exec(path)?.[1]) - columnsBefore];
+}
+
+function aggregatorAt(mismatch: Mismatch, { query }: Comparison) {
+  return aggregatorsOf(query).find(({ name }) => name === fieldAt(mismatch, query));
+}
+
+function postAggregatorAt(mismatch: Mismatch, query) {
+  return query.postAggregations?.find(({ name }) => name === fieldAt(mismatch, query));
 }
 
 /** Whether the mismatch is at such an aggregator, or at a post-aggregator that reads one. */
 function dependsOn(type: RegExp, mismatch: Mismatch, comparison: Comparison): boolean {
-  const reader = comparison.query.postAggregations?.find(({ name }) => mismatch.path.endsWith(`.${name}`));
+  const reader = postAggregatorAt(mismatch, comparison.query);
   return type.test(reader ? (reader.fieldName ?? '') : aggregatorAt(mismatch, comparison)?.type);
 }
 
 /** The aggregators that the post-aggregator at the place of the mismatch names. */
-function sourcesOf({ path }: Mismatch, { query }: Comparison) {
-  const aggregators = (query.aggregations ?? []).map((spec) => spec.aggregator ?? spec);
-  const reader = query.postAggregations?.find(({ name }) => path.endsWith(`.${name}`));
-  return reader ? aggregators.filter(({ name }) => JSON.stringify(reader).includes(name)) : [];
+function sourcesOf(mismatch: Mismatch, { query }: Comparison) {
+  const reader = postAggregatorAt(mismatch, query);
+  return reader ? aggregatorsOf(query).filter(({ name }) => JSON.stringify(reader).includes(name)) : [];
+}
+
+/** Whether `mismatch` is at a post-aggregator that reads, in the same row, the aggregator at `cause`. */
+export function followsFrom(cause: Mismatch, mismatch: Mismatch, comparison: Comparison): boolean {
+  const rowOf = ({ path }: Mismatch) => path.replace(/(\.\w+|\[\d+\])$/, '');
+  const aggregator = aggregatorAt(cause, comparison);
+  return (
+    cause.aspect === 'value' && rowOf(cause) === rowOf(mismatch) && sourcesOf(mismatch, comparison).includes(aggregator)
+  );
 }
 
 /** An auto column is a string in a segment where it has no value. */
@@ -206,6 +261,15 @@ function isOtherKeyOrder(keys: string[], query): boolean {
   const names = [...inHashOrder(aggregators, hashOfText), ...(query.postAggregations ?? []).map(({ name }) => name)];
   const capacity = capacityFor(Math.max(aggregators.length + 1, names.length));
   return query.queryType === 'timeseries' && inHashOrder(names, hashOfText, capacity).join() === keys.join();
+}
+
+/** Since Java 19, the copy of a map has no room to spare. Keys that share a bucket keep the order of the map before. */
+function isNewerJavasOrder(keys: string[], query): boolean {
+  const aggregators = (query.aggregations ?? []).map(outputName);
+  const later = (query.postAggregations ?? []).map(({ name }) => name);
+  return [aggregators, inHashOrder(aggregators, hashOfText)].some(
+    (before) => inHashOrder([...before, ...later], hashOfText, capacityFor(keys.length)).join() === keys.join(),
+  );
 }
 
 /** Whether each of our hits has the total count of Druid's hits that the order takes as equal to it, and none is left. */

@@ -18,8 +18,8 @@ function granularitiesIn(request): Granularity[] {
 /** Ingestion truncates times with the same code, so the table's own granularity counts too. */
 export function misplacesATime(query, table: Table): boolean {
   const granularities = granularitiesIn([query, table.loads[0].spec]);
-  // Merging the results of these two types puts each bucket's start in a bucket again.
-  const restamps = ['timeseries', 'topN'].includes(query.queryType);
+  // Merging the results of these types puts each bucket's start in a bucket again.
+  const restamps = ['timeseries', 'topN', 'search'].includes(query.queryType);
   return granularities.some((granularity) => {
     const starts = restamps ? table.times.map(bucketsOf(granularity).start) : [];
     return [...table.times, ...starts].some((time) => misplaces(granularity, time));

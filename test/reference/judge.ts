@@ -3,7 +3,7 @@ import { stringifyJson } from '../../src/base/json.js';
 import { parseJson } from '../../src/base/parse-json.js';
 import type { Reply } from './client.js';
 import { type Difference, findMismatches, gravestOf } from './difference.js';
-import { type Comparison, DETAILS, UNASKED, WHOLE_ANSWERS } from './explained.js';
+import { type Comparison, DETAILS, followsFrom, UNASKED, WHOLE_ANSWERS } from './explained.js';
 import type { Table } from './generate/table.js';
 import { REWRITES } from './rewrites.js';
 import type { Ask } from './system.js';
@@ -58,11 +58,15 @@ function subsetsOf<T>(items: T[], largest: number): T[][] {
 export function explain(comparison: Comparison): Verdict {
   const { text, expected, actual } = comparison;
   const rules = new Set<string>();
-  const unexplained = findMismatches(text, expected, actual).filter((mismatch) => {
+  const mismatches = findMismatches(text, expected, actual);
+  const excused = mismatches.filter((mismatch) => {
     const rule = Object.keys(DETAILS).find((name) => DETAILS[name](mismatch, comparison));
     if (rule) rules.add(rule);
-    return !rule;
+    return rule;
   });
+  const unexplained = mismatches.filter(
+    (mismatch) => !excused.some((cause) => cause === mismatch || followsFrom(cause, mismatch, comparison)),
+  );
   if (unexplained.length === 0) return { expected, rules: [...rules] };
   const rule = Object.keys(WHOLE_ANSWERS).find((name) => WHOLE_ANSWERS[name](comparison));
   return rule ? { expected, rules: [rule] } : { expected, rules: [], difference: gravestOf(text, unexplained) };

@@ -78,12 +78,14 @@ function withBoundsForWideRanges(query) {
   return isChanged && changed;
 }
 
-/** Makes each `mv-filtered` column over a column that can hold numbers read it as text. */
-function filteringText({ virtualColumns = [] }, table: Table) {
+/** Makes an `mv-filtered` column read its delegate as text, if that can hold numbers or if numbers are wanted of it. */
+function filteringText({ virtualColumns = [], aggregations = [] }, table: Table) {
+  const isAggregated = (name: string) => aggregations.some((spec) => (spec.aggregator ?? spec).fieldName === name);
   const canHoldNumbers = (name: string) =>
     table.columns.some((column) => column.name === name && column.values.some((value) => typeof value === 'number'));
   const changed = virtualColumns.flatMap((virtual) => {
-    if (virtual.type !== 'mv-filtered' || !canHoldNumbers(virtual.delegate)) return [virtual];
+    if (virtual.type !== 'mv-filtered' || !(canHoldNumbers(virtual.delegate) || isAggregated(virtual.name)))
+      return [virtual];
     const name = `text of ${virtual.name}`;
     const text = {
       type: 'expression',
@@ -96,7 +98,7 @@ function filteringText({ virtualColumns = [] }, table: Table) {
   return changed.length > virtualColumns.length && { virtualColumns: changed };
 }
 
-const discoveringSchemas = ({ loads }: Table) =>
+export const discoveringSchemas = ({ loads }: Table) =>
   loads.map(({ spec }) => spec.dataSchema).filter(({ dimensionsSpec }) => dimensionsSpec.useSchemaDiscovery);
 
 /** The names that a transform gives to a column which a load leaves to be discovered. */
@@ -162,12 +164,12 @@ export const REWRITES: Record<string, Rewrite> = {
       }),
   },
 
-  "Druid's fault: an unnested column ignores a dimension spec that filters values": {
+  "Druid's fault: an unnested column ignores a dimension spec that extracts or filters values": {
     asks: 'both',
     fields: (query) =>
       withDimensions(
         query,
-        (spec) => spec.delegate && columnOf(spec) === query.dataSource.virtualColumn?.name && plainDimension(spec),
+        (spec) => !isPlain(spec) && columnOf(spec) === query.dataSource.virtualColumn?.name && plainDimension(spec),
       ),
   },
 
@@ -178,6 +180,21 @@ export const REWRITES: Record<string, Rewrite> = {
       query.granularity !== 'all' &&
       query.context?.sortByDimsFirst &&
       withContext(query, { sortByDimsFirst: false }),
+  },
+
+  "Druid's fault: subtotals of rows that are not stored lose the row that stands for no rows": {
+    asks: 'both',
+    fields: ({ subtotalsSpec, dimensions, dataSource }) =>
+      subtotalsSpec && dimensions?.length === 0 && /inline|query/.test(dataSource.type) && { subtotalsSpec: null },
+  },
+
+  "Druid's fault: trim gives back a number that it does not shorten as a number": {
+    asks: 'druid',
+    fields: (query) => {
+      const text = stringifyJson(query);
+      const changed = text.replaceAll(/trim\((\\"\w+\\")/g, "trim(cast($1, 'STRING')");
+      return changed !== text && (parseJson(changed) as object);
+    },
   },
 
   "Druid's fault: subtotals lose a time bucket that starts outside the intervals": {
@@ -201,7 +218,10 @@ export const REWRITES: Record<string, Rewrite> = {
     fields: withBoundsForWideRanges,
   },
 
-  "Druid's fault: an mv-filtered column over numbers reads as 0": { asks: 'both', fields: filteringText },
+  "Druid's fault: an mv-filtered column over numbers, or over a missing column, reads as 0": {
+    asks: 'both',
+    fields: filteringText,
+  },
 
   'undetermined: discovered columns are in the order in which each segment met them': {
     asks: 'both',

@@ -46,6 +46,7 @@ const scanOf = (column: object) => query('scan', { virtualColumns: [column], col
 const rows = { type: 'count', name: 'rows' };
 const aggregating = (queryType: string, fields: object) =>
   query(queryType, { granularity: 'all', aggregations: [rows], ...fields });
+const docX = { type: 'nested-field', outputName: 'v', columnName: 'doc', path: '$.x', expectedType: 'DOUBLE' };
 const onlyA = { type: 'mv-filtered', name: 'v', delegate: 'tags', values: ['a'] };
 
 export const TYPED_QUERIES = [
@@ -55,7 +56,10 @@ export const TYPED_QUERIES = [
   query('scan', { columns: ['__time', 'any', 'size'], order: 'ascending', limit: 4, batchSize: 2 }),
   query('segmentMetadata', { analysisTypes: ['cardinality', 'minmax', 'size'] }),
   scanOf(virtual('any', 'STRING')),
-  scanOf({ type: 'nested-field', outputName: 'v', columnName: 'doc', path: '$.x', expectedType: 'DOUBLE' }),
+  scanOf(docX),
+  scanOf(virtual('size / __time', 'DOUBLE')),
+  scanOf(virtual('max(absent, other)', 'DOUBLE')),
+  scanOf(virtual('absent + 1', 'DOUBLE')),
   scanOf({ ...onlyA, delegate: 'absent' }),
   // An `outputType` decides how filters, dimensions and expressions read a column, but not what is computed.
   scanOf(virtual('word', 'FLOAT')),
@@ -66,10 +70,32 @@ export const TYPED_QUERIES = [
     aggregations: [{ type: 'doubleSum', name: 'sum', fieldName: 'v' }],
   }),
   aggregating('groupBy', { virtualColumns: [virtual('ratio', 'STRING')], dimensions: ['v'] }),
+  aggregating('groupBy', {
+    virtualColumns: [virtual('word', 'LONG')],
+    dimensions: ['word'],
+    aggregations: [{ type: 'longSum', name: 'sum', fieldName: 'v' }],
+  }),
   // Null has no type, even in a segment where the column is all null and so a string.
   aggregating('timeseries', { aggregations: [{ type: 'doubleSum', name: 'sum', expression: 'nvl(size, 3) / 2' }] }),
+  aggregating('groupBy', { aggregations: [{ type: 'stringFirst', name: 'first', fieldName: 'size' }] }),
+  aggregating('groupBy', {
+    virtualColumns: [docX],
+    aggregations: [{ type: 'stringFirst', name: 'first', fieldName: 'v' }],
+  }),
+  // A grand total of no buckets has no values.
+  aggregating('timeseries', {
+    filter: { type: 'false' },
+    aggregations: [rows, { type: 'doubleMean', name: 'mean', fieldName: 'size' }],
+    context: { skipEmptyBuckets: true, grandTotal: true },
+  }),
   // A topN leaves out the rows that a virtual column leaves without values.
-  aggregating('topN', { virtualColumns: [onlyA], dimension: 'v', metric: 'rows', threshold: 5 }),
+  aggregating('topN', {
+    intervals: ['2024-01-01/P1D'],
+    virtualColumns: [onlyA],
+    dimension: 'v',
+    metric: 'rows',
+    threshold: 5,
+  }),
   // A subtotal is in the order of the query's dimensions.
   aggregating('groupBy', { dimensions: ['word', 'tags'], subtotalsSpec: [['tags', 'word']] }),
   aggregating('groupBy', {

@@ -3,9 +3,11 @@
  * filters, dimensions and other expressions how to read the column. Scans and most aggregators get what was computed.
  */
 import { castValue } from '../../base/cast.js';
-import { type ColumnType, isArray, isNumeric, JSON_TYPE, type Value } from '../../base/types.js';
+import { type ColumnType, isArray, isNumeric, JSON_TYPE, TIME_COLUMN, type Value } from '../../base/types.js';
+import { storesOnlyNulls, type Table } from '../../segment/table.js';
 import { type FunctionDefinition, isNullConstant, type MacroContext } from '../definition.js';
-import { call, cast, type Expr, literal } from '../expr.js';
+import { call, cast, column, type Expr, literal, substitute } from '../expr.js';
+import { declaredAs } from '../filter/subject.js';
 import { coerce } from './conversion.js';
 
 /** The value of a column before any `outputType` applies. */
@@ -25,6 +27,27 @@ function computed(value: Expr, declared: ColumnType, { describe }: MacroContext)
   // Only a column that is passed on in its own type escapes the expression language, which has no floats.
   if (actual.type === 'FLOAT' && declared !== 'FLOAT') return cast(value, 'DOUBLE');
   return declared === 'STRING' && isArray(actual.type) ? call('as_multi_value', [value]) : value;
+}
+
+/** Whether it is made of nothing but nulls and missing columns. */
+function isUntyped(expr: Expr, table: Table): boolean {
+  if (expr.kind === 'each') return isUntyped(expr.body, table);
+  if (expr.kind === 'call') return expr.args.every((arg) => isUntyped(arg, table));
+  return expr.kind === 'column' ? !table.columns.has(expr.name) : expr.kind === 'literal' && expr.value === null;
+}
+
+/**
+ * The type that Druid reports, which it infers without evaluating. Strings that are all null are still strings there,
+ * and where missing columns leave nothing to infer from, the declared type decides.
+ */
+function inferredType(value: Expr, { describe, table }: MacroContext): ColumnType {
+  if (declaredAs(value, 'DOUBLE') && isUntyped(value, table)) return 'DOUBLE';
+  const anyString = cast(column(TIME_COLUMN), 'STRING');
+  const standIn = (name: string) => {
+    const found = table.columns.get(name);
+    return found && storesOnlyNulls(found) ? anyString : undefined;
+  };
+  return describe(substitute(value, standIn)).type;
 }
 
 export const DECLARED_TYPES: readonly FunctionDefinition[] = [
@@ -48,7 +71,7 @@ export const DECLARED_TYPES: readonly FunctionDefinition[] = [
         ? computed(value.args[0], value.options as ColumnType, context)
         : value,
   },
-  { name: 'null_like', arity: [1, 1], expand: ([value], { describe }) => literal(describe(value).type, null) },
+  { name: 'null_like', arity: [1, 1], expand: ([value], context) => literal(inferredType(value, context), null) },
   {
     name: 'as_loaded',
     arity: [2, 2],

@@ -10,6 +10,7 @@ import type { FunctionDefinition, Implementation, MacroContext } from '../defini
 import { call, type Expr } from '../expr.js';
 import { formatJsonPath, type JsonPath, parseJsonPath } from '../syntax/json-path.js';
 import { coerce, parseExpressionType } from './conversion.js';
+import { asComputed } from './declared-type.js';
 import { constantText, documented, rememberLast } from './define.js';
 import { hashOfPath, inHashOrder } from './hash-order.js';
 import { fieldOf } from './json-field.js';
@@ -97,6 +98,16 @@ function expandNestedField([source]: readonly Expr[], { describe }: MacroContext
   return isRaw || type === JSON_TYPE ? found : call('json_flat', [found], type ?? JSON_TYPE);
 }
 
+/** As `asComputed`, and a nested-field column of numbers loses its `expectedType` too, which Druid ignores for text. */
+export const withoutExpectedNumber = (value: Expr): Expr => call('without_expected_number', [value]);
+
+function expandWithoutExpectedNumber([value]: readonly Expr[]): Expr {
+  const body = value.kind === 'each' ? value.body : value;
+  if (body.kind !== 'call' || body.name !== 'nested_field') return asComputed(value);
+  const field = body.options as NestedField;
+  return field.type && isNumeric(field.type) ? { ...body, options: { ...field, type: null } } : value;
+}
+
 export const JSON_ACCESS: readonly FunctionDefinition[] = [
   {
     ...documented(
@@ -140,6 +151,7 @@ export const JSON_ACCESS: readonly FunctionDefinition[] = [
     }),
   },
   { name: 'nested_field', arity: [1, 1], expand: expandNestedField },
+  { name: 'without_expected_number', arity: [1, 1], expand: expandWithoutExpectedNumber },
   {
     name: 'json_at',
     arity: [1, 1],

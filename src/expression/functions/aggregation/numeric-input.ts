@@ -5,6 +5,7 @@ import { addLongs, MAX_LONG, MIN_LONG } from '../../../base/long.js';
 import { JSON_TYPE, type Long, type NumericType, type Value } from '../../../base/types.js';
 import type { FunctionDefinition } from '../../definition.js';
 import { call, cast } from '../../expr.js';
+import { asComputed } from '../declared-type.js';
 
 export type Arithmetic = 'sum' | 'min' | 'max';
 
@@ -30,8 +31,10 @@ export const NUMERIC_INPUT: readonly FunctionDefinition[] = [
   {
     name: 'numeric_input',
     arity: [1, 1],
-    expand: ([value], { describe }, use: NumericUse) => {
-      const { type, constant } = describe(value);
+    expand: ([field], { describe }, use: NumericUse) => {
+      // Text that a virtual column declares a number is cast, and so is null where it spells none.
+      const { type, constant } = describe(field);
+      const value = asComputed(field);
       return type === 'STRING' && constant !== null ? call('parsed_input', [value], use) : cast(value, use.type);
     },
   },
