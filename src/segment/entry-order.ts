@@ -1,5 +1,5 @@
 /** Sorts, merges and picks dictionary entries as bytes, without making a string of any. */
-import { fillAscending } from '../base/collections.js';
+import { fillAscending, sumOf } from '../base/collections.js';
 import { radixSort } from '../base/radix-sort.js';
 import type { Entries } from './dictionary.js';
 import { BODY, FIRST_RECORD, LENGTH, type WordTape, wordsIn } from './word-tape.js';
@@ -129,42 +129,59 @@ export interface Merged {
   readonly newCodes: Int32Array[];
 }
 
-/** Merges sorted entries, in pairs, so that many inputs cost a logarithm more than two. */
+/** An input of a merge, and the next of its entries. */
+interface Cursor {
+  readonly entries: Viewed;
+  readonly newCodes: Int32Array;
+  code: number;
+}
+
+/** Merges sorted entries in one pass, so each is copied once however many inputs there are. */
 export function mergeEntries(inputs: readonly Entries[]): Merged {
-  if (inputs.length === 1) {
-    return { entries: inputs[0], newCodes: [fillAscending(new Int32Array(inputs[0].offsets.length - 1))] };
-  }
-  const middle = inputs.length >>> 1;
-  const halves = [mergeEntries(inputs.slice(0, middle)), mergeEntries(inputs.slice(middle))];
-  const merged = mergeTwo(viewed(halves[0].entries), viewed(halves[1].entries));
-  const newCodes = halves.flatMap((half, side) => half.newCodes.map((codes) => follow(codes, merged.newCodes[side])));
-  return { entries: merged.entries, newCodes };
-}
-
-function follow(codes: Int32Array, newCodes: Int32Array): Int32Array {
-  for (let i = 0; i < codes.length; i++) codes[i] = newCodes[codes[i]];
-  return codes;
-}
-
-function mergeTwo(left: Viewed, right: Viewed): Merged {
-  const leftCodes = new Int32Array(left.offsets.length - 1);
-  const rightCodes = new Int32Array(right.offsets.length - 1);
-  const offsets = new Int32Array(leftCodes.length + rightCodes.length);
-  const bytes = new Uint8Array(left.bytes.length + right.bytes.length);
+  const cursors = inputs.map(
+    (input): Cursor => ({ entries: viewed(input), newCodes: new Int32Array(input.offsets.length - 1), code: 1 }),
+  );
+  const offsets = new Int32Array(sumOf(cursors, ({ newCodes }) => newCodes.length) + 1);
+  const bytes = new Uint8Array(sumOf(inputs, (input) => input.bytes.length));
   const merged = viewed({ offsets, bytes });
-  let size = 1;
-  let nextLeft = 1;
-  let nextRight = 1;
-  while (nextLeft < leftCodes.length || nextRight < rightCodes.length) {
-    let order = nextLeft === leftCodes.length ? 1 : -1;
-    if (order < 0 && nextRight < rightCodes.length) order = compareEntries(left, nextLeft, right, nextRight);
-    copyEntry(order <= 0 ? left : right, order <= 0 ? nextLeft : nextRight, merged, size);
-    if (order <= 0) leftCodes[nextLeft++] = size;
-    if (order >= 0) rightCodes[nextRight++] = size;
-    size++;
+  // A binary heap, with the least entry first. A sorted list is one.
+  const heap = cursors.filter(({ newCodes }) => newCodes.length > 1).sort(compareCursors);
+  let last = 0;
+  while (heap.length > 0) {
+    const least = heap[0];
+    if (last === 0 || !areEqual(least.entries, least.code, merged, last))
+      copyEntry(least.entries, least.code, merged, ++last);
+    least.newCodes[least.code++] = last;
+    const next = least.code < least.newCodes.length ? least : (heap.pop() as Cursor);
+    if (heap.length > 0) replaceLeast(heap, next);
   }
-  const entries = { offsets: offsets.subarray(0, size + 1), bytes: bytes.subarray(0, offsets[size]) };
-  return { entries, newCodes: [leftCodes, rightCodes] };
+  const entries = { offsets: offsets.subarray(0, last + 2), bytes: bytes.subarray(0, offsets[last + 1]) };
+  return { entries, newCodes: cursors.map(({ newCodes }) => newCodes) };
+}
+
+function replaceLeast(heap: Cursor[], cursor: Cursor): void {
+  let at = 0;
+  for (let child = 1; child < heap.length; child = 2 * at + 1) {
+    if (child + 1 < heap.length && compareCursors(heap[child + 1], heap[child]) < 0) child++;
+    if (compareCursors(cursor, heap[child]) <= 0) break;
+    heap[at] = heap[child];
+    at = child;
+  }
+  heap[at] = cursor;
+}
+
+function compareCursors(left: Cursor, right: Cursor): number {
+  return compareEntries(left.entries, left.code, right.entries, right.code);
+}
+
+function lengthOf({ offsets }: Viewed, code: number): number {
+  return offsets[code + 1] - offsets[code];
+}
+
+function areEqual(left: Viewed, leftCode: number, right: Viewed, rightCode: number): boolean {
+  return (
+    lengthOf(left, leftCode) === lengthOf(right, rightCode) && compareEntries(left, leftCode, right, rightCode) === 0
+  );
 }
 
 /** For each code of `sought`, the code of the same entry among `entries`, or -1. Both must be sorted. */
