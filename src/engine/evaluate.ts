@@ -107,10 +107,11 @@ async function evaluateStrings(bound: Bound, view: View, execution: Execution): 
   return takeVector(vectorOf('STRING', strings, scope), numbers, scope);
 }
 
-/** Whether the expression can meet far fewer combinations of input than the view has rows. */
+/** Whether the expression can meet far fewer combinations of input than the view has rows, or has them listed already. */
 export function isWorthTabulating(bound: Bound, view: View, execution: Execution): boolean {
   const { size } = new RowLoop(view, execution).generator.domainOf(bound);
-  return size < Math.min(LARGEST_TABULATED_DOMAIN, rowsIn(view.spans) / 2);
+  const rowCount = rowsIn(view.spans);
+  return size < Math.min(LARGEST_TABULATED_DOMAIN, onlyStoredInput(bound, view) ? rowCount : rowCount / 2);
 }
 
 export interface Tabulation {
@@ -127,15 +128,22 @@ export function hasNullCode(column: Column, scope: Scope): boolean {
   return column.isStored && dictionary instanceof ByteDictionary ? dictionary.index('null', scope, search) : search();
 }
 
-/** When an expression reads one stored column in full, its dictionary is the combinations: one row for each entry. */
-function entriesOfOnlyInput(bound: Bound, view: View, scope: Scope) {
+/** The stored, coded column that the expression reads in full, if it reads nothing else. */
+function onlyStoredInput(bound: Bound, view: View) {
   const inputs = columnsIn(bound);
   if (inputs.length === 0 || !isWhole(view)) return undefined;
   const [{ name }] = inputs;
   const column = view.table.columns.get(name);
   const isOnlyInput = inputs.every((input) => input.name === name && !input.derivations);
   const vector = isOnlyInput && column?.isStored ? column.vector() : undefined;
-  if (!column || vector?.kind !== 'coded') return undefined;
+  return column && vector?.kind === 'coded' ? { name, column, vector } : undefined;
+}
+
+/** The dictionary of such a column is the combinations of input: one row for each entry. */
+function entriesOfOnlyInput(bound: Bound, view: View, scope: Scope) {
+  const input = onlyStoredInput(bound, view);
+  if (!input) return undefined;
+  const { name, column, vector } = input;
   const codes = fillAscending(scope.allocate(Int32Array, vector.dictionary.size));
   // The null entry may be in no row, and a function need not be defined there.
   if (!hasNullCode(column, scope)) codes[NULL_CODE] = NULL_CODE + 1;

@@ -53,8 +53,10 @@ export function bindCondition(expr: Expr, table: Table, lookups: Lookups): Bound
   return new Binder(table, lookups).bindRoot('any', expr);
 }
 
+type VariableType = Pick<Bound, 'type' | 'range'>;
+
 /** Binds a lambda that may also read columns. Its body must use no multi-value string as a single value. */
-export function bindFunction(lambda: Expr, types: readonly ColumnType[], table: Table, lookups: Lookups) {
+export function bindFunction(lambda: Expr, types: readonly VariableType[], table: Table, lookups: Lookups) {
   return new Binder(table, lookups).bindLambda(lambda as ExprOf<'lambda'>, types, newContext(newBlock(new Map())));
 }
 
@@ -156,7 +158,7 @@ class Binder {
     return this.apply(definition, values, options);
   }
 
-  bindLambda(lambda: ExprOf<'lambda'>, types: readonly ColumnType[], context: Context): BoundOf<'lambda'> {
+  bindLambda(lambda: ExprOf<'lambda'>, types: readonly VariableType[], context: Context): BoundOf<'lambda'> {
     const parameters = types.map((type) => this.newVariable(type));
     const named = lambda.parameters.map((name, at) => [name, parameters[at]] as const);
     const block = newBlock(new Map([...context.block.variables, ...named]));
@@ -214,17 +216,18 @@ class Binder {
   private oneValueOf(value: Bound, { lists }: Context): Bound {
     if (!value.isMultiValue) return value;
     const key = value.kind === 'column' ? value.name : value;
-    return lists.getOrInsertComputed(key, () => ({ list: value, variable: this.newVariable('STRING') })).variable;
+    return lists.getOrInsertComputed(key, () => ({ list: value, variable: this.newVariable({ type: 'STRING' }) }))
+      .variable;
   }
 
-  private newVariable(type: ColumnType): BoundOf<'variable'> {
-    return { kind: 'variable', type, id: this.variableCount++ };
+  private newVariable({ type, range }: VariableType): BoundOf<'variable'> {
+    return { kind: 'variable', type, range, id: this.variableCount++ };
   }
 }
 
 function parameterTypes({ parameters }: ExprOf<'lambda'>, definition: Primitive, rest: readonly Bound[]) {
   const types = definition.lambdaParameters?.(rest) ?? [];
-  if (types.length === parameters.length) return types;
+  if (types.length === parameters.length) return types.map((type) => ({ type }));
   throw invalidInput(definition.name, `the lambda has ${parameters.length} parameters; give it ${types.length}`);
 }
 

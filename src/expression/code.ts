@@ -40,6 +40,14 @@ export function negate(test: string): string {
   return test === ALWAYS ? NEVER : `!${test}`;
 }
 
+/**
+ * The sum of two numbers that may not fit 32 bits. Once a `+` has seen only whole numbers, V8 converts its operands to 64-bit
+ * integers and the result back, which made a grouped sum 2.5 times slower. It leaves a subtraction alone.
+ */
+export function plus(a: string, b: string): string {
+  return `${a} - -(${b})`;
+}
+
 /** A condition that is unknown when `isNull` holds, and otherwise is what `test` says. */
 export function testCode(test: string, isNull: string, isPure: boolean): Code {
   const known = negate(isNull);

@@ -52,8 +52,7 @@ test('counts distinct strings and longs exactly, with a filter that leaves some 
   );
 });
 
-test.each([1, -1])('sums longs that carry past 32 bits many times, times %d', async (sign) => {
-  // The greatest amount is just below 2^30.
+test.each([1, -1])('sums longs that go far past 32 bits, times %d', async (sign) => {
   const factor = sign * 219_000;
   await expectRows(
     `SELECT channel, SUM(added * ${factor}), SUM((added - 600) * ${factor}), AVG(CAST(added AS DOUBLE))

@@ -3,7 +3,7 @@ import type { Fold, FoldOf } from '../../aggregate/fold.js';
 import type { NumericType, Value } from '../../base/types.js';
 import { bind, bindCondition } from '../../expression/bind.js';
 import type { Bound } from '../../expression/bound.js';
-import { ALWAYS, allOf, type Code, NEVER, negate, truthOf } from '../../expression/code.js';
+import { ALWAYS, allOf, type Code, NEVER, negate, plus, truthOf } from '../../expression/code.js';
 import { cast, type Expr } from '../../expression/expr.js';
 import type { Generator } from '../../expression/generate.js';
 import { type Column, lazyColumn, type Table, takeRows } from '../../segment/table.js';
@@ -15,7 +15,6 @@ import { rowsIn } from '../spans.js';
 import { CellLayout, guarded } from './cells.js';
 import type { Grouping } from './grouping.js';
 import { accumulate, countDistinct, reduce } from './reductions.js';
-import { type Tally, tallyOf } from './tallies.js';
 
 /** The merged state, once every row has been added. */
 export interface Outcome {
@@ -31,15 +30,13 @@ export interface Outcome {
 
 export type ResultReader = (outcome: Outcome) => Column | Promise<Column>;
 
-/** No table has 2^31 rows. */
-const COUNT: Tally = { mayCarry: false };
 const COMPARISONS = { min: '<', max: '>', first: '<', last: '>=' };
 const REVERSED_TIES = { first: '<=', last: '>' };
 
 export class Accumulators {
   readonly layout = new CellLayout();
   /** Every slot counts its rows, which tells the groups from the empty slots. */
-  readonly rowsCell = this.layout.total('1', COUNT);
+  readonly rowsCell = this.layout.total('1');
   /** Statements that come first for each row, and declare what the updates use. */
   readonly preamble: string[] = [];
   /** The names in the loop of each reducer, and of its states by slot. */
@@ -91,43 +88,34 @@ export class Accumulators {
   }
 
   private count({ filter }: FoldOf<'count'>): ResultReader {
-    const cell = this.layout.total(this.weightOf(filter), COUNT);
+    const cell = this.layout.total(this.weightOf(filter));
     const range = { min: 0, max: this.rowCount };
     return ({ read }) => lazyColumn(() => ({ kind: 'numbers', type: 'LONG', values: read(cell), range }));
   }
 
   private arithmetic({ kind, type, input, filter }: FoldOf<'sum' | 'min' | 'max'>): ResultReader {
-    const bound = (kind === 'sum' && type === 'DOUBLE' && this.exactlySummed(input)) || this.bind(cast(input, type));
+    const bound = this.bind(cast(input, type));
     const range = kind === 'sum' ? rangeOfSum(bound.range, this.rowCount) : bound.range;
     if (type === 'LONG' && !range) {
       return this.add({ kind: 'reduce', reducer: 'wideLong', inputs: [cast(input, type)], options: kind, filter });
     }
     const code = this.generator.generate(bound);
     const weight = this.weightOf(filter, code);
-    const countCell = this.layout.total(weight, COUNT);
+    const countCell = this.layout.total(weight);
     // Masking with the weight saves a branch. Multiplying by it would not: V8 branches to check for -0.
     const canMask = code.isPure && (weight === '1' || isInt32(bound.range));
     const valueCell =
-      kind === 'sum' && bound.type === 'LONG' && canMask
-        ? this.layout.total(
-            weight === '1' ? code.value : `(${code.value} & -${weight})`,
-            tallyOf(bound.range as Range, this.rowCount),
-          )
+      kind === 'sum' && type === 'LONG' && canMask
+        ? this.layout.total(weight === '1' ? code.value : `(${code.value} & -${weight})`)
         : this.combiningCell(kind, type, code.value, weight);
     return (outcome) => lazyColumn(() => this.readNumbers(outcome, type, valueCell, countCell, range));
-  }
-
-  /** The input, if it gives longs whose sum is the same as that of their doubles. */
-  private exactlySummed(input: Expr): Bound | undefined {
-    const bound = this.bind(input);
-    return bound.type === 'LONG' && rangeOfSum(bound.range, this.rowCount) ? bound : undefined;
   }
 
   private combiningCell(kind: 'sum' | 'min' | 'max', type: NumericType, value: string, weight: string): number {
     const identities = { sum: 0, min: Number.POSITIVE_INFINITY, max: Number.NEGATIVE_INFINITY };
     const index = this.layout.add(identities[kind]);
     const combine = (target: string, amount: string) => {
-      if (kind === 'sum') return `${target} = ${type === 'FLOAT' ? 'Math.fround' : ''}(${target} + ${amount});`;
+      if (kind === 'sum') return `${target} = ${type === 'FLOAT' ? 'Math.fround' : ''}(${plus(target, amount)});`;
       if (type !== 'LONG') return `${target} = Math.${kind}(${target}, ${amount});`;
       return `{ const value = ${amount}; if (value ${COMPARISONS[kind]} ${target}) ${target} = value; }`;
     };

@@ -13,9 +13,9 @@ import { keepRows } from '../select-rows.js';
 import { dealSpans, laneCountFor, morselsOf, rowsIn, runSpans, SPAN_PARAMETERS, type Span, wholeOf } from '../spans.js';
 import { isWhole, unusedName, type View } from '../view.js';
 import { Accumulators, type Outcome } from './accumulators.js';
+import type { CellLayout } from './cells.js';
 import { slotOfKeys } from './dense-keys.js';
 import { type DenseGrouping, type Grouping, groupRows, type SparseGrouping } from './grouping.js';
-import { type Tally, tallyAccess } from './tallies.js';
 
 /** A worker returns its reducers' states by copying them, which for more than this costs more than it gains. */
 const MOST_STATES_TO_COPY = 2 ** 10;
@@ -110,27 +110,17 @@ export function rowStatements({ preamble, layout }: Accumulators, cell: (index: 
 function denseLoop(grouping: DenseGrouping, loop: RowLoop, accumulators: Accumulators, cells: Float64Array): string {
   const { kernel, generator } = loop;
   const { width } = accumulators.layout;
-  const tallies = talliesOf(grouping, accumulators);
-  const asTally = tallyAccess(cells, kernel);
-  const inMemory = (cell: number) => (tallies.has(cell) ? asTally.low : kernel.array(cells))(`at + ${cell}`);
+  const inMemory = (cell: number) => kernel.array(cells)(`at + ${cell}`);
   const firstSlot = kernel.declare('firstSlot', `Math.imul(lane, ${kernel.number(grouping.slotCount)})`);
   const locate = (slot: string) => `const slot = ${slot};\nconst at = Math.imul(${firstSlot} + slot, ${width});`;
   const indexes = [...Array(width).keys()];
   const load = indexes.map((cell) => `let cell${cell} = ${inMemory(cell)};`).join('\n');
-  const carries = indexes
-    .filter((cell) => tallies.get(cell)?.mayCarry)
-    .map((cell) => asTally.carry(`at + ${cell}`, `cell${cell}`));
-  const update = [rowStatements(accumulators, (cell) => `cell${cell}`), ...carries].join('\n');
+  const update = rowStatements(accumulators, (cell) => `cell${cell}`);
   const store = indexes.map((cell) => `${inMemory(cell)} = cell${cell};`).join('\n');
   // With one slot for the whole span, its cells stay in registers.
   if (grouping.isSlotPerSpan) return [locate('tag'), load, loop.forEachRow(update), store].join('\n');
   // All of a row's loads come before its stores. Mixed, they can stall the processor, which measured 2.5 times slower.
   return loop.forEachRow([locate(slotOfKeys(grouping.keys, generator)), load, update, store].join('\n'));
-}
-
-/** Where the cells stay in registers, doubles are quicker, since they leave the other registers free. */
-function talliesOf({ isSlotPerSpan }: DenseGrouping, { layout }: Accumulators): ReadonlyMap<number, Tally> {
-  return isSlotPerSpan ? new Map() : layout.tallies;
 }
 
 function sparseLoop(grouping: SparseGrouping, { kernel }: RowLoop, accumulators: Accumulators, cells: Float64Array) {
@@ -151,27 +141,21 @@ async function mergeLanes(
 ) {
   const { slotCount, keys } = grouping;
   const slots = execution.scope.allocate(Int32Array, slotCount);
-  const kernel = mergeKernel(grouping, accumulators, cells, slots);
+  const kernel = mergeKernel(accumulators.layout, accumulators.rowsCell, cells, slots);
   const count = await keepRows(kernel, wholeOf(slotCount), slots, 0, execution);
   // With no keys there is one group, rows or not.
   return keys.length === 0 ? slots.fill(0) : slots.subarray(0, count);
 }
 
-function mergeKernel(grouping: DenseGrouping, accumulators: Accumulators, cells: Float64Array, slots: Int32Array) {
-  const { layout, rowsCell } = accumulators;
+function mergeKernel(layout: CellLayout, rowsCell: number, cells: Float64Array, slots: Int32Array) {
   const kernel = new KernelBuilder();
   const cellAt = (at: string) => (cell: number) => kernel.array(cells)(`${at} + ${cell}`);
-  const tallies = talliesOf(grouping, accumulators);
-  const { total } = tallyAccess(cells, kernel);
-  const toDouble = (cell: number) => `${cellAt('at')(cell)} = ${total(`at + ${cell}`)};`;
-  const otherCell = (cell: number) => (tallies.has(cell) ? total(`other + ${cell}`) : cellAt('other')(cell));
   const laneLength = kernel.number(slots.length * layout.width);
   const statements = `let kept = 0;
     for (let slot = from; slot < to; slot++) {
       const at = slot * ${layout.width};
-      ${[...tallies.keys()].map(toDouble).join('\n')}
       for (let other = at + ${laneLength}; other < ${kernel.number(cells.length)}; other += ${laneLength}) {
-        ${layout.merges.map((merge) => merge(cellAt('at'), otherCell)).join('\n')}
+        ${layout.merges.map((merge) => merge(cellAt('at'), cellAt('other'))).join('\n')}
       }
       ${kernel.array(slots)('tag + kept')} = slot;
       kept = (kept + (${cellAt('at')(rowsCell)} > 0)) | 0;

@@ -1,6 +1,6 @@
 /** The numeric state of an aggregation: for each lane and each slot, a few doubles side by side. */
 import type { Scope } from '../../base/memory.js';
-import type { Tally } from './tallies.js';
+import { plus } from '../../expression/code.js';
 
 /** Gives the text of one cell of a slot. */
 export type CellText = (cell: number) => string;
@@ -13,8 +13,6 @@ export function guarded(weight: string, statement: string): string {
 export class CellLayout {
   private readonly identities: number[] = [];
   private readonly cellsByKey = new Map<unknown, number>();
-  /** The cells that a loop may keep as tallies. */
-  readonly tallies = new Map<number, Tally>();
   /** Statements that add one row. */
   readonly updates: ((cell: CellText) => string)[] = [];
   /** Statements that add a later lane's cells. */
@@ -29,14 +27,13 @@ export class CellLayout {
   }
 
   /** A cell that adds up `amount`. Folds that ask for the same amount share it. */
-  total(amount: string, tally?: Tally): number {
+  total(amount: string): number {
     const shared = this.cellsByKey.get(amount);
     if (shared !== undefined) return shared;
     const index = this.add(0);
     this.cellsByKey.set(amount, index);
-    if (tally) this.tallies.set(index, tally);
-    this.updates.push((cell) => `${cell(index)} += ${amount};`);
-    this.merges.push((cell, other) => `${cell(index)} += ${other(index)};`);
+    this.updates.push((cell) => `${cell(index)} = ${plus(cell(index), amount)};`);
+    this.merges.push((cell, other) => `${cell(index)} = ${plus(cell(index), other(index))};`);
     return index;
   }
 

@@ -14,7 +14,7 @@ import { staysOnThread } from '../../expression/generate.js';
 import { vectorOf } from '../../segment/build-vector.js';
 import { lazyColumn } from '../../segment/table.js';
 import { gatherInto } from '../../segment/take.js';
-import type { NumberVector } from '../../segment/vector.js';
+import type { NumberVector, Range } from '../../segment/vector.js';
 import { isPlainNumber, isWorthTabulating, tabulate } from '../evaluate.js';
 import { rowsIn } from '../spans.js';
 import type { Accumulators, Outcome, ResultReader } from './accumulators.js';
@@ -22,6 +22,8 @@ import { guarded } from './cells.js';
 
 /** Beyond this, the bits cost more to clear and to read than the rows cost to add. */
 export const MOST_BITS_PER_ROW = 16;
+/** An accumulator up to this size has bounds that let a step add to it without checking for overflow. */
+const LARGEST_USUAL_LONG = 2 ** 52;
 
 export function reduce(fold: FoldOf<'reduce'>, loop: Accumulators): ResultReader {
   const { reducer: name, options, filter, mergesStates } = fold;
@@ -138,20 +140,27 @@ export function accumulate(
     { name: EXPRESSION_REDUCER.name, options: maxSizeBytes, inputs: [describe(first)] },
     loop,
   );
-  const lambda = bindFunction(step, [first.type], loop.grouping.view.table, execution.lookups);
-  const next = boxed(generator.apply(lambda, ['accumulator']));
+  const stepFrom = (range?: Range) => {
+    const lambda = bindFunction(step, [{ type: first.type, range }], loop.grouping.view.table, execution.lookups);
+    return boxed(generator.apply(lambda, ['accumulator']));
+  };
   const held = `${reducer.state} === undefined ? ${boxed(generator.generate(first))} : ${reducer.state}[0]`;
   const weight = loop.weightOf(filter);
   const numberCell = layout.add(Number.NaN);
-  const advance = (cell: string, accumulator: string, release = '') => `{
+  const advance = (cell: string, accumulator: string, next: string, release = '') => `{
     const accumulator = ${accumulator};
     const stepped = ${next};
     if (typeof stepped === 'number' && !Number.isNaN(stepped)) { ${cell} = stepped; ${release} }
     else { ${cell} = NaN; ${reducer.add(['stepped'])} }
   }`;
   // The step is written twice, so that V8 sees nothing but a double on the way from a cell to a cell.
-  const update = (cell: string) =>
-    `{ if (Number.isNaN(${cell})) ${advance(cell, held, `${reducer.state} = undefined;`)} else ${advance(cell, cell)} }`;
+  const isLong = first.type === 'LONG';
+  const usualStep = stepFrom(isLong ? { min: -LARGEST_USUAL_LONG, max: LARGEST_USUAL_LONG } : undefined);
+  const anyStep = isLong ? stepFrom() : usualStep;
+  const update = (cell: string) => `{
+    if (Math.abs(${cell}) <= ${LARGEST_USUAL_LONG}) ${advance(cell, cell, usualStep)}
+    else ${advance(cell, `Number.isNaN(${cell}) ? (${held}) : ${cell}`, anyStep, `${reducer.state} = undefined;`)}
+  }`;
   layout.updates.push((cell) => guarded(weight, update(cell(numberCell))));
   return ({ groupCount, statesOf, inLane, slotOf }) =>
     lazyColumn(() => {

@@ -4,6 +4,7 @@ import { invalidInput } from '../../base/errors.js';
 import { addLongs, divideLongs, multiplyLongs, remainderOfLongs, subtractLongs } from '../../base/long.js';
 import { isNumeric, type Long } from '../../base/types.js';
 import { isInt32, type Range, safeRange } from '../../segment/vector.js';
+import { plus } from '../code.js';
 import { type Argument, type FunctionDefinition, type Implementation, isNullConstant } from '../definition.js';
 import { failing, INT_RANGE } from './define.js';
 import { byRowType } from './row-type.js';
@@ -27,7 +28,7 @@ const OPERATORS: readonly Operator[] = [
     summary: 'Adds two numbers, or joins two strings.',
     onLongs: addLongs,
     range: (a, b) => safeRange(a.min + b.min, a.max + b.max),
-    inline: (a, b) => `${a} + ${b}`,
+    inline: (a, b, result) => (isInt32(result) ? `${a} + ${b}` : plus(a, b)),
   },
   {
     symbol: '-',
@@ -79,7 +80,8 @@ function implement(operator: Operator, [left, right]: readonly Argument[]): Impl
   if (type === 'STRING') {
     return operator.symbol === '+' ? { type, run: (a: string, b: string) => a + b } : refusingStrings(operator.symbol);
   }
-  if (type === 'DOUBLE') return { type, argTypes: [type], inline: (a, b) => `${a} ${operator.symbol} ${b}` };
+  const onDoubles = operator.symbol === '+' ? plus : (a: string, b: string) => `${a} ${operator.symbol} ${b}`;
+  if (type === 'DOUBLE') return { type, argTypes: [type], inline: onDoubles };
   const range = left.range && right.range && operator.range(left.range, right.range);
   const isDivision = operator.symbol === '/' || operator.symbol === '%';
   const mayThrow = isDivision && (!right.range || (right.range.min <= 0 && right.range.max >= 0));

@@ -1,5 +1,6 @@
 /** Functions that apply a lambda to the elements of arrays. */
 import { arrayOf, type ColumnType, elementOf, type Value } from '../../base/types.js';
+import { boxed, type Code, unboxed } from '../code.js';
 import { type Argument, CONDITION, type FunctionDefinition, isNullConstant, type Primitive } from '../definition.js';
 import { arrayTypeOf, type List } from './array.js';
 import { documented } from './define.js';
@@ -13,16 +14,24 @@ const arrayTypesOf = (arrays: readonly Argument[]) => arrays.map(() => arrayType
 const elementTypesOf = (arrays: readonly Argument[]) => arrayTypesOf(arrays).map(elementOf);
 const OVER_ARRAYS = { takesArray: () => true, lambdaParameters: elementTypesOf };
 
+/** Written into the loop, a call over one array has just one lambda, which V8 then inlines. */
+function inLoop(call: (lambda: string, array: string, initial: string) => string) {
+  return ([lambda, array, initial]: readonly Code[], temporary: () => string): Code => {
+    const value = call(lambda.value, `(${array.value})`, initial && boxed(initial));
+    return unboxed(boxed({ ...array, value }), temporary());
+  };
+}
+
 const MAP: Definition = {
   ...OVER_ARRAYS,
-  implement: ([lambda, ...arrays]) => ({
-    type: arrayOf(lambda.type),
-    argTypes: [undefined, ...arrayTypesOf(arrays)],
-    run:
-      arrays.length === 1
-        ? (compute: Lambda, values: List) => values.map((value) => compute(value))
-        : (compute: Lambda, ...lists: List[]) => cartesianProduct(lists).map((values) => compute(...values)),
-  }),
+  implement: ([lambda, ...arrays]) => {
+    const signature = { type: arrayOf(lambda.type), argTypes: [undefined, ...arrayTypesOf(arrays)] };
+    if (arrays.length === 1 && !isNullConstant(arrays[0])) {
+      return { ...signature, emit: inLoop((compute, values) => `${values}.map(${compute})`) };
+    }
+    const run = (compute: Lambda, ...lists: List[]) => cartesianProduct(lists).map((values) => compute(...values));
+    return { ...signature, run };
+  },
 };
 
 /** The accumulator keeps the type of its first value, as in Druid: a sum that starts at 0 stays a long. */
@@ -41,10 +50,11 @@ const FOLD: Definition = {
       const initial = rest[rest.length - 1];
       return cartesianProduct(lists as List[]).reduce<Value>((total, values) => step(...values, total), initial);
     };
-    const overOne = (step: Lambda, values: List | null, initial: Value) =>
-      values === null ? null : values.reduce<Value>((total, value) => step(value, total), initial);
-    const argTypes = [type, ...arrayTypesOf(args.slice(1, -1)), type];
-    return { type, argTypes, acceptsNull: true, run: args.length === 3 ? overOne : run };
+    const signature = { type, argTypes: [type, ...arrayTypesOf(args.slice(1, -1)), type] };
+    if (args.length > 3) return { ...signature, acceptsNull: true, run };
+    const overOne = (step: string, values: string, initial: string) =>
+      `${values}.reduce((total, value) => ${step}(value, total), ${initial})`;
+    return { ...signature, emit: inLoop(overOne) };
   },
 };
 
