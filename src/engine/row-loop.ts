@@ -38,12 +38,14 @@ export class RowLoop {
 
   /**
    * Statements that run `body` for each passing `row` of a span. A mispredicted branch costs more than the rest of a
-   * row's work, so the pure conditions first list the rows that pass, without branching.
+   * row's work, so the pure conditions first list the rows that pass, without branching. A body that costs less than
+   * listing a row can come as `masked` too, which runs for every row, with `mask` all ones if it passes and 0 if not.
    */
-  forEachRow(body: string): string {
+  forEachRow(body: string, masked?: string): string {
     const { pure, impure } = this.tests();
     const guarded = impure ? `if (!${impure}) continue;\n${body}` : body;
     if (!pure) return `for (let row = from; row < to; row++) {\n${guarded}\n}`;
+    if (masked && !impure) return `for (let row = from; row < to; row++) {\nconst mask = 0 - ${pure};\n${masked}\n}`;
     const selected = this.kernel.scratch('selected', `new Int32Array(${BLOCK_ROWS})`);
     return `for (let start = from; start < to; start += ${BLOCK_ROWS}) {
       const end = Math.min(to, start + ${BLOCK_ROWS});

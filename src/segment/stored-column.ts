@@ -15,7 +15,7 @@ export function storedColumn(load: () => Vector, cacheKey: string, scope: Scope)
       const last = steps().at(-1) as Vector;
       const byRow = scope.cached(key, (owner) => {
         const byCode = steps().reduceRight((later, step) => takeVector(later, (step as CodedVector).codes, scope));
-        return takeVector(byCode, codesOfRows(), owner);
+        return withoutIdleMask(takeVector(byCode, codesOfRows(), owner));
       });
       // The dictionary is another entry of the cache, which may have dropped it since, and built an equal one.
       return last.kind === 'coded' ? { ...(byRow as CodedVector), dictionary: last.dictionary } : byRow;
@@ -32,4 +32,9 @@ export function storedColumn(load: () => Vector, cacheKey: string, scope: Scope)
   };
 
   return { vector, derive: (first) => deriveFrom(() => [], cacheKey, first), isStored: true };
+}
+
+/** The null entry gives every derived number a null mask, though no row may have that entry. */
+function withoutIdleMask(vector: Vector): Vector {
+  return vector.kind === 'numbers' && !vector.nulls?.includes(1) ? { ...vector, nulls: undefined } : vector;
 }

@@ -42,6 +42,8 @@ export class Accumulators {
   /** The names in the loop of each reducer, and of its states by slot. */
   readonly reducers: { readonly reducer: string; readonly states: string }[] = [];
   isPerSegment = false;
+  /** The preamble and the amounts of the totals can be computed for any row, and fit 32 bits. */
+  isMaskable = true;
   private readonly table: Table;
   private readonly rowCount: number;
 
@@ -80,7 +82,9 @@ export class Accumulators {
   weightOf(filter: Expr | undefined, input?: Code): string {
     const condition = filter && this.generator.generate(bindCondition(filter, this.table, this.execution.lookups));
     const tests = [condition ? truthOf(condition).isTrue : ALWAYS, negate(input?.isNull ?? NEVER)];
-    const test = allOf(tests, (condition?.isPure ?? true) && (input?.isPure ?? true));
+    const isPure = (condition?.isPure ?? true) && (input?.isPure ?? true);
+    this.isMaskable &&= isPure;
+    const test = allOf(tests, isPure);
     if (test === ALWAYS) return '1';
     const weight = this.generator.kernel.newName('weight');
     this.preamble.push(`const ${weight} = +${test};`);
@@ -104,9 +108,10 @@ export class Accumulators {
     const countCell = this.layout.total(weight);
     // Masking with the weight saves a branch. Multiplying by it would not: V8 branches to check for -0.
     const canMask = code.isPure && (weight === '1' || isInt32(bound.range));
+    this.isMaskable &&= isInt32(bound.range);
     const valueCell =
       kind === 'sum' && type === 'LONG' && canMask
-        ? this.layout.total(weight === '1' ? code.value : `(${code.value} & -${weight})`)
+        ? this.layout.total(weight === '1' ? code.value : `(${code.value} & (0 - ${weight}))`)
         : this.combiningCell(kind, type, code.value, weight);
     return (outcome) => lazyColumn(() => this.readNumbers(outcome, type, valueCell, countCell, range));
   }

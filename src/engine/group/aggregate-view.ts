@@ -23,6 +23,8 @@ const MOST_STATES_TO_COPY = 2 ** 10;
 const ROWS_PER_SLOT = 2;
 /** With slots enough to notice, each thread gets just one set. */
 const MOST_SLOTS_FOR_SPARE_LANES = 2 ** 14;
+/** With more, adding nothing for a row that fails costs more than listing the rows that pass. */
+const MOST_MASKED_CELLS = 3;
 
 /** `keys` and `folds` are over the columns of the view's table. */
 export async function aggregateView(
@@ -107,6 +109,11 @@ export function rowStatements({ preamble, layout }: Accumulators, cell: (index: 
   return [...preamble, ...layout.updates.map((update) => update(cell))].join('\n');
 }
 
+function maskedStatements({ preamble, layout, isMaskable }: Accumulators, cell: (index: number) => string) {
+  const isCheap = isMaskable && layout.hasOnlyTotals && layout.width <= MOST_MASKED_CELLS;
+  return isCheap ? [...preamble, ...layout.maskedUpdates(cell)].join('\n') : undefined;
+}
+
 function denseLoop(grouping: DenseGrouping, loop: RowLoop, accumulators: Accumulators, cells: Float64Array): string {
   const { kernel, generator } = loop;
   const { width } = accumulators.layout;
@@ -118,7 +125,10 @@ function denseLoop(grouping: DenseGrouping, loop: RowLoop, accumulators: Accumul
   const update = rowStatements(accumulators, (cell) => `cell${cell}`);
   const store = indexes.map((cell) => `${inMemory(cell)} = cell${cell};`).join('\n');
   // With one slot for the whole span, its cells stay in registers.
-  if (grouping.isSlotPerSpan) return [locate('tag'), load, loop.forEachRow(update), store].join('\n');
+  if (grouping.isSlotPerSpan) {
+    const masked = maskedStatements(accumulators, (cell) => `cell${cell}`);
+    return [locate('tag'), load, loop.forEachRow(update, masked), store].join('\n');
+  }
   // All of a row's loads come before its stores. Mixed, they can stall the processor, which measured 2.5 times slower.
   return loop.forEachRow([locate(slotOfKeys(grouping.keys, generator)), load, update, store].join('\n'));
 }

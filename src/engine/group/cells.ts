@@ -12,7 +12,7 @@ export function guarded(weight: string, statement: string): string {
 
 export class CellLayout {
   private readonly identities: number[] = [];
-  private readonly cellsByKey = new Map<unknown, number>();
+  private readonly cellsByKey = new Map<string, number>();
   /** Statements that add one row. */
   readonly updates: ((cell: CellText) => string)[] = [];
   /** Statements that add a later lane's cells. */
@@ -35,6 +35,16 @@ export class CellLayout {
     this.updates.push((cell) => `${cell(index)} = ${plus(cell(index), amount)};`);
     this.merges.push((cell, other) => `${cell(index)} = ${plus(cell(index), other(index))};`);
     return index;
+  }
+
+  /** Whether every update adds to a total. */
+  get hasOnlyTotals(): boolean {
+    return this.updates.length === this.cellsByKey.size;
+  }
+
+  /** The updates of the totals, with each amount passed through `mask`. The amounts must fit 32 bits. */
+  maskedUpdates(cell: CellText): string[] {
+    return [...this.cellsByKey].map(([amount, index]) => `${cell(index)} = ${plus(cell(index), `${amount} & mask`)};`);
   }
 
   allocate(slotCount: number, scope: Scope): Float64Array {
