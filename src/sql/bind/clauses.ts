@@ -7,7 +7,7 @@ import { type Rewrite, unchanged } from './correlation.js';
 import { type Clause, ExpressionBinder, isAggregateCall } from './expression.js';
 import { Grouping } from './grouping.js';
 import { sortKeysOf } from './ordering.js';
-import { storedColumns, warnOfExactDistinct } from './portability.js';
+import { warnOfExactDistinct } from './portability.js';
 import type { Relation, Surroundings } from './relation.js';
 import { Scope } from './scope.js';
 import { SelectList } from './select-list.js';
@@ -46,7 +46,7 @@ export async function bindClauses(
   const aggregates = [...nodesIn(later)].filter((node) => node.kind === 'call').filter(isAggregateCall);
   warnOfExactDistinct(select, aggregates, statement);
   const isGrouped = select.groupBy || select.having || aggregates.length > 0;
-  const grouping = isGrouped ? new Grouping(statement, from.columns, storedColumns(from)) : undefined;
+  const grouping = isGrouped ? new Grouping(statement, from.columns, from) : undefined;
   const roots = [select.where, ...keysOf(select.groupBy ?? []), ...later];
   const subqueries = await Subqueries.prepare(roots, scope, surroundings);
   return new ClauseBinder(select, scope, grouping, subqueries, statement).bind(orderBy);

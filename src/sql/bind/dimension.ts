@@ -7,7 +7,8 @@ import { hasValues, isKeptValues } from '../../expression/functions/multi-value.
 import { asDeclared } from '../functions/aggregates/native.js';
 import type { Session } from '../functions/definition.js';
 import { isSqlNumber, isSqlText, nativeTypeOf, type Typed } from '../types.js';
-import { asColumn, type RelationColumn } from './relation.js';
+import { isReadInPlace } from './portability.js';
+import { asColumn, type Relation } from './relation.js';
 
 /** The columns and filtered columns that an expression reads one value at a time. Nothing, if it reads a whole array. */
 function sourcesOf(expr: Expr): Expr[] | undefined {
@@ -31,16 +32,20 @@ function overValues(expr: Expr): Expr {
   return choose(hasValues(source), expr, NULL);
 }
 
-/** The values that a key is grouped by. `stored` are the columns that Druid reads straight from its segments. */
-export function dimensionOf(key: Typed, stored: readonly RelationColumn[], { computedColumns }: Session): Expr {
+/** Druid reads the keys of a grouped subquery as it reads stored columns, unless a limit stands between. */
+const hasDimensions = (from: Relation) =>
+  isReadInPlace(from) || (from.origin === 'groups' && from.plan.kind !== 'limit');
+
+/** The values that a key is grouped by. */
+export function dimensionOf(key: Typed, from: Relation, { computedColumns }: Session): Expr {
   const { expr, type } = key;
   if (expr.kind !== 'call' || !(isSqlText(type) || isSqlNumber(type))) return asColumn(key);
   const [value] = expr.args;
   const isCastOfColumn = expr.name === 'coerce' && value.kind === 'column' && !computedColumns.has(value.name);
-  if (isCastOfColumn && stored.some(({ id }) => id === value.name)) {
+  if (isCastOfColumn && hasDimensions(from) && from.columns.some(({ id }) => id === value.name)) {
     // A dimension's output type converts otherwise than a cast: a float is spelled `0.1`, and `'2.5'` is no integer.
     return asColumn({ type, expr: asOutputType(value, nativeTypeOf(type)) });
   }
   if (isSqlNumber(type)) return asDeclared({ type, expr: asColumn(key) });
-  return asColumn({ type, expr: stored.length > 0 ? overValues(expr) : expr });
+  return asColumn({ type, expr: isReadInPlace(from) ? overValues(expr) : expr });
 }

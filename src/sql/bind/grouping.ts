@@ -14,7 +14,7 @@ import { dimensionOf } from './dimension.js';
 import { everyBucket } from './empty-buckets.js';
 import type { ExpressionBinder } from './expression.js';
 import { groupingSetsOf, orderSets } from './grouping-sets.js';
-import { passThrough, type RelationColumn, referenceTo, sorted, splitForGrouping } from './relation.js';
+import { passThrough, type Relation, type RelationColumn, referenceTo, sorted, splitForGrouping } from './relation.js';
 import type { StatementContext } from './statement.js';
 
 interface Key extends Typed {
@@ -38,14 +38,11 @@ export class Grouping {
   /** Time buckets that are groups even if they have no rows. */
   private buckets?: Plan;
 
-  /**
-   * `inputs` are the columns that may not be read except through a key or an aggregate. `stored` are those that Druid
-   * reads straight from its segments.
-   */
+  /** `inputs` are the columns that may not be read except through a key or an aggregate. */
   constructor(
     private readonly statement: StatementContext,
     private readonly inputs: readonly RelationColumn[],
-    private readonly stored: readonly RelationColumn[],
+    private readonly from: Relation,
   ) {}
 
   groupBy(items: readonly GroupItem[], bindKey: (node: Node) => Typed): void {
@@ -124,7 +121,7 @@ export class Grouping {
   }
 
   private valuesOf(key: Key): Expr {
-    const values = dimensionOf(key, this.stored, this.statement.session);
+    const values = dimensionOf(key, this.from, this.statement.session);
     if (this.statement.settings.groupByEnableMultiValueUnnesting || !isSqlText(key.type)) return values;
     const name = this.inputs[this.positionInInput(key.expr)]?.name ?? 'an expression';
     return groupable(values, { column: name, allowsMultiValue: false });

@@ -12,10 +12,6 @@ export function isReadInPlace({ origin }: Pick<Relation, 'origin'>): boolean {
   return origin === 'table' || origin === 'direct';
 }
 
-export function storedColumns(relation: Relation): Relation['columns'] {
-  return isReadInPlace(relation) ? relation.columns : [];
-}
-
 export function isTimeOf({ columns }: Relation, expr: Expr): boolean {
   return expr.kind === 'column' && columns.some(({ name, id }) => name === TIME_COLUMN && id === expr.name);
 }

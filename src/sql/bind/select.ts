@@ -7,7 +7,7 @@ import { bindClauses, type Clauses, type Output } from './clauses.js';
 import { type Correlation, withDomainFor } from './correlation.js';
 import { Grouping } from './grouping.js';
 import type { Page } from './ordering.js';
-import { consumed, heldInMemory, isReadInPlace, isTimeOf, storedColumns, warnOfScanOrder } from './portability.js';
+import { consumed, heldInMemory, isReadInPlace, isTimeOf, warnOfScanOrder } from './portability.js';
 import { asColumn, type Origin, passThrough, type Relation, type Surroundings, sorted } from './relation.js';
 import type { StatementContext } from './statement.js';
 import { asTopN } from './top-n.js';
@@ -56,7 +56,7 @@ export async function bindSelect(
   if (grouping) draft = await applyGrouping(draft, grouping, clauses, correlation);
   if (!clauses.windows.isEmpty) draft = applyWindows(draft, clauses, correlation, statement);
   draft = { ...draft, plan: filtered(draft.plan, clauses.qualify) };
-  const distinct = select.isDistinct ? new Grouping(statement, [], storedColumns(from)) : undefined;
+  const distinct = select.isDistinct ? new Grouping(statement, [], from) : undefined;
   if (distinct) draft = applyDistinct(draft, distinct, clauses, correlation, statement);
   const onlyGrouping = grouping && distinct ? undefined : (grouping ?? distinct);
   if (onlyGrouping && isReadInPlace(from)) draft = applyTopN(draft, onlyGrouping, clauses, page, statement);

@@ -127,6 +127,10 @@ const WRONG_ANSWERS: Record<string, Fault> = {
   'TIME_CEIL from an origin at the end of a month rounds up to a day that starts no bucket': {
     part: /^TIME_CEIL\(.*'P(1Y|\dM)', (TIMESTAMP '2000-02-29|CAST\(\?)/,
   },
+  'a time in VALUES loses the fraction of a second that is added to it': {
+    within: /FROM \(VALUES /,
+    part: /^\(v\.moment [+-] INTERVAL '1.5' SECOND/,
+  },
   'a time before 1970 is put in a six-hour bucket that does not hold it': { answers: /19[56]\d-/, part: /'PT6H'/ },
   'a constant string is padded to the length of the one that it is cut from or put beside': {
     answers: / \\?"/,

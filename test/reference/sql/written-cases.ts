@@ -64,6 +64,7 @@ export const WRITTEN_STATEMENTS: Statement[] = [
   `SELECT scores, ARRAY_TO_STRING(scores, '-') FROM ${TABLE} ORDER BY __time`,
   `SELECT CAST(CASE WHEN 1 < 2 THEN numeral END AS BIGINT) FROM ${TABLE} GROUP BY 1`,
   `SELECT SUM(numeral), AVG(numeral), SUM(tags), SUM(CASE WHEN big > 0 THEN 'true' END) FROM ${TABLE}`,
+  `SELECT CAST(k AS VARCHAR), COUNT(*) FROM (SELECT ratio AS k, color FROM ${TABLE} GROUP BY 1, 2) GROUP BY 1`,
   `SELECT scores, COUNT(*) FROM ${TABLE} GROUP BY 1`,
   `SELECT COUNT(*) FILTER (WHERE color = FALSE), COUNT(*) FILTER (WHERE CAST(big AS BOOLEAN) = TRUE) FROM ${TABLE}`,
   `SELECT * FROM (SELECT color, numeral, big FROM ${TABLE}) PIVOT (SUM(big) s, COUNT(*) n FOR color IN ('red', 'blue' b))`,
