@@ -15,7 +15,7 @@ const inherited = Object.entries(process.env).filter(
 export async function run([program, ...args], cwd, variables = {}) {
   const env = { ...Object.fromEntries(inherited), NO_COLOR: '1', FORCE_COLOR: undefined, ...variables };
   try {
-    const { stdout, stderr } = await promisify(execFile)(program, args, { cwd, env, timeout: 170_000 });
+    const { stdout, stderr } = await promisify(execFile)(program, args, { cwd, env, timeout: 500_000 });
     return stdout + stderr;
   } catch (error) {
     throw new Error(`${error.message}\n${error.stdout}`);

@@ -9,16 +9,23 @@ const COMPLETE = 'The tour is complete\n';
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'mini-druid-package-')));
 const repository = join(folder, 'repository');
 
-beforeAll(async () => {
-  await copyRepository(repository);
-  for (const [name, sourceOf] of Object.entries(SOURCES)) {
-    await createProject(join(folder, name), await sourceOf(repository));
-  }
-}, 400_000);
+/** An install from git fetches the development tools and builds, which takes minutes on a busy machine. */
+const INSTALL_MILLIS = 600_000;
+const installs = new Map();
+
+/** Installs before the suite's tests, unless an earlier suite has. */
+function projectFrom(source) {
+  const project = join(folder, source);
+  const install = async () => createProject(project, await SOURCES[source](repository));
+  beforeAll(() => installs.getOrInsertComputed(source, install), INSTALL_MILLIS);
+  return project;
+}
+
+beforeAll(() => copyRepository(repository));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 describe.each(Object.keys(SOURCES))('installed from a %s', (source) => {
-  const project = join(folder, source);
+  const project = projectFrom(source);
 
   // The output has standard error too, so a warning about an experimental part of Node fails this.
   test.each(['import.mjs', 'require.cjs'])('%s', async (file) => {
@@ -39,16 +46,19 @@ describe.each(Object.keys(SOURCES))('installed from a %s', (source) => {
   });
 });
 
-test("inside a user's bundle", async () => {
-  const project = join(folder, 'tarball');
-  // jq-web looks for its WebAssembly beside its own file.
-  const options = ['--bundle', '--platform=node', '--external:jq-web', '--outfile=bundled/main.cjs'];
-  await run([join(ROOT, 'node_modules/.bin/esbuild'), 'require.cjs', ...options], project);
-  expect(await run(['node', 'bundled/main.cjs'], project)).toBe(COMPLETE);
+describe("inside a user's bundle", () => {
+  const project = projectFrom('tarball');
+
+  test('made by esbuild', async () => {
+    // jq-web looks for its WebAssembly beside its own file.
+    const options = ['--bundle', '--platform=node', '--external:jq-web', '--outfile=bundled/main.cjs'];
+    await run([join(ROOT, 'node_modules/.bin/esbuild'), 'require.cjs', ...options], project);
+    expect(await run(['node', 'bundled/main.cjs'], project)).toBe(COMPLETE);
+  });
 });
 
 describe('inside a test runner', () => {
-  const project = join(folder, 'tarball');
+  const project = projectFrom('tarball');
   beforeAll(() => {
     symlinkSync(join(ROOT, 'node_modules/vitest'), join(project, 'node_modules/vitest'));
     cpSync(join(repository, 'examples'), join(project, 'examples'), { recursive: true });
