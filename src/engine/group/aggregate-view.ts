@@ -23,6 +23,7 @@ const MOST_STATES_TO_COPY = 2 ** 10;
 const ROWS_PER_SLOT = 2;
 /** With slots enough to notice, each thread gets just one set. */
 const MOST_SLOTS_FOR_SPARE_LANES = 2 ** 14;
+const SLOTS_BETWEEN_LANES = 16;
 /** With more, adding nothing for a row that fails costs more than listing the rows that pass. */
 const MOST_MASKED_CELLS = 3;
 
@@ -42,8 +43,8 @@ export async function aggregateView(
 
   const { layout } = accumulators;
   const lanes = planLanes(grouping, accumulators, execution);
-  const copies = grouping.kind === 'dense' ? lanes.length : 1;
-  const cells = layout.allocate(copies * grouping.slotCount, execution.scope);
+  const slotsInAll = grouping.kind === 'dense' ? lanes.length * laneStride(grouping.slotCount) : grouping.slotCount;
+  const cells = layout.allocate(slotsInAll, execution.scope);
   const statements =
     grouping.kind === 'dense'
       ? denseLoop(grouping, loop, accumulators, cells)
@@ -55,7 +56,7 @@ export async function aggregateView(
   const outcome: Outcome = {
     groupCount,
     read: (cell) => readCell(cells, layout.width, cell, slots, execution.scope),
-    inLane: (lane, slot, cell) => cells[(lane * grouping.slotCount + slot) * layout.width + cell],
+    inLane: (lane, slot, cell) => cells[(lane * laneStride(grouping.slotCount) + slot) * layout.width + cell],
     statesOf: (reducer) => states.map((lane) => lane[reducer] ?? []),
     slotOf: (group) => slots?.[group] ?? group,
   };
@@ -78,6 +79,11 @@ async function withInputsByEntry(view: View, givenFolds: readonly NamedFold[], e
     folds[index] = { name, fold: { ...fold, input: column(columnName) } };
   }
   return { view: { ...view, table }, folds };
+}
+
+/** Unused slots keep each lane's own off the cache lines of the next, which two threads would take from each other. */
+function laneStride(slotCount: number): number {
+  return slotCount + SLOTS_BETWEEN_LANES;
 }
 
 function planLanes(grouping: Grouping, { reducers, isPerSegment }: Accumulators, execution: Execution): Span[][] {
@@ -118,7 +124,7 @@ function denseLoop(grouping: DenseGrouping, loop: RowLoop, accumulators: Accumul
   const { kernel, generator } = loop;
   const { width } = accumulators.layout;
   const inMemory = (cell: number) => kernel.array(cells)(`at + ${cell}`);
-  const firstSlot = kernel.declare('firstSlot', `Math.imul(lane, ${kernel.number(grouping.slotCount)})`);
+  const firstSlot = kernel.declare('firstSlot', `Math.imul(lane, ${kernel.number(laneStride(grouping.slotCount))})`);
   const locate = (slot: string) => `const slot = ${slot};\nconst at = Math.imul(${firstSlot} + slot, ${width});`;
   const indexes = [...Array(width).keys()];
   const load = indexes.map((cell) => `let cell${cell} = ${inMemory(cell)};`).join('\n');
@@ -160,7 +166,7 @@ async function mergeLanes(
 function mergeKernel(layout: CellLayout, rowsCell: number, cells: Float64Array, slots: Int32Array) {
   const kernel = new KernelBuilder();
   const cellAt = (at: string) => (cell: number) => kernel.array(cells)(`${at} + ${cell}`);
-  const laneLength = kernel.number(slots.length * layout.width);
+  const laneLength = kernel.number(laneStride(slots.length) * layout.width);
   const statements = `let kept = 0;
     for (let slot = from; slot < to; slot++) {
       const at = slot * ${layout.width};
