@@ -37,11 +37,12 @@ function isUntyped(expr: Expr, table: Table): boolean {
 }
 
 /**
- * The type that Druid reports, which it infers without evaluating. Strings that are all null are still strings there,
- * and where missing columns leave nothing to infer from, the declared type decides.
+ * The type that Druid reports, which it infers without evaluating. Null counts as a long here, but a column that is
+ * declared a double stays one if it reads only missing columns, or computes with strings that are all null.
  */
 function inferredType(value: Expr, { describe, table }: MacroContext): ColumnType {
-  if (declaredAs(value, 'DOUBLE') && isUntyped(value, table)) return 'DOUBLE';
+  if (!declaredAs(value, 'DOUBLE')) return describe(value).type;
+  if (isUntyped(value, table)) return 'DOUBLE';
   const anyString = cast(column(TIME_COLUMN), 'STRING');
   const standIn = (name: string) => {
     const found = table.columns.get(name);
