@@ -30,10 +30,13 @@ export async function unnest(
 ): Promise<View> {
   const { column: added, grouping, distinct, emptiness } = plan;
   const { scope } = execution;
-  const bound = bind(resolve(source, added.expr), source.table, execution.lookups);
+  const expr = resolve(source, added.expr);
+  const bound = bind(expr, source.table, execution.lookups);
+  // Stored strings that are all null bind as a constant too, but each of their rows stays.
+  const isPresent = expr.kind === 'column' && source.table.columns.has(expr.name);
   const isNested = bound.isMultiValue || (!grouping && (isArray(bound.type) || bound.type === JSON_TYPE));
   const neverEmpty = emptiness ? [{ name: emptiness, expr: FALSE }] : [];
-  if (!grouping && bound.constant === null) {
+  if (!grouping && bound.constant === null && !isPresent) {
     // A column that the segment lacks has nothing to split. Its type must still agree with that of other segments.
     const nothing = { name: added.name, expr: literal(elementOf(bound.type), null) };
     return filterView(projectView(source, [nothing], true), FALSE);
