@@ -9,7 +9,7 @@ import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type Plugin, transform } from 'esbuild';
 import { bundleConsole } from '../src/server/console-files.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -26,10 +26,12 @@ const ESM_ONLY = ['hyparquet', 'hyparquet-compressors'];
 /** The lazy modules that need most of ingestion. */
 const LOADS_DATA = /ingest|load|sql-tasks|consume/;
 
+const TARGET = { platform: 'node', target: 'node26' } as const;
+
 const metafiles: Metafile[] = [];
 
 async function bundle(options: BuildOptions) {
-  const shared = { absWorkingDir: root, bundle: true, platform: 'node', target: 'node26', metafile: true } as const;
+  const shared = { absWorkingDir: root, bundle: true, ...TARGET, metafile: true } as const;
   // A bundle turns top-level constants into variables, which hot loops must load and check. This writes many in place.
   const inlinesConstants = { minifySyntax: true };
   const result = await build({ ...shared, ...inlinesConstants, logLevel: 'warning', ...options });
@@ -100,18 +102,30 @@ async function buildCode(): Promise<void> {
     external: dependenciesOtherThan(NEEDED_AT_START),
     plugins: [...plugins, fewChunks],
   });
-  await bundle({
-    entryPoints: ['src/index.ts'],
-    outdir: join(out, 'cjs'),
-    format: 'cjs',
-    // Jest refuses `import()` in CommonJS. A lazy `require` takes its place.
-    supported: { 'dynamic-import': false },
-    external: dependenciesOtherThan([...NEEDED_AT_START, ...ESM_ONLY]),
-    plugins,
-  });
+  await buildCommonJs(plugins);
   writeFileSync(join(out, 'cjs/package.json'), '{ "type": "commonjs" }\n');
   await bundle({ entryPoints: ['src/import.ts'], outdir: out, format: 'esm' });
   runNode('scripts/first-run.mjs', join(out, 'import.js'));
+}
+
+/** esbuild splits only ES modules, so those are made first and then converted. */
+async function buildCommonJs(plugins: Plugin[]): Promise<void> {
+  const { outputFiles = [] } = await bundle({
+    entryPoints: ['src/index.ts'],
+    outdir: join(out, 'cjs'),
+    format: 'esm',
+    splitting: true,
+    loader: { '.cjs': 'copy' },
+    external: dependenciesOtherThan([...NEEDED_AT_START, ...ESM_ONLY]),
+    plugins: [...plugins, fewChunks],
+    write: false,
+  });
+  mkdirSync(join(out, 'cjs'));
+  for (const { path, text } of outputFiles) {
+    // Jest refuses `import()` in CommonJS. A lazy `require` takes its place.
+    const { code } = await transform(text, { ...TARGET, format: 'cjs', supported: { 'dynamic-import': false } });
+    writeFileSync(path, code);
+  }
 }
 
 function runNode(...args: string[]): void {

@@ -1,4 +1,4 @@
-/** The build runs this to leave bytecode beside the bundle in its argument: that of a typical short use of the library. */
+/** The build runs this on the entry in its argument, to leave the bytecode of a typical short use of the library. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 

@@ -1,7 +1,7 @@
 /**
- * What `import 'mini-druid'` loads in Node. Compiling is a third of a short run, so this runs the CommonJS bundle with
- * the bytecode of an earlier run, which is kept beside the bundle as Python keeps its own. Node's compile cache cannot
- * serve: it would change the user's whole process, and it keeps only the top level of a module.
+ * What `import 'mini-druid'` loads in Node. Compiling is a third of a short run, so this runs the CommonJS chunks with
+ * the bytecode of an earlier run, which is kept beside each as Python keeps its own. Node's compile cache cannot serve:
+ * it would change the user's whole process, and it keeps only the top level of a module.
  */
 import type { Script } from 'node:vm';
 import type * as Library from './index.js';
@@ -13,48 +13,52 @@ const { cachedDataVersionTag } = process.getBuiltinModule('node:v8');
 const vm = process.getBuiltinModule('node:vm');
 const { crc32 } = process.getBuiltinModule('node:zlib');
 
-/** A test runner may end its processes with a signal, so the bytecode does not wait for an exit. */
+/** A test runner may end its processes with a signal, so bytecode is kept after this long too. */
 const KEEP_AFTER_MILLIS = 1000;
 
-const bundle = `${import.meta.dirname}/cjs/index.js`;
-const requireBesideBundle = createRequire(bundle);
+const folder = `${import.meta.dirname}/cjs`;
+const requireOther = createRequire(`${folder}/index.js`);
+const chunks = new Map<string, { exports: unknown }>();
+/** The scripts that had no bytecode, by the file that is to hold it. */
+const uncompiled = new Map<string, Script>();
 
-function loadLibrary(): typeof Library {
-  const source = fs.readFileSync(bundle);
+function requireChunk(name: string): unknown {
+  if (!name.startsWith('./')) return requireOther(name);
+  let chunk = chunks.get(name);
+  if (!chunk) {
+    chunk = { exports: {} };
+    chunks.set(name, chunk);
+    compile(folder + name.slice(1)).runInThisContext()(chunk, chunk.exports, requireChunk);
+  }
+  return chunk.exports;
+}
+
+function compile(filename: string): Script {
+  const source = fs.readFileSync(filename);
   // V8 refuses the bytecode of another version or other flags, but takes that of any source of the same length.
-  const bytecodeFile = `${bundle}.${crc32(source)}-${process.version}-${cachedDataVersionTag()}.bytecode`;
+  const bytecodeFile = `${filename}.${crc32(source)}-${process.version}-${cachedDataVersionTag()}.bytecode`;
   const cachedData = fs.existsSync(bytecodeFile) ? fs.readFileSync(bytecodeFile) : undefined;
-  // With no hope of bytecode, the ES modules start sooner, since they are split up.
-  if (!cachedData && !isWritable(`${import.meta.dirname}/cjs`)) return requireBesideBundle('../esm/index.js');
-
-  const script = new vm.Script(`(function (module, require) {${source}\n})`, { filename: bundle, cachedData });
-  if (!cachedData) {
-    const keep = () => keepBytecode(script, bytecodeFile);
-    setTimeout(keep, KEEP_AFTER_MILLIS).unref();
-    process.once('exit', keep);
+  const script = new vm.Script(`(function (module, exports, require) {${source}\n})`, { filename, cachedData });
+  if (cachedData) return script;
+  if (uncompiled.size === 0) {
+    process.once('exit', keepBytecode);
+    setTimeout(keepBytecode, KEEP_AFTER_MILLIS).unref();
   }
-  const loaded = { exports: {} as typeof Library };
-  script.runInThisContext()(loaded, requireBesideBundle);
-  return loaded.exports;
+  uncompiled.set(bytecodeFile, script);
+  return script;
 }
 
-function isWritable(folder: string): boolean {
-  try {
-    fs.accessSync(folder, fs.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function keepBytecode(script: Script, file: string): void {
-  const draft = `${file}.${Math.random()}`;
-  try {
-    fs.writeFileSync(draft, script.createCachedData(), { flag: 'wx', flush: true });
-    fs.renameSync(draft, file);
-  } catch {
-    // A full disk only makes the next start slower.
+function keepBytecode(): void {
+  for (const [file, script] of uncompiled) {
+    const draft = `${file}.${Math.random()}`;
+    try {
+      fs.accessSync(folder, fs.constants.W_OK);
+      fs.writeFileSync(draft, script.createCachedData(), { flag: 'wx', flush: true });
+      fs.renameSync(draft, file);
+    } catch {
+      // A package that cannot be written to only starts more slowly.
+    }
   }
 }
 
-export const { MiniDruid, DruidError, IngestError } = loadLibrary();
+export const { MiniDruid, DruidError, IngestError } = requireChunk('./index.js') as typeof Library;

@@ -59,7 +59,7 @@ test.each([
 
 test('exports the same from its bytecode, and makes that again for another Node', () => {
   const folder = join(project, 'node_modules/mini-druid/dist/cjs');
-  const bytecode = () => readdirSync(folder).filter((name) => name.includes('.bytecode'));
+  const bytecode = () => readdirSync(folder).filter((name) => /^index.*bytecode/.test(name));
   const kept = bytecode();
   expect(kept).toHaveLength(1);
   rmSync(join(folder, kept[0]));
