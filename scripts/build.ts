@@ -24,7 +24,7 @@ const NEEDED_AT_START = ['valibot', 'fastest-levenshtein'];
 /** Jest's `require` cannot load these, which have no CommonJS build. */
 const ESM_ONLY = ['hyparquet', 'hyparquet-compressors'];
 /** The lazy modules that need most of ingestion. */
-const LOADS_DATA = /ingest|load|sql-tasks|consume/;
+const LOADS_DATA = /ingest|load|sql-tasks|consume|export|indexer|pull/;
 
 const TARGET = { platform: 'node', target: 'node26' } as const;
 

@@ -1,4 +1,6 @@
 /** The public API. */
+import type { Connection } from './cluster/connection.js';
+import type { ConnectOptions } from './cluster/options.js';
 import type { Caller } from './database/caller.js';
 import { Database } from './database/database.js';
 import type { LoadOptions, LoadReport } from './database/load.js';
@@ -34,6 +36,8 @@ export type { Fault, FaultStatus } from './testing/fault.js';
 export type { JournalEntry, JournalFilter } from './testing/journal.js';
 export type {
   ClockControl,
+  Connection,
+  ConnectOptions,
   FaultControl,
   IngestProgress,
   IngestReport,
@@ -69,6 +73,9 @@ export interface ProduceOptions {
   failOnLoss?: boolean;
 }
 
+/** What an embedded instance and a connection have in common. Code that takes one of these runs on either. */
+export type Druid = Pick<MiniDruid, 'ingest' | 'query' | 'sql' | 'close' | typeof Symbol.asyncDispose>;
+
 const loadSql = once(() => import('./database/sql.js'));
 
 /**
@@ -101,6 +108,12 @@ export class MiniDruid implements AsyncDisposable {
   /** Opens a data folder, which one instance can have at a time, or else an empty instance in memory. */
   static async open(options: OpenOptions = {}): Promise<MiniDruid> {
     return new MiniDruid(await Database.open(options));
+  }
+
+  /** The same `ingest`, `query` and `sql` on a real Druid, by its Router's URL, or on a mini-druid server. */
+  static async connect(url: string, options: ConnectOptions = {}): Promise<Connection> {
+    const { Connection } = await import('./cluster/connection.js');
+    return new Connection(url, options) satisfies Druid;
   }
 
   /**

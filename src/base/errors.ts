@@ -16,6 +16,16 @@ const STATUS_BY_CATEGORY = {
 
 export type ErrorCategory = keyof typeof STATUS_BY_CATEGORY;
 
+export function isCategory(name: string | undefined): name is ErrorCategory {
+  return name !== undefined && Object.hasOwn(STATUS_BY_CATEGORY, name);
+}
+
+/** For a server's failure that names no category. */
+export function categoryOfStatus(status: number): ErrorCategory {
+  const categories = Object.keys(STATUS_BY_CATEGORY) as ErrorCategory[];
+  return categories.findLast((category) => STATUS_BY_CATEGORY[category] === status) ?? 'RUNTIME_FAILURE';
+}
+
 /** Every failure that mini-druid reports on purpose. Any other error is a bug in mini-druid. */
 export class DruidError extends Error {
   override readonly name = 'DruidError';

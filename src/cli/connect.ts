@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DruidError, invalidInput } from '../base/errors.js';
+import type { DruidHttp } from '../cluster/http.js';
 import { Database } from '../database/database.js';
 import { FolderInUseError } from '../store/lock.js';
 import { DEFAULT_DATA_DIR, openOptionsOf, type SharedFlags } from './flags.js';
-import type { Remote } from './remote.js';
 
-export type Target = Database | Remote;
+export type Target = Database | DruidHttp;
 
 /** Runs `action` on what the flags name, and then gives the folder up. */
 export async function withTarget(
@@ -24,21 +24,26 @@ export async function withTarget(
 }
 
 async function connect(flags: SharedFlags & { url?: string }, createsFolder: boolean): Promise<Target> {
-  const remote = async (url: string) => new (await import('./remote.js')).Remote(url, flags);
+  const remote = async (url: string) => (await import('./remote.js')).serverAt(url, flags);
   if (flags.url !== undefined) return remote(flags.url);
 
-  // Opening would create the folder, and a mistyped name would then give an empty result.
-  const dataDir = resolve(flags.data ?? DEFAULT_DATA_DIR);
-  if (!createsFolder && !existsSync(dataDir)) {
-    const cure = 'run "mini-druid ingest" first, or give --data or --url';
-    throw invalidInput('', `There is no data folder ${dataDir}; ${cure}`);
-  }
   try {
-    return await Database.open(openOptionsOf(flags));
+    return await openFolder(flags, { createsFolder }, '--data or --url');
   } catch (error) {
     if (error instanceof FolderInUseError && error.url) return remote(error.url);
     throw error;
   }
+}
+
+/** `otherPlaces` are the flags that could name the data instead. */
+export async function openFolder(flags: SharedFlags, { createsFolder = false }, otherPlaces = '--data') {
+  // Opening would create the folder, and a mistyped name would then give an empty result.
+  const dataDir = resolve(flags.data ?? DEFAULT_DATA_DIR);
+  if (!createsFolder && !existsSync(dataDir)) {
+    const cure = `run "mini-druid ingest" first, or give ${otherPlaces}`;
+    throw invalidInput('', `There is no data folder ${dataDir}; ${cure}`);
+  }
+  return Database.open(openOptionsOf(flags));
 }
 
 /** A server reads paths from its own working folder, so a load that went through it unasked could read other files. */

@@ -16,6 +16,11 @@ Usage:
   mini-druid query QUERY.json [flags]   Answer a native query ("-" reads standard input)
   mini-druid sql ['SELECT ...'] [flags] Answer a SQL statement, or without one open a shell
   mini-druid replay FILE|DIR [flags]    Run a Druid request log or a folder of queries, and report on them
+  mini-druid export DATASOURCE --out DIR [flags]
+                                        Write a datasource as Druid's segment files, or as Parquet
+  mini-druid index SPEC.json [flags]    Write segment files, and publish them to a cluster's PostgreSQL
+  mini-druid pull URL DATASOURCE --interval START/END [flags]
+                                        Copy rows from a running Druid
 
 Flags of every command:
   --data DIR            The data folder (default ${DEFAULT_DATA_DIR})
@@ -62,6 +67,14 @@ Flags of query:
 Flags of sql:
   --format FORMAT       table (the default), csv or json
 
+Flags of export:
+  --format FORMAT       segments (the default), or parquet with the spec that loads it
+  --publish FILE        Publish the segments as the metadataUpdateSpec in FILE says
+
+Flags of pull:
+  --name NAME           The datasource to store the rows in (default: the same)
+  --exclude COLUMN      Leave a column out (repeatable)
+
 Flags of replay:
   --load SPEC.json      Run this task first, in memory (repeatable)
   --format FORMAT       text (the default) or json`;
@@ -83,13 +96,13 @@ type FlagTable = NonNullable<ParseArgsConfig['options']>;
 type FlagValues<Table extends FlagTable> = ReturnType<typeof parseArgs<{ options: Table }>>['values'];
 export type SharedFlags = FlagValues<typeof SHARED_FLAGS>;
 
-/** `fileName` is the usage's name for the one file that the command takes, if it takes one. */
+/** `fileName` is the usage's name for the one file that the command takes, if it takes one, or for `count` arguments. */
 export function parseFlags<const Own extends FlagTable>(
   args: string[],
   own: Own,
   fileName?: string,
-  { isOptional = false } = {},
-): { flags: FlagValues<typeof SHARED_FLAGS & Own>; file: string } {
+  { isOptional = false, count = 1 } = {},
+): { flags: FlagValues<typeof SHARED_FLAGS & Own>; file: string; positionals: string[] } {
   const options = { ...SHARED_FLAGS, ...own };
   const known = Object.keys(options).map((name) => `--${name}`);
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
@@ -99,10 +112,10 @@ export function parseFlags<const Own extends FlagTable>(
   }
 
   const { values, positionals } = asUsage(() => parseArgs({ args, options, allowPositionals: true }));
-  const expectedCount = fileName === undefined ? 0 : 1;
+  const expectedCount = fileName === undefined ? 0 : count;
   if (positionals.length < expectedCount && !isOptional) throw new UsageError(`Name the ${fileName} to read`);
   if (positionals.length > expectedCount) throw new UsageError(`Unexpected argument "${positionals[expectedCount]}"`);
-  return { flags: values, file: positionals[0] };
+  return { flags: values, file: positionals[0], positionals };
 }
 
 export function openOptionsOf(flags: SharedFlags): OpenOptions {

@@ -29,9 +29,8 @@ export async function run(args: string[]): Promise<void> {
   const spec = await readSpec(file);
   if (misplaced) throw new UsageError(`--${misplaced} is for a data file, and this is a spec`);
   if (flags.url !== undefined) {
-    const { Remote } = await import('./remote.js');
-    const report = await new Remote(flags.url, flags).ingest(spec, progressBar());
-    return (report ? describeLoad(report) : ['The task succeeded']).forEach(say);
+    const { runRemoteTask, serverAt } = await import('./remote.js');
+    return describeLoad(await runRemoteTask(serverAt(flags.url, flags), spec, progressBar())).forEach(say);
   }
 
   await using database = await Database.open(openOptionsOf(flags)).catch((error) => {

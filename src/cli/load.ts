@@ -1,9 +1,8 @@
 /** `mini-druid ingest FILE`: loads a data file without a spec, and says what it chose. */
 import { existsSync } from 'node:fs';
-import { json } from 'node:stream/consumers';
 import { DruidError, messageOf } from '../base/errors.js';
-import type { Json } from '../base/json.js';
 import { show } from '../base/schema.js';
+import type { DruidHttp } from '../cluster/http.js';
 import { Database } from '../database/database.js';
 import { describeLoad, formatCount } from '../database/describe-load.js';
 import { inferLoad, type LoadReport, load, type StoredData } from '../database/load.js';
@@ -16,7 +15,6 @@ import { parseInterval } from '../time/interval.js';
 import { heldByServer } from './connect.js';
 import { openOptionsOf, refuseBoth } from './flags.js';
 import { type LoadFlags, loadOptionsOf, spellAsFlag } from './load-flags.js';
-import type { Remote } from './remote.js';
 import { note, print, progressBar, say } from './terminal.js';
 
 export async function loadFile(file: string, flags: LoadFlags & { url?: string }): Promise<void> {
@@ -34,8 +32,8 @@ export async function loadFile(file: string, flags: LoadFlags & { url?: string }
     } else if (server && !flags['dry-run']) {
       const inference = await inferLoad(database, request);
       describeChoices(inference).forEach(say);
-      const report = await server.ingest(inference.spec as Json, progressBar()).catch(inTermsOfFlags);
-      (report ? describeLoad(report) : ['The task succeeded']).forEach(say);
+      const { runRemoteTask } = await import('./remote.js');
+      describeLoad(await runRemoteTask(server, inference.spec, progressBar()).catch(inTermsOfFlags)).forEach(say);
     } else {
       const report = await load(database, request);
       [...describeChoices(report), ...describeOutcome(report)].forEach(say);
@@ -49,11 +47,11 @@ export async function loadFile(file: string, flags: LoadFlags & { url?: string }
  * With a `server`, the database is an empty one that only reads the file. A run that stores nothing makes no folder, and
  * opens one only to see what it would add to or replace.
  */
-async function openFor(flags: LoadFlags & { url?: string }): Promise<{ database: Database; server?: Remote }> {
+async function openFor(flags: LoadFlags & { url?: string }): Promise<{ database: Database; server?: DruidHttp }> {
   const { dataDir = '', ...inMemory } = openOptionsOf(flags);
   const through = async (url: string) => {
-    const { Remote } = await import('./remote.js');
-    return { server: new Remote(url, flags), database: await Database.open(inMemory) };
+    const { serverAt } = await import('./remote.js');
+    return { server: serverAt(url, flags), database: await Database.open(inMemory) };
   };
   if (flags.url !== undefined) return through(flags.url);
   const stores = !flags['dry-run'] && !flags['print-spec'];
@@ -74,10 +72,10 @@ const TYPES_BY_SQL_TYPE: Readonly<Record<string, TypeName>> = {
   VARCHAR: 'string',
 };
 
-async function storedOn(server: Remote, dataSource: string): Promise<StoredData> {
+async function storedOn(server: DruidHttp, dataSource: string): Promise<StoredData> {
   const ask = async (query: string) => {
     const body = { query, resultFormat: 'array', parameters: [{ type: 'VARCHAR', value: dataSource }] };
-    return (await json(server.query('/druid/v2/sql', body))) as string[][];
+    return server.json<string[][]>('/druid/v2/sql', body);
   };
   const spans = await ask('SELECT DISTINCT "start", "end" FROM sys.segments WHERE datasource = ? AND is_active = 1');
   const columns = await ask(

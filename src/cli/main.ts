@@ -12,6 +12,9 @@ const COMMANDS = new Map<string, () => Promise<{ run(args: string[]): Promise<vo
   ['query', () => import('./query.js')],
   ['replay', () => import('./replay.js')],
   ['sql', () => import('./sql.js')],
+  ['export', () => import('./export.js')],
+  ['index', () => import('./indexer.js')],
+  ['pull', () => import('./pull.js')],
 ]);
 
 async function main(args: string[]): Promise<void> {

@@ -18,7 +18,7 @@ export async function run(args: string[]): Promise<void> {
     const text =
       target instanceof Database
         ? arrayText(target.query(query, asJsonText).pieces, isPretty)
-        : target.query(`/druid/v2${isPretty ? '?pretty' : ''}`, query);
+        : target.text(`/druid/v2${isPretty ? '?pretty' : ''}`, query);
     if (await print(text)) await print(['\n']);
   });
 }

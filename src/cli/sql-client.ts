@@ -4,7 +4,7 @@ import type { Json } from '../base/json.js';
 import { parseJson } from '../base/parse-json.js';
 import { Database } from '../database/database.js';
 import { summaryOf } from '../database/describe-load.js';
-import { isIngestion } from '../sql/syntax/ingest.js';
+import { ingestionTarget } from '../sql/syntax/ingest.js';
 import type { Target } from './connect.js';
 
 export class SqlClient {
@@ -12,7 +12,8 @@ export class SqlClient {
 
   /** The rows in batches, none of them empty. The first row has the names of the columns. */
   async *rows(query: string, signal?: AbortSignal): AsyncGenerator<Json[][], void> {
-    if (isIngestion(query)) return yield await this.ingest(query, signal);
+    const dataSource = ingestionTarget(query);
+    if (dataSource !== undefined) return yield await this.ingest(query, dataSource, signal);
     const body = { query, resultFormat: 'arrayLines', header: true, context: { sqlStringifyArrays: false } };
     let unfinishedLine = '';
     let isComplete = false;
@@ -27,17 +28,17 @@ export class SqlClient {
     if (!isComplete) throw new DruidError('RUNTIME_FAILURE', "The result was cut short; see the server's log");
   }
 
-  private async ingest(query: string, signal?: AbortSignal): Promise<Json[][]> {
+  private async ingest(query: string, dataSource: string, signal?: AbortSignal): Promise<Json[][]> {
     const { target } = this;
     const { id, report } = await (target instanceof Database
       ? ingestInto(target, query, signal)
-      : target.ingestSql(query, signal));
-    const summary = report ? summaryOf(id, report) : { taskId: id };
+      : (await import('./remote.js')).runRemoteStatement(target, { query }, dataSource, signal));
+    const summary = summaryOf(id, report);
     return [Object.keys(summary), Object.values(summary)];
   }
 
   private async send(body: Json, signal?: AbortSignal): Promise<AsyncIterable<string>> {
-    if (!(this.target instanceof Database)) return this.target.query('/druid/v2/sql', body, signal);
+    if (!(this.target instanceof Database)) return this.target.text('/druid/v2/sql', body, signal);
     const { requestOfBody, sqlText } = await import('../database/sql.js');
     const warnings = this.target.collectWarnings();
     return sqlText(this.target, requestOfBody(body, warnings.warn), { warnings, signal, isLocal: true }).pieces;

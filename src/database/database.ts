@@ -221,7 +221,8 @@ export class Database {
     });
   }
 
-  private environment(warn: Warn, signal: AbortSignal): Environment {
+  /** For work on the present snapshot. */
+  environment(warn: Warn, signal: AbortSignal): Environment {
     const { snapshot } = this;
     const { memory } = this.parts;
     const { threads, limits } = this.settings;

@@ -40,7 +40,7 @@ export function describeLoad(report: IngestReport): string[] {
   ];
 }
 
-function counted(count: number, noun: string): string {
+export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 

@@ -18,7 +18,7 @@ import { STORED_FORMAT } from './spec/input.js';
 import type { Dimension, IngestSpec, Schema } from './spec/spec.js';
 
 /** Time that is rewritten by one load. */
-interface Stretch {
+export interface Stretch {
   readonly interval: Interval;
   readonly segmentGranularity: Granularity;
 }
@@ -79,8 +79,15 @@ function checkAligned(interval: Interval, granularity: Granularity): void {
 /** Each chunk keeps its interval and its schema. Neighbours that are alike in both share a load, and so a pack. */
 function keptChunks(dataSource: string, wanted: Interval, snapshot: Snapshot): Stretch[] {
   const intervals = snapshot.timeline.segments(dataSource, [wanted]).map(({ interval }) => interval);
+  return stretchesOf(intervals, (chunk) =>
+    [...new Set(packsIn(dataSource, chunk, snapshot).map(describeSchema))].join(),
+  );
+}
+
+/** Joins the segments' `intervals` that overlap into chunks, and then the neighbours of one granularity and schema. */
+export function stretchesOf(intervals: readonly Interval[], schemaOfChunk: (chunk: Interval) => string): Stretch[] {
   const chunks: Interval[] = [];
-  for (const interval of intervals.sort((a, b) => a.start - b.start)) {
+  for (const interval of intervals.toSorted((a, b) => a.start - b.start)) {
     const last = chunks.at(-1);
     if (last && interval.start < last.end) chunks[chunks.length - 1] = umbrella(last, interval);
     else chunks.push(interval);
@@ -88,8 +95,7 @@ function keptChunks(dataSource: string, wanted: Interval, snapshot: Snapshot): S
   const stretches: (Stretch & { likeness: string })[] = [];
   for (const chunk of chunks) {
     const segmentGranularity = granularityOf(chunk);
-    const schemas = new Set(packsIn(dataSource, chunk, snapshot).map(describeSchema));
-    const likeness = stringifyJson([segmentGranularity, ...schemas]);
+    const likeness = stringifyJson([segmentGranularity, schemaOfChunk(chunk)]);
     const last = stretches.at(-1);
     if (last?.likeness !== likeness) stretches.push({ interval: chunk, segmentGranularity, likeness });
     else stretches[stretches.length - 1] = { ...last, interval: umbrella(last.interval, chunk) };
@@ -102,7 +108,7 @@ function describeSchema({ provenance, columns }: Pack): string {
 }
 
 /** One that has `chunk` as a bucket. */
-function granularityOf(chunk: Interval): Granularity {
+export function granularityOf(chunk: Interval): Granularity {
   const named = NAMED_GRANULARITIES.find((granularity) => {
     const { start, next } = bucketsOf(granularity);
     return start(chunk.start) === chunk.start && next(chunk.start) === chunk.end;

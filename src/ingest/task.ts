@@ -39,13 +39,18 @@ export function parseTask(input: unknown, warn: Warn): Task {
 }
 
 /** The caller runs one task at a time. A task that throws has changed nothing. */
-export async function runTask({ spec, dataSource }: Task, context: TaskContext): Promise<IngestReport> {
-  const { transaction, environment, clock } = context;
+export async function runTask({ spec }: Task, context: TaskContext): Promise<IngestReport> {
+  const { transaction, environment } = context;
   if (spec.type === 'kill') return kill(spec, transaction, environment);
-  const specs = spec.type === 'compact' ? planCompaction(spec, environment.snapshot) : [spec];
+  return runLoads(spec.type === 'compact' ? planCompaction(spec, environment.snapshot) : [spec], context);
+}
+
+/** Commits loads of one datasource together. */
+export async function runLoads(specs: readonly IngestSpec[], context: TaskContext): Promise<IngestReport> {
+  const { transaction, environment, clock } = context;
   const version = chooseVersion(specs[0], environment.snapshot.catalog, clock());
   const entriesByLoad: SegmentEntry[][] = [];
-  let report = emptyReport(dataSource);
+  let report = emptyReport(specs[0].dataSource);
   for (const part of specs) {
     const loaded = await inNewScope(environment, (execution) => load(part, version, context, execution));
     entriesByLoad.push(loaded.segments, tombstonesFor(part, loaded.segments, version, environment));

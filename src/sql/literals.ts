@@ -126,7 +126,7 @@ const PARAMETER_READERS: Readonly<Record<string, ParameterReader>> = {
   ARRAY: readArray,
 };
 
-function typeOfParameter(value: Json): string {
+export function typeOfParameter(value: Json): string {
   if (Array.isArray(value)) return 'ARRAY';
   if (isNumber(value)) return isJsonLong(value) ? 'BIGINT' : 'DOUBLE';
   return typeof value === 'boolean' ? 'BOOLEAN' : 'VARCHAR';

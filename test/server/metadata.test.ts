@@ -9,7 +9,10 @@ const SECOND_DAY = '2024-03-02T00:00:00.000Z/2024-03-03T00:00:00.000Z';
 test('reports health, and a version that clients take for a current Druid', async () => {
   const { get } = await serve();
   expect((await get('/status/health')).text).toBe('true');
-  expect((await get('/status')).json).toMatchObject({ version: expect.stringMatching(/^3\d\.\d\.\d$/), modules: [] });
+  expect((await get('/status')).json).toMatchObject({
+    version: expect.stringMatching(/^3\d\.\d\.\d$/),
+    modules: [{ name: 'mini-druid' }],
+  });
 });
 
 test('lists datasources, intervals and the segments that queries see', async () => {

@@ -6,7 +6,7 @@ import { type EncodedSource, type Password, SYSTEM_FIELDS } from './spec.js';
 
 export const systemFields = v.nullish(v.array(oneOf(SYSTEM_FIELDS)), []);
 
-const passwordSchema = shortOrFull(
+export const passwordSchema = shortOrFull(
   text,
   byType(
     { noun: 'password provider', defaultType: 'default' },

@@ -1,7 +1,7 @@
 /** What clients ask before they begin: the version, and whether the server is ready. */
 import { getHeapStatistics } from 'node:v8';
 import type { FastifyInstance } from 'fastify';
-import { DRUID_VERSION } from '../../base/version.js';
+import { DRUID_VERSION, OWN_MODULE } from '../../base/version.js';
 import { sendJson } from '../exchange.js';
 
 export const HEALTH_PATH = '/status/health';
@@ -23,7 +23,7 @@ export function addStatusRoutes(app: FastifyInstance): void {
       usedMemory: heap.used_heap_size,
       directMemory: heap.external_memory,
     };
-    return sendJson(reply, { version: DRUID_VERSION, modules: [], memory });
+    return sendJson(reply, { version: DRUID_VERSION, modules: [OWN_MODULE], memory });
   });
 
   // One process that listens only once its data is open has nothing to wait for.

@@ -8,8 +8,16 @@ import type { Ingestion, Node, Query } from './tree.js';
 
 /** Tells where to send a statement, without parsing it. */
 export function isIngestion(text: string): boolean {
-  const keys = tokenize(text).map(({ key }) => key);
-  return keys.some((key, index) => (key === 'INSERT' || key === 'REPLACE') && keys[index + 1] === 'INTO');
+  return ingestionTarget(text) !== undefined;
+}
+
+/** The datasource that an INSERT or a REPLACE names, after any schema. */
+export function ingestionTarget(text: string): string | undefined {
+  const tokens = tokenize(text);
+  const at = tokens.findIndex(({ key }, index) => /^(INSERT|REPLACE)$/.test(key) && tokens[index + 1].key === 'INTO');
+  if (at < 0) return undefined;
+  const [first, separator, second] = tokens.slice(at + 2);
+  return (separator?.key === '.' ? second : first).text;
 }
 
 export function acceptIngestion(cursor: Cursor): { ingestion: Ingestion; query: Query } | undefined {
