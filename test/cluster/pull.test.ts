@@ -24,6 +24,17 @@ test('copies rows, types, sketches and time chunks', async () => {
   expect(await copy.query(metadata)).toEqual(await source.query(metadata));
 });
 
+test('keeps sketches whole where the segments record no one size for them', async () => {
+  const append = everyKindSpec(manyRows(600));
+  append.spec.ioConfig.appendToExisting = true;
+  const [, , theta, hll, quantiles] = append.spec.dataSchema.metricsSpec;
+  [theta.size, hll.lgK, quantiles.k] = [2 ** 15, 14, 256];
+  const { source, url } = await serve(everyKindSpec(manyRows(5)), append);
+  const dataDir = temporaryFolder();
+  await command('pull', url, 'kinds', '--interval', '2024/2025', '--data', dataDir);
+  expect(await answers(await open({ dataDir }), everyKindQueries())).toEqual(await answers(source, everyKindQueries()));
+});
+
 test('replaces just the time that it copies', async () => {
   const { url } = await serve(inlineSpec(EDITS.map((row) => ({ ...row, added: -row.added }))));
   const dataDir = await folderWith(inlineSpec());
