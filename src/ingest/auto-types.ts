@@ -33,19 +33,24 @@ interface Typing {
   readonly isMixed: boolean;
 }
 
-/** `autoColumns` are as they were read, before the rollup. `segments` cover the table. */
+/**
+ * `autoColumns` are as they were read, before the rollup. `optional` tells which of those rows name a column, for each
+ * that a segment has only if one of its rows does. `segments` cover the table.
+ */
 export function* packsByTypes<S extends RowRange>(
   { table, firstRows }: RolledUp,
   segments: readonly S[],
   autoColumns: ReadonlyMap<string, RawColumn>,
+  optional: ReadonlyMap<string, (row: number) => boolean>,
   scope: Scope,
 ): Generator<TypedPack<S>> {
   const typers = [...autoColumns].map(([name, raw]) => ({ name, raw, typingOf: typerOf(raw) }));
   const typed = segments.map((segment) => {
     const rawRows = firstRows.subarray(segment.firstRow, segment.firstRow + segment.rowCount);
-    return { segment, columns: typers.map(({ name, raw, typingOf }) => ({ name, raw, ...typingOf(rawRows) })) };
+    const present = typers.filter(({ name }) => rawRows.some(optional.get(name) ?? (() => true)));
+    return { segment, columns: present.map(({ name, raw, typingOf }) => ({ name, raw, ...typingOf(rawRows) })) };
   });
-  const groups = Map.groupBy(typed, ({ columns }) => columns.map(({ type }) => type).join());
+  const groups = Map.groupBy(typed, ({ columns }) => JSON.stringify(columns.map(({ name, type }) => [name, type])));
   for (const group of groups.values()) {
     const members = group.map(({ segment }) => segment);
     const part =
@@ -69,7 +74,9 @@ export function* packsByTypes<S extends RowRange>(
         );
       }
     }
-    yield { table: withColumns(part.table, columns), segments: part.segments, mixed };
+    const present = new Set(group[0].columns.map(({ name }) => name));
+    const kept = [...part.table.columns].filter(([name]) => present.has(name) || !optional.has(name));
+    yield { table: withColumns({ ...part.table, columns: new Map(kept) }, columns), segments: part.segments, mixed };
   }
 }
 

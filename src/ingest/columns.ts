@@ -10,6 +10,7 @@ import { asCast, asFlatStrings, asNumberDimension, asNumberMetric, asStrings, ty
 import { convertColumn, naturalVector } from './convert.js';
 import { fieldsOfMetric } from './fields.js';
 import type { RowLedger } from './ledger.js';
+import { isNullMarks, withTransformsWherePresent } from './presence.js';
 import { firstRowWithValue, hasValues, naturalTypeOf, type RawColumn, type RawTable } from './raw.js';
 import { type Selection, selectRows } from './select.js';
 import { type Dimension, type Discovery, flatteningOf, type IngestSpec } from './spec/spec.js';
@@ -35,7 +36,8 @@ export interface TypedTable {
 
 /** Leaves out the rows that the spec does not want. `sourceRows` has the number in `input` of each that is left. */
 export async function typeRows(input: RawTable, spec: IngestSpec, ledger: RowLedger, execution: Execution) {
-  const selection = await selectRows(input, spec, ledger, execution);
+  const selected = await selectRows(input, spec, ledger, execution);
+  const selection = withTransformsWherePresent(selected, input, spec, execution.scope);
   const typer = new ColumnTyper(selection, ledger, execution.scope);
   const dimensions = typer.dimensions(spec, input.fields.keys());
   const metrics = spec.metrics.map((aggregator) => typer.metric(aggregator));
@@ -90,7 +92,7 @@ class ColumnTyper {
     const excluded = new Set(exclusions);
     const flattening = flatteningOf(format);
     const found = (flattening?.useFieldDiscovery === false ? flattening.fields.map(({ name }) => name) : [...names])
-      .filter((name) => !excluded.has(name))
+      .filter((name) => !excluded.has(name) && !isNullMarks(name))
       .map(
         (name) =>
           [name, type === 'auto' ? this.dimension({ name, type }) : this.convert(name, asFlatStrings())] as const,

@@ -3,6 +3,7 @@ import type { Aggregator } from '../aggregate/aggregator.js';
 import { mapFold } from '../aggregate/fold.js';
 import { isNumeric } from '../base/types.js';
 import { columnsOf } from '../expression/expr.js';
+import { discoversByRow } from './presence.js';
 import type { IngestSpec, TimestampSpec } from './spec/spec.js';
 
 /**
@@ -20,6 +21,8 @@ export interface FieldSelection {
   readonly textFields: ReadonlySet<string>;
   /** Whether the other fields become string dimensions. */
   readonly discoversText: boolean;
+  /** Whether a null that a row spells out must be told from a field that it leaves out. */
+  readonly marksNulls?: boolean;
 }
 
 export function fieldsOfMetric({ folds }: Aggregator): string[] {
@@ -54,5 +57,6 @@ export function selectFields(spec: IngestSpec): FieldSelection {
   for (const expr of expressions) for (const name of columnsOf(expr)) textFields.delete(name);
   const { timestamp, discovery } = spec;
   const allExcept = discovery && new Set(discovery.exclusions);
-  return { timestamp, named, allExcept, textFields, discoversText: discovery?.type === 'STRING' };
+  const discoversText = discovery?.type === 'STRING';
+  return { timestamp, named, allExcept, textFields, discoversText, marksNulls: discoversByRow(spec) };
 }

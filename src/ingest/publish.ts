@@ -3,11 +3,13 @@ import type { Execution } from '../engine/execution.js';
 import { checkpoint } from '../engine/pool.js';
 import type { Provenance } from '../segment/pack.js';
 import { PackEncoder } from '../segment/pack-encoder.js';
+import type { Table } from '../segment/table.js';
 import type { Transaction } from '../store/store.js';
 import { granularityToJson } from '../time/granularity.js';
 import { formatIso } from '../time/iso.js';
 import { packsByTypes } from './auto-types.js';
 import type { TypedTable } from './columns.js';
+import { optionalAmong, presenceOf } from './presence.js';
 import { assignRanges } from './range-shards.js';
 import { rollUp, type TypedRows } from './rollup.js';
 import { cutSegments, type Layout, type WrittenCut } from './segments.js';
@@ -60,8 +62,12 @@ async function writePacks(
   const { scope } = execution;
   const cuts = cutSegments(layout, spec).map((cut, index) => ({ ...cut, index }));
   const written = new Array<WrittenCut>(cuts.length);
-  for (const { table, segments, mixed } of packsByTypes(layout, cuts, typed.autoColumns, scope)) {
-    const pack = new PackEncoder(table, { ...provenanceOf(typed, spec), mixed }, scope, () => checkpoint(execution));
+  const optional = new Map(
+    optionalAmong(typed.autoColumns.keys(), spec).map((name) => [name, presenceOf(typed.raw, name)]),
+  );
+  for (const { table, segments, mixed } of packsByTypes(layout, cuts, typed.autoColumns, optional, scope)) {
+    const provenance = { ...provenanceOf(typed, table, spec), mixed };
+    const pack = new PackEncoder(table, provenance, scope, () => checkpoint(execution));
     await transaction.write(pack);
     for (const cut of segments) {
       const bytes = Math.ceil(cut.rowCount * (pack.bytes / table.rowCount));
@@ -71,11 +77,15 @@ async function writePacks(
   return written;
 }
 
-function provenanceOf({ dimensions, autoColumns }: TypedTable, spec: IngestSpec): Omit<Provenance, 'mixed'> {
+function provenanceOf(
+  { dimensions, autoColumns }: TypedTable,
+  { columns }: Table,
+  spec: IngestSpec,
+): Omit<Provenance, 'mixed'> {
   const { column, format, missingValue } = spec.timestamp;
   return {
-    dimensions: [...dimensions.keys()],
-    autoTyped: [...autoColumns.keys()],
+    dimensions: [...dimensions.keys()].filter((name) => columns.has(name)),
+    autoTyped: [...autoColumns.keys()].filter((name) => columns.has(name)),
     metrics: spec.metrics.map(({ name, combining }) => ({ name, aggregator: combining })),
     timestampSpec: { column, format, missingValue: missingValue === undefined ? null : formatIso(missingValue) },
     queryGranularity: granularityToJson(spec.queryGranularity),

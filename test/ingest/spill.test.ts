@@ -125,6 +125,16 @@ describe('a load larger than its memory', { timeout: 60_000 }, () => {
     expect(stored).toEqual(expected.sort((a, b) => a.__time - b.__time));
   });
 
+  test('gives a segment only the discovered fields that its rows name', async () => {
+    const notes = [{ note: 'n' }, { note: null }, {}];
+    const rows = generate({ days: 3 }).map((row) => ({ ...row, ...notes[Math.floor((row.t - DAY_ONE) / DAY)] }));
+    const { druid } = await loadWithin(SMALL, nativeTask(inFiles(rows), { dimensions: { useSchemaDiscovery: true } }));
+    const segments = await druid.query({ queryType: 'segmentMetadata', dataSource: 'd', intervals: ['2024/2025'] });
+    const dayOf = ({ id }) => id.slice(2, 12);
+    const daysWithNote = new Set(segments.filter(({ columns }) => 'note' in columns).map(dayOf));
+    expect([...daysWithNote]).toEqual(['2024-01-01', '2024-01-02']);
+  });
+
   test.each(['plain', 'gzip'])('names the line of a bad row deep in a %s file', async (kind) => {
     const lines = generate({ days: 3, length: 40_000 }).map(({ t, page, n }) => `${t},${page},${n}`);
     lines[25_000] = 'never,a,1';

@@ -60,7 +60,10 @@ describe('segmentMetadata', () => {
 
   test('an auto column counts null, and is a string where it has no value', async () => {
     const druid = await openVisits();
-    const rows = [{ t: '2024-01-01', page: 's', n: 1 }, { t: '2024-01-02' }];
+    const rows = [
+      { t: '2024-01-01', page: 's', n: 1 },
+      { t: '2024-01-02', n: null },
+    ];
     await druid.ingest(visitsSpec(rows, { dimensionsSpec: { useSchemaDiscovery: true }, metricsSpec: [] }));
     const [first, second] = await druid.query(METADATA);
     expect(first.columns.page).toMatchObject({ hasNulls: false, cardinality: 2, minValue: null, maxValue: 's' });

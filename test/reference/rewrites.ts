@@ -19,8 +19,8 @@ const withContext = (query, keys: object) => ({ context: { ...query.context, ...
 /** No row passes it, and it has no index, so Druid tests row by row whatever is joined to it with `or`. */
 const UNINDEXED_FALSE = { type: 'columnComparison', dimensions: ['__time', 'no_such_column'] };
 
-const isPlain = (spec) => spec.type === 'default';
-const columnOf = (spec): string => (spec.delegate ?? spec).dimension;
+const isPlain = (spec) => typeof spec === 'string' || spec.type === 'default';
+const columnOf = (spec): string => (typeof spec === 'string' ? spec : columnOf(spec.delegate ?? spec.dimension));
 const virtualNamed = (query, name: string) =>
   query.virtualColumns?.find((virtual) => (virtual.name ?? virtual.outputName) === name);
 
@@ -100,27 +100,6 @@ function filteringText({ virtualColumns = [], aggregations = [] }, table: Table)
 
 export const discoveringSchemas = ({ loads }: Table) =>
   loads.map(({ spec }) => spec.dataSchema).filter(({ dimensionsSpec }) => dimensionsSpec.useSchemaDiscovery);
-
-/** The names that a transform gives to a column which a load leaves to be discovered. */
-function discoveredTransforms(table: Table): string[] {
-  return discoveringSchemas(table).flatMap(({ transformSpec, dimensionsSpec }) =>
-    (transformSpec?.transforms ?? [])
-      .map(({ name }) => name)
-      .filter((name) => !dimensionsSpec.dimensions.some((dimension) => dimension.name === name)),
-  );
-}
-
-/** Reads the table's first column wherever the query names one of these. */
-function withoutColumns(query, names: string[], table: Table) {
-  const text = stringifyJson(query);
-  const changed = names.reduce(
-    (rest, name) => rest.replaceAll(new RegExp(`\\b${name}\\b`, 'g'), table.columns[0].name),
-    text,
-  );
-  if (changed === text) return false;
-  const fields = parseJson(changed) as { columns?: string[] };
-  return { ...fields, columns: fields.columns && [...new Set(fields.columns)] };
-}
 
 export const REWRITES: Record<string, Rewrite> = {
   "undetermined: Druid's vectorized engine disagrees with its plain one": {
@@ -229,18 +208,6 @@ export const REWRITES: Record<string, Rewrite> = {
       if (query.queryType !== 'scan' || query.columns || discoveringSchemas(table).length === 0) return false;
       const virtual = (query.virtualColumns ?? []).map(({ name, outputName }) => name ?? outputName);
       return { columns: ['__time', ...table.columns.map(({ name }) => name), ...virtual] };
-    },
-  },
-
-  "Druid's fault: a transform of a discovered field passes over the rows that lack the field": {
-    asks: 'both',
-    fields: (query, table) => {
-      const names = discoveredTransforms(table);
-      // A scan of every column has the names only once the rule above has listed them.
-      return (
-        names.length > 0 &&
-        (withoutColumns(query, names, table) || (query.queryType === 'scan' && !query.columns && {}))
-      );
     },
   },
 };

@@ -20,7 +20,14 @@ const SURPRISE = -1;
 const MOST_CELLS = 2 ** 29;
 const UNEXPECTED_HEADER = 'looks like a header; set skipHeaderRows to 1, or findColumnsFromHeader to true';
 const REPEATED_HEADER = 'looks like a header, and is among the rows; remove it';
-const SPARE_CELL: Field = { isTime: false, builder: undefined, numbersInText: 'none', lastLine: 0 };
+const SPARE_CELL: Field = {
+  name: '',
+  nullMarks: undefined,
+  isTime: false,
+  builder: undefined,
+  numbersInText: 'none',
+  lastLine: 0,
+};
 
 export class DelimitedReader implements LineReader {
   /** Absent until the header has been read. */

@@ -146,7 +146,10 @@ export class JsonLineReader implements LineReader {
 
   private readBareValue(field: Field, bytes: Buffer, view: DataView, start: number): number {
     const word = view.getInt32(start, true);
-    if (word === NULL_WORD) return start + WORD;
+    if (word === NULL_WORD) {
+      this.rows.setNull(field);
+      return start + WORD;
+    }
     if (word === TRUE_WORD || (word === FALS_WORD && bytes[start + WORD] === LETTER_E)) {
       this.rows.setBoolean(field, word === TRUE_WORD);
       return word === TRUE_WORD ? start + WORD : start + WORD + 1;

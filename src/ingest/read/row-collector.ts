@@ -6,6 +6,7 @@ import { show } from '../../base/schema.js';
 import type { WarningCode } from '../../base/warnings.js';
 import { FIRST_RECORD, WordTape } from '../../segment/word-tape.js';
 import type { FieldSelection, NumbersInText } from '../fields.js';
+import { isNullMarks, nullMarksName } from '../presence.js';
 import { MOST_BAD_ROWS_SHOWN } from '../report.js';
 import { BLOCK_ROWS, type FieldPart } from './column-builders.js';
 import { FieldBuilder } from './field-builder.js';
@@ -13,12 +14,15 @@ import { cutTo, grown } from './growing-array.js';
 import { TimeCell } from './time-cell.js';
 
 export interface Field {
+  readonly name: string;
   readonly isTime: boolean;
   /** Absent when the spec has no use for the field. */
   readonly builder: FieldBuilder | undefined;
   readonly numbersInText: NumbersInText;
   /** The line that last gave it a value, for a tokenizer that must notice a repeated key. */
   lastLine: number;
+  /** Collects the rows in which it is spelled out as null, once there is one. */
+  nullMarks: FieldBuilder | undefined;
 }
 
 export interface LineProblem {
@@ -108,7 +112,8 @@ export class RowCollector {
       const isTime = name === timestamp.column;
       const isKept = named.has(name) || (allExcept !== undefined && !allExcept.has(name));
       const numbersInText = isTime ? 'none' : (named.get(name) ?? 'none');
-      return { isTime, builder: isKept ? new FieldBuilder(this.text) : undefined, numbersInText, lastLine: 0 };
+      const builder = isKept ? new FieldBuilder(this.text) : undefined;
+      return { name, isTime, builder, numbersInText, lastLine: 0, nullMarks: undefined };
     });
   }
 
@@ -134,8 +139,17 @@ export class RowCollector {
     field.builder?.setBoolean(this.row, value);
   }
 
+  setNull(field: Field): void {
+    if (!this.selection.marksNulls || !field.builder) return;
+    field.nullMarks ??= this.field(nullMarksName(field.name)).builder;
+    field.nullMarks?.setBoolean(this.row, true);
+  }
+
   setValue(field: Field, value: Json): void {
-    if (value === null) return;
+    if (value === null) {
+      this.setNull(field);
+      return;
+    }
     if (field.isTime) this.time.setValue(value);
     field.builder?.setValue(this.row, value);
   }
@@ -219,6 +233,7 @@ export class RowCollector {
     if (this.time.refusedValue !== null) return this.time.describeRefusal();
     const { column } = this.selection.timestamp;
     if (this.fields.has(column)) return `the time field ${show(column)} is empty; a missingValue can stand in for it`;
-    return `there is no field ${show(column)} for the time; ${suggest(column, [...this.fields.keys()])}${this.adviceOnFields}`;
+    const names = [...this.fields.keys()].filter((name) => !isNullMarks(name));
+    return `there is no field ${show(column)} for the time; ${suggest(column, names)}${this.adviceOnFields}`;
   }
 }

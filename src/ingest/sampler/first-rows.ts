@@ -7,6 +7,7 @@ import { nextTurn } from '../../base/timer.js';
 import type { Execution } from '../../engine/execution.js';
 import { type FieldSelection, selectFields } from '../fields.js';
 import { decodeRows } from '../format/decode.js';
+import { isNullMarks } from '../presence.js';
 import { distinctValues, type RawTable } from '../raw.js';
 import { joinLanes } from '../read/join.js';
 import { type CollectedRows, RowCollector } from '../read/row-collector.js';
@@ -168,6 +169,7 @@ async function recordsByPlace(input: Input, format: Format, count: number, execu
 function recordsOf({ times, fields }: RawTable, showsNulls: boolean, scope: Scope): JsonObject[] {
   const records = Array.from(times, (): JsonObject => ({}));
   for (const [name, column] of fields) {
+    if (isNullMarks(name)) continue;
     const parts = column.map((part) => distinctValues(part, scope));
     records.forEach((record, row) => {
       const value = parts.map(({ values, indexes }) => values[indexes[row]]).find((held) => held !== null) ?? null;

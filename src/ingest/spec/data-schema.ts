@@ -71,7 +71,8 @@ export function toSchema(fields: CommonFields, timestamp: TimestampSpec, dimensi
   const keepsEmpty = includeAllDimensions || useSchemaDiscovery;
   const exclusions = [timestamp.column, ...columnNames, ...dimensionExclusions, ...metrics.flatMap(fieldsOfMetric)];
   const type = useSchemaDiscovery ? 'auto' : 'STRING';
-  const discovery = keepsEmpty || listed.length === 0 ? ({ type, exclusions, keepsEmpty } as const) : undefined;
+  const discovers = keepsEmpty || listed.length === 0;
+  const discovery = discovers ? ({ type, exclusions, keepsEmpty, isByRow: useSchemaDiscovery } as const) : undefined;
   return { dataSource, timestamp, dimensions, discovery, metrics, ...granularitySpec, ...transformSpec };
 }
 

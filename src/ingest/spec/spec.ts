@@ -166,6 +166,8 @@ export interface Discovery {
   readonly exclusions: readonly string[];
   /** Whether a field that is null in every row still becomes a column. */
   readonly keepsEmpty: boolean;
+  /** Whether a segment has only the fields that its own rows name. */
+  readonly isByRow?: boolean;
 }
 
 export interface RowFilter {

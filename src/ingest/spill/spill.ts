@@ -15,6 +15,7 @@ import { asStrings } from '../coercion.js';
 import { type TypedTable, typeRows } from '../columns.js';
 import { convertColumn } from '../convert.js';
 import { RowLedger } from '../ledger.js';
+import { isNullMarks } from '../presence.js';
 import { placeInTime } from '../publish.js';
 import { hasValues, type RawColumn, type RawTable } from '../raw.js';
 import { rollUp } from '../rollup.js';
@@ -97,7 +98,8 @@ export class Spill {
       if (name !== TIME_COLUMN && !typed.autoColumns.has(name)) fields.set(name, [vectorNamed(table, name)]);
     }
     // These stay as they were read, since a segment types its own `auto` columns.
-    for (const name of [...typed.autoColumns.keys(), SHARE_FIELD]) {
+    const nullMarks = [...typed.raw.fields.keys()].filter(isNullMarks);
+    for (const name of [...typed.autoColumns.keys(), ...nullMarks, SHARE_FIELD]) {
       const parts = typed.raw.fields.get(name) ?? [];
       fields.set(name, parts.map((vector) => takeVector(vector, firstRows, scope)).filter(hasValues));
     }
