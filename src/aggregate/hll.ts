@@ -6,6 +6,7 @@ import { call, cast, column, type Expr, FALSE, longLiteral, TRUE } from '../expr
 import { hashedInput } from '../expression/functions/aggregation/hashed-input.js';
 import type { HllShape } from '../expression/functions/aggregation/hll.js';
 import { isOfType } from '../expression/functions/aggregation/sketch-argument.js';
+import { ownTypesName } from '../segment/own-types.js';
 import { HLL_TYPE } from '../sketch/formats.js';
 import { addCoupon, createHll, HLL_TYPES, type Hll, mergeHll } from '../sketch/hll.js';
 import { type Aggregator, unchanged } from './aggregator.js';
@@ -65,13 +66,14 @@ const estimate = (sketch: Expr, isRounded: boolean) => call('hll_sketch_estimate
 function hllAggregator(spec: Spec, readsSketches: boolean): Aggregator {
   const { name, fieldName, lgK, tgtHllType, stringEncoding, shouldFinalize, round } = spec;
   const field = column(fieldName);
+  const ownTypes = column(ownTypesName(fieldName));
   const encoding = stringEncoding === 'utf8' ? 'utf8' : 'utf16';
   const foldsOf = (input: Expr) => [reduction(HLL_REDUCER, [input], { lgK, tgtHllType, readsSketches })];
   return {
     name,
     type: HLL_TYPE,
     field: { name: fieldName, type: readsSketches ? 'STRING' : undefined },
-    folds: foldsOf(readsSketches ? field : hashedInput(field, { sketchType: HLL_TYPE, encoding })),
+    folds: foldsOf(readsSketches ? field : hashedInput(field, { sketchType: HLL_TYPE, encoding }, ownTypes)),
     rollupFolds: readsSketches ? foldsOf(call('sketch_from_text', [field], HLL_TYPE)) : undefined,
     state: ([sketch]) => sketch,
     stored: (sketch) => call('hll_sketch_unless_empty', [sketch]),

@@ -5,6 +5,7 @@ import { call, column, type Expr, literal, longLiteral } from '../expression/exp
 import { hashedInput } from '../expression/functions/aggregation/hashed-input.js';
 import { sketchFromText } from '../expression/functions/aggregation/serialized.js';
 import { asComputed } from '../expression/functions/declared-type.js';
+import { ownTypesName } from '../segment/own-types.js';
 import { THETA_TYPE } from '../sketch/formats.js';
 import { addThetaKey, createTheta, mergeTheta, type Theta, thetaOfKeys } from '../sketch/theta.js';
 import { type Aggregator, unchanged } from './aggregator.js';
@@ -55,12 +56,15 @@ export const THETA_AGGREGATORS = {
     },
     ({ name, fieldName, size, shouldFinalize, isInputThetaSketch, errorBoundsStdDev }): Aggregator => {
       const field = asComputed(column(fieldName));
+      const ownTypes = column(ownTypesName(fieldName));
       const foldsOf = (input: Expr) => [reduction(THETA_REDUCER, [input], size)];
       return {
         name,
         type: THETA_TYPE,
         field: { name: fieldName, type: isInputThetaSketch ? 'STRING' : undefined },
-        folds: foldsOf(hashedInput(field, { sketchType: THETA_TYPE, encoding: 'utf8', allowsSketches: true })),
+        folds: foldsOf(
+          hashedInput(field, { sketchType: THETA_TYPE, encoding: 'utf8', allowsSketches: true }, ownTypes),
+        ),
         rollupFolds: isInputThetaSketch ? foldsOf(call('sketch_from_text', [field], THETA_TYPE)) : undefined,
         state: ([sketch]) => sketch,
         finalize: shouldFinalize ? (sketch) => estimate(sketch, errorBoundsStdDev) : unchanged,

@@ -8,6 +8,7 @@ import type { Execution } from '../engine/execution.js';
 import { filtered, type Plan, type SortKey } from '../engine/plan.js';
 import { dimensionSpecSchema } from '../expression/dimension-spec.js';
 import { and, call, column, type Expr, isNull, TRUE } from '../expression/expr.js';
+import { hasMappedValues } from '../expression/functions/declared-type.js';
 import { hasValues, isKeptValues } from '../expression/functions/multi-value.js';
 import { type Table, vectorNamed } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
@@ -41,7 +42,8 @@ class TopN {
   private readonly sortKeys: readonly SortKey[];
 
   constructor(private readonly spec: Spec) {
-    this.aggregation = new Aggregation({ ...spec, skipsEmptyLists: true }, [spec.dimension]);
+    const key = (value: Expr) => spec.dimension.key(call('top_n_value', [value], spec.dimension.column));
+    this.aggregation = new Aggregation({ ...spec, skipsEmptyLists: true }, [{ ...spec.dimension, key }]);
     this.value = this.aggregation.fieldNamed(spec.dimension.outputName).finalized;
     this.sortKeys = atField('metric', () => this.keysOfRanking());
   }
@@ -82,12 +84,13 @@ class TopN {
     return { table: await collect({ kind: 'project', input, columns }, execution), pieces };
   }
 
-  /** A row counts only if a dimension spec or a virtual column that filters values leaves it some. */
+  /** A row counts only if a dimension spec or a virtual column that filters or maps values leaves it some. */
   private hasValues(): Expr | undefined {
     const { dimension, virtualColumns } = this.spec;
     const virtual = virtualColumns.find(({ name }) => name === dimension.column);
-    if (!virtual || !isKeptValues(virtual.expr)) return dimension.hasValues;
-    return and([hasValues(virtual.expr), dimension.hasValues ?? TRUE]);
+    if (!virtual) return dimension.hasValues;
+    const hasAny = isKeptValues(virtual.expr) ? hasValues(virtual.expr) : hasMappedValues(column(virtual.name));
+    return and([hasAny, dimension.hasValues ?? TRUE]);
   }
 
   /** Whether inverted or not, null metrics come last, and ties are in ascending order of the dimension. */

@@ -32,3 +32,14 @@ test('a query reads each segment in its own type', async () => {
   const query = { queryType: 'timeseries', dataSource: 'd', intervals: ALL_TIME, granularity: 'all', aggregations };
   expect((await druid.query(query))[0].result).toEqual({ halves: 1 + 1.5 + 0.25 + 2 });
 });
+
+test('a topN refuses a column of arrays, even where no row passes', async () => {
+  const { druid } = await loadDays([['["a"]', '[]']]);
+  const ranking = { dimension: 'v', metric: { type: 'dimension' }, threshold: 1 };
+  const query = { queryType: 'topN', dataSource: 'd', intervals: ALL_TIME, granularity: 'all', ...ranking };
+  for (const filter of [null, { type: 'null', column: 'v' }]) {
+    await expect(druid.query({ ...query, filter })).rejects.toThrow(
+      '"v" is ARRAY<STRING>, and a topN cannot rank arrays',
+    );
+  }
+});

@@ -34,6 +34,7 @@ const MISTAKE = new RegExp(
     'Dimension selector is currently unsupported for',
     'Predicate does not support ARRAY types',
     'Cannot create query type helper from invalid type',
+    /Function\[replace\] encountered unknown exception/.source,
     'Values must be unique, monotonically increasing',
   ].join('|'),
 );
@@ -122,11 +123,12 @@ export const DETAILS: Record<string, DetailRule> = {
     textOf(mismatch.actual).includes('.') &&
     /nvl\(/.test(postAggregatorAt(mismatch, query)?.expression),
 
-  "Druid's fault: a scan spells an inline float as the query did": ({ aspect, expected }, { query }) =>
+  "Druid's fault: a scan spells an inline float or double as the query did": ({ aspect, expected }, { query }) =>
     aspect === 'number spelling' &&
     query.queryType === 'scan' &&
     query.dataSource.columnTypes?.some(
-      (type, at) => type === 'FLOAT' && query.dataSource.rows.some((row) => String(row[at]) === textOf(expected)),
+      (type, at) =>
+        /FLOAT|DOUBLE/.test(type) && query.dataSource.rows.some((row) => String(row[at]) === textOf(expected)),
     ),
 
   "Druid's fault: a rounded HLL estimate of no rows is not rounded": (mismatch, comparison) =>

@@ -6,12 +6,28 @@ import { castValue } from '../../base/cast.js';
 import { type ColumnType, isArray, isNumeric, JSON_TYPE, TIME_COLUMN, type Value } from '../../base/types.js';
 import { storesOnlyNulls, type Table } from '../../segment/table.js';
 import { type FunctionDefinition, isNullConstant, type MacroContext } from '../definition.js';
-import { call, cast, column, type Expr, literal, substitute } from '../expr.js';
+import {
+  call,
+  cast,
+  choose,
+  column,
+  columnsOf,
+  type Expr,
+  eachValue,
+  literal,
+  NULL,
+  substitute,
+  TRUE,
+} from '../expr.js';
 import { declaredAs } from '../filter/subject.js';
 import { coerce } from './conversion.js';
+import { hasValues } from './multi-value.js';
 
 /** The value of a column before any `outputType` applies. */
 export const asComputed = (value: Expr): Expr => call('as_computed', [value]);
+
+/** False where a virtual column maps the values of a multi-value string, and that is an empty list. */
+export const hasMappedValues = (value: Expr): Expr => call('has_mapped_values', [value]);
 
 /** Null, in the type of the value, which is not computed. */
 export const nullLike = (value: Expr): Expr => call('null_like', [value]);
@@ -27,6 +43,23 @@ function computed(value: Expr, declared: ColumnType, { describe }: MacroContext)
   // Only a column that is passed on in its own type escapes the expression language, which has no floats.
   if (actual.type === 'FLOAT' && declared !== 'FLOAT') return cast(value, 'DOUBLE');
   return declared === 'STRING' && isArray(actual.type) ? call('as_multi_value', [value]) : value;
+}
+
+/**
+ * The multi-value column, if a value is computed from that alone and for each of its values. Druid's dimensions and
+ * filters then map the values of a row, so an empty list stays without any.
+ */
+function mappedColumn(value: Expr, { describe }: MacroContext): Expr | undefined {
+  if (value.kind !== 'each' || !describe(value).isMultiValue) return undefined;
+  const names = [...columnsOf(value)];
+  return names.length === 1 && describe(column(names[0])).isMultiValue ? column(names[0]) : undefined;
+}
+
+/** Without this, an empty list would be computed as one null, which `nvl` turns into a value. */
+function keepingEmptyLists(value: Expr, context: MacroContext): Expr {
+  const list = mappedColumn(value, context);
+  if (!list || value.kind !== 'each' || isNullConstant(context.describe(substitute(value, () => NULL)))) return value;
+  return eachValue(choose(hasValues(list), value.body, NULL));
 }
 
 /** Whether it is made of nothing but nulls and missing columns. */
@@ -57,7 +90,7 @@ export const DECLARED_TYPES: readonly FunctionDefinition[] = [
     name: 'declared_as',
     arity: [1, 1],
     expand: ([given], context, declared: ColumnType) => {
-      const value = computed(given, declared, context);
+      const value = computed(declared === 'STRING' ? keepingEmptyLists(given, context) : given, declared, context);
       const { type, isMultiValue } = context.describe(value);
       if (!isNumeric(declared) || isMultiValue) return value;
       const isConverted = isNumeric(type) ? declared === 'FLOAT' : type === 'STRING' || type === JSON_TYPE;
@@ -71,6 +104,14 @@ export const DECLARED_TYPES: readonly FunctionDefinition[] = [
       value.kind === 'call' && value.name === 'declared_as'
         ? computed(value.args[0], value.options as ColumnType, context)
         : value,
+  },
+  {
+    name: 'has_mapped_values',
+    arity: [1, 1],
+    expand: ([value], context) => {
+      const list = mappedColumn(declaredAs(value, 'STRING') ?? value, context);
+      return list ? hasValues(list) : TRUE;
+    },
   },
   { name: 'null_like', arity: [1, 1], expand: ([value], context) => literal(inferredType(value, context), null) },
   {

@@ -98,14 +98,21 @@ function expandNestedField([source]: readonly Expr[], { describe }: MacroContext
   return isRaw || type === JSON_TYPE ? found : call('json_flat', [found], type ?? JSON_TYPE);
 }
 
+/** A nested-field column with each value in its own type. Nothing for any other column. */
+export function withoutExpectedType(value: Expr): Expr | undefined {
+  if (value.kind === 'call' && value.name === 'as_computed') return withoutExpectedType(value.args[0]);
+  const body = value.kind === 'each' ? value.body : value;
+  if (body.kind !== 'call' || body.name !== 'nested_field') return undefined;
+  return { ...body, options: { ...(body.options as NestedField), type: null } };
+}
+
 /** As `asComputed`, and a nested-field column of numbers loses its `expectedType` too, which Druid ignores for text. */
 export const withoutExpectedNumber = (value: Expr): Expr => call('without_expected_number', [value]);
 
-function expandWithoutExpectedNumber([value]: readonly Expr[]): Expr {
-  const body = value.kind === 'each' ? value.body : value;
-  if (body.kind !== 'call' || body.name !== 'nested_field') return asComputed(value);
-  const field = body.options as NestedField;
-  return field.type && isNumeric(field.type) ? { ...body, options: { ...field, type: null } } : value;
+function expandWithoutExpectedNumber([value]: readonly Expr[], { describe }: MacroContext): Expr {
+  const untyped = withoutExpectedType(value);
+  if (!untyped) return asComputed(value);
+  return isNumeric(describe(value).type) ? untyped : value;
 }
 
 export const JSON_ACCESS: readonly FunctionDefinition[] = [

@@ -114,6 +114,18 @@ export const MULTI_VALUE: readonly FunctionDefinition[] = [
     implement: () => ({ ...CONDITION, acceptsNull: true, run: () => 0 }),
   },
   {
+    name: 'top_n_value',
+    arity: [1, 1],
+    expand: ([value], { describe }, name: string) => {
+      const { type } = describe(value);
+      if (!isArray(type)) return value;
+      throw invalidInput(
+        'dimension',
+        `"${name}" is ${type}, and a topN cannot rank arrays; use a groupBy, or unnest it`,
+      );
+    },
+  },
+  {
     name: 'if_multi_value',
     arity: [3, 3],
     expand: ([values, forMany, forOne], { describe }) => (describe(values).isMultiValue ? forMany : forOne),

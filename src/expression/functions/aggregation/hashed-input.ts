@@ -1,18 +1,32 @@
 /** What a theta or HLL sketch takes from each row: one number for each value, made from its hash. */
+import { castValue, typeOfJson } from '../../../base/cast.js';
 import { invalidInput } from '../../../base/errors.js';
+import type { Json } from '../../../base/json.js';
 import type { Scope } from '../../../base/memory.js';
-import { arrayOf, type ColumnType, elementOf, isArray, isComplex, type Long, type Value } from '../../../base/types.js';
+import {
+  arrayOf,
+  type ColumnType,
+  elementOf,
+  isArray,
+  isComplex,
+  isNumeric,
+  JSON_TYPE,
+  type Long,
+  type Value,
+} from '../../../base/types.js';
 import type { ByteDictionary } from '../../../segment/dictionary.js';
 import type { Range } from '../../../segment/vector.js';
 import { HLL_TYPE, THETA_TYPE } from '../../../sketch/formats.js';
 import { couponOf } from '../../../sketch/hll.js';
 import { thetaKeyOf } from '../../../sketch/theta.js';
 import { hashBytes, hashDouble, hashLong, hashUtf8, hashUtf16 } from '../../../sketch/value-hash.js';
-import type { Argument, FunctionDefinition, Implementation } from '../../definition.js';
-import { call, type Expr } from '../../expr.js';
+import type { Argument, FunctionDefinition, Implementation, MacroContext } from '../../definition.js';
+import { call, type Expr, NULL } from '../../expr.js';
 import { subjectOf } from '../../filter/subject.js';
 import { javaText } from '../conversion.js';
+import { asLoaded } from '../declared-type.js';
 import { INT_RANGE } from '../define.js';
+import { withoutExpectedType } from '../json-access.js';
 import type { Encoding } from './hyper-unique.js';
 import { isOfType } from './sketch-argument.js';
 
@@ -30,7 +44,8 @@ interface Hashing {
 }
 
 /** A number, or an array of them for a row with several values. */
-export const hashedInput = (value: Expr, hashing: Hashing): Expr => call('hashed_input', [value], hashing);
+export const hashedInput = (value: Expr, hashing: Hashing, ownTypes = NULL): Expr =>
+  call('hashed_input', [value, ownTypes], hashing);
 
 function digestAll(dictionary: ByteDictionary, { sketchType, encoding }: Hashing, scope: Scope) {
   const { bytes, offsets, size } = dictionary;
@@ -82,6 +97,26 @@ function hashEach({ type }: Argument, { sketchType, encoding }: Hashing): Implem
   };
 }
 
+/** Each scalar is hashed in the type that it was loaded with, so `1`, `1.0` and `"1"` are three values. */
+function hashLoaded({ sketchType, encoding }: Hashing): Implementation {
+  const { result, digest } = DIGESTS[sketchType];
+  const hash = (value: Json) => {
+    const type = typeOfJson(value);
+    if (type === 'LONG') return hashLong(castValue(value, JSON_TYPE, type) as Long);
+    if (type === 'DOUBLE') return hashDouble(castValue(value, JSON_TYPE, type) as number);
+    return typeof value === 'string' ? TEXT_HASHES[encoding](value) : null;
+  };
+  return { ...result, run: (value: Json) => digest(hash(value)) };
+}
+
+/** The values as they were loaded, if Druid reads them so: always for theta, and for HLL unless their type is a number. */
+function loadedValues(input: Expr, ownTypes: Expr, { describe }: MacroContext, { sketchType }: Hashing) {
+  const { type, isMultiValue } = describe(input);
+  if (isMultiValue || !(type === 'STRING' || (sketchType === THETA_TYPE && isNumeric(type)))) return undefined;
+  const loaded = withoutExpectedType(input) ?? asLoaded(input, ownTypes);
+  return describe(loaded).type === JSON_TYPE ? loaded : undefined;
+}
+
 function refuse(type: ColumnType): never {
   const cure = 'name a column of strings or numbers, or use the aggregator that merges such a column';
   throw invalidInput('fieldName', `values of type ${type} cannot be counted; ${cure}`);
@@ -90,8 +125,10 @@ function refuse(type: ColumnType): never {
 export const HASHED_INPUT_FUNCTIONS: readonly FunctionDefinition[] = [
   {
     name: 'hashed_input',
-    arity: [1, 1],
-    expand: ([input], context, hashing: Hashing) => {
+    arity: [2, 2],
+    expand: ([input, ownTypes], context, hashing: Hashing) => {
+      const loaded = loadedValues(input, ownTypes, context, hashing);
+      if (loaded) return call('hash_loaded', [loaded], hashing);
       const subject = subjectOf(input, context);
       const { type, value, isMultiValue } = subject;
       if (hashing.allowsSketches && isOfType(subject, hashing.sketchType)) return value;
@@ -99,6 +136,7 @@ export const HASHED_INPUT_FUNCTIONS: readonly FunctionDefinition[] = [
       return call(isMultiValue || isArray(type) ? 'hash_each' : 'hash_one', [value], hashing);
     },
   },
+  { name: 'hash_loaded', arity: [1, 1], implement: (_, hashing: Hashing) => hashLoaded(hashing) },
   { name: 'hash_one', arity: [1, 1], implement: ([value], hashing: Hashing) => hashOne(value, hashing) },
   {
     name: 'hash_each',

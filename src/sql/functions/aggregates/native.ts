@@ -4,7 +4,8 @@ import { mapFold } from '../../../aggregate/fold.js';
 import { aggregatorSchema } from '../../../aggregate/index.js';
 import { parseRequest } from '../../../base/schema.js';
 import { isNumeric, type NumericType, TIME_COLUMN } from '../../../base/types.js';
-import { call, type Expr, substitute } from '../../../expression/expr.js';
+import { call, type Expr, NULL, substitute } from '../../../expression/expr.js';
+import { ownTypesName } from '../../../segment/own-types.js';
 import { nativeTypeOf, type SqlType, type Typed } from '../../types.js';
 import type { BoundAggregate, Session } from '../definition.js';
 
@@ -28,7 +29,11 @@ export function nativeAggregate({ spec, value, time, type }: NativeUse, { warn }
   const input = 'fields' in spec ? {} : { fieldName: VALUE };
   const aggregator = parseRequest(aggregatorSchema, { name: '', ...input, ...spec }, '', warn);
   const { folds, state, finalize, combining, stored = unchanged } = aggregator;
-  const withArguments = (expr: Expr) => substitute(expr, (name) => (name === TIME_COLUMN ? time : value));
+  const argumentFor = (name: string) => {
+    if (name === ownTypesName(VALUE)) return NULL;
+    return name === TIME_COLUMN ? time : value;
+  };
+  const withArguments = (expr: Expr) => substitute(expr, argumentFor);
   return {
     type,
     folds: folds.map((fold) => mapFold(fold, withArguments)),
