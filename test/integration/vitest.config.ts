@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ['test/integration/**/*.test.ts'],
     env: { TZ: 'Pacific/Chatham' },
+    maxWorkers: 2,
     // A test here may start a browser, a JVM or npm.
     testTimeout: 120_000,
     hookTimeout: 180_000,
