@@ -2,8 +2,6 @@
 import { type Recoded, sortRecords } from './entry-order.js';
 import { BODY, LENGTH, WordTape, wordsIn } from './word-tape.js';
 
-/** 2^32 divided by the golden ratio. Multiplying by it stirs every bit into the high ones, which choose the slot. */
-const STIR = 0x9e3779b1 | 0;
 const FIRST_SLOT_BITS = 6;
 /** A table with more entries than this does not stay in the processor's cache. */
 const MOST_CACHED_ENTRIES = 2 ** 11;
@@ -27,12 +25,11 @@ export class EntryBuilder {
   add(source: Uint8Array, start = 0, end = source.length): number {
     scratch.write(source, start, end);
     const record = scratch.close();
-    return this.codeOf(scratch.words, record, hashOf(scratch.words, record));
+    return this.codeOf(scratch.words, record);
   }
 
   /** Replaces each of the first `count` positions of records in `words` with its code. */
   addAll(words: Int32Array, records: Int32Array, count: number): void {
-    hashAll(words, records, count);
     if (this.size > MOST_CACHED_ENTRIES) this.prefetch(words, records, count);
     this.lookUpAll(words, records, count);
   }
@@ -64,11 +61,12 @@ export class EntryBuilder {
   }
 
   private lookUpAll(words: Int32Array, records: Int32Array, count: number): void {
-    for (let i = 0; i < count; i++) records[i] = this.codeOf(words, records[i], words[records[i]]);
+    for (let i = 0; i < count; i++) records[i] = this.codeOf(words, records[i]);
   }
 
-  private codeOf(words: Int32Array, record: number, hash: number): number {
+  private codeOf(words: Int32Array, record: number): number {
     const { slots } = this;
+    const hash = words[record];
     const entries = this.entries.words;
     for (let slot = (hash >>> this.hashShift) << 1; ; slot = (slot + 2) & (slots.length - 1)) {
       const entry = slots[slot + 1];
@@ -101,18 +99,6 @@ export class EntryBuilder {
       slots[slot + 1] = old[from + 1];
     }
   }
-}
-
-/** Puts the hash of each record in its first word. */
-function hashAll(words: Int32Array, records: Int32Array, count: number): void {
-  for (let i = 0; i < count; i++) words[records[i]] = hashOf(words, records[i]);
-}
-
-function hashOf(words: Int32Array, record: number): number {
-  const end = record + BODY + wordsIn(words[record + LENGTH]);
-  let hash = 0;
-  for (let at = record + LENGTH; at < end; at++) hash = Math.imul(hash ^ (hash >>> 15) ^ words[at], STIR);
-  return hash;
 }
 
 function areEqual(left: Int32Array, leftRecord: number, right: Int32Array, rightRecord: number): boolean {

@@ -1,6 +1,6 @@
 /**
  * Byte strings laid end to end on 32-bit words, so that they are copied, hashed and compared four bytes at a time.
- * A record is a word for its reader's use, its length in bytes, and then its bytes, padded with zeros to a whole word.
+ * A record is a word that starts as its hash, its length in bytes, and then its bytes, padded with zeros to a whole word.
  */
 import { limitExceeded } from '../base/errors.js';
 
@@ -11,6 +11,13 @@ export const FIRST_RECORD = 1;
 
 const MOST_WORDS = 2 ** 29 - 32;
 const LONGEST_COPY_BY_LOOP = 64;
+
+/** 2^32 divided by the golden ratio. Multiplying by it stirs every bit into the high ones. */
+const STIR = 0x9e3779b1 | 0;
+
+function stir(hash: number, word: number): number {
+  return Math.imul(hash ^ (hash >>> 15) ^ word, STIR);
+}
 
 export function wordsIn(byteCount: number): number {
   return (byteCount + 3) >> 2;
@@ -24,6 +31,9 @@ export class WordTape {
   end = FIRST_RECORD;
   /** The bytes of the record that is being written are from `draftStart` up to here. */
   draftEnd = 0;
+  /** A draft that was copied in one go is hashed on the way. This is its hash, if it ends at `hashedEnd`. */
+  private draftHash = 0;
+  private hashedEnd = 0;
 
   get draftStart(): number {
     return (this.end + BODY) << 2;
@@ -33,6 +43,7 @@ export class WordTape {
   begin(mostBytes: number): void {
     this.reserve(mostBytes);
     this.draftEnd = this.draftStart;
+    this.hashedEnd = 0;
   }
 
   push(byte: number): void {
@@ -57,14 +68,21 @@ export class WordTape {
     const stops = Math.imul(stop, 0x01010101);
     const otherStops = Math.imul(otherStop, 0x01010101);
     const shift = (this.draftEnd - start) | 0;
+    let hash = 0;
     for (let at = start; ; at = (at + 4) | 0) {
       const word = source.getInt32(at, true);
       view.setInt32((at + shift) | 0, word, true);
       // Subtracting from all four bytes at once sets the top bit of an ASCII byte only if that one was too small.
       const borrows = ((word ^ stops) - 0x01010101) | ((word ^ otherStops) - 0x01010101) | (word - 0x20202020);
       const found = borrows & ~word & 0x80808080;
-      if (found === 0) continue;
-      const end = at + ((31 - Math.clz32(found & -found)) >> 3);
+      if (found === 0) {
+        hash = stir(hash, word);
+        continue;
+      }
+      const bitsBeforeStop = (31 - Math.clz32(found & -found)) & ~7;
+      const end = at + (bitsBeforeStop >> 3);
+      this.draftHash = stir(hash, word & ((1 << bitsBeforeStop) - 1));
+      this.hashedEnd = this.draftEnd === this.draftStart ? end + shift : 0;
       this.draftEnd = end + shift;
       return end;
     }
@@ -74,8 +92,16 @@ export class WordTape {
   close(): number {
     const record = this.end;
     this.view.setInt32(this.draftEnd, 0, true);
+    this.words[record] = this.hashedEnd === this.draftEnd ? this.draftHash : this.hashOfDraft();
     this.words[record + LENGTH] = this.draftEnd - this.draftStart;
     return record;
+  }
+
+  /** Covers the word that holds the end, even if all of that is padding. */
+  private hashOfDraft(): number {
+    let hash = 0;
+    for (let at = this.end + BODY; at <= this.draftEnd >> 2; at++) hash = stir(hash, this.words[at]);
+    return hash;
   }
 
   /** Like `close`, but the record stays. */
