@@ -6,6 +6,9 @@ const FIRST_SLOT_BITS = 6;
 /** A table with more entries than this does not stay in the processor's cache. */
 const MOST_CACHED_ENTRIES = 2 ** 11;
 
+/** Few enough that the processor still knows their pages when it comes back to them. */
+const LOOKUPS_AT_ONCE = 32;
+
 const scratch = new WordTape();
 
 export class EntryBuilder {
@@ -30,8 +33,11 @@ export class EntryBuilder {
 
   /** Replaces each of the first `count` positions of records in `words` with its code. */
   addAll(words: Int32Array, records: Int32Array, count: number): void {
-    if (this.size > MOST_CACHED_ENTRIES) this.prefetch(words, records, count);
-    this.lookUpAll(words, records, count);
+    for (let from = 0; from < count; from += LOOKUPS_AT_ONCE) {
+      const to = Math.min(count, from + LOOKUPS_AT_ONCE);
+      if (this.size > MOST_CACHED_ENTRIES) this.prefetch(words, records, from, to);
+      for (let i = from; i < to; i++) records[i] = this.codeOf(words, records[i]);
+    }
   }
 
   /** The entries in sorted order, and the final code of each code that `add` gave. */
@@ -43,12 +49,12 @@ export class EntryBuilder {
    * Reads what the lookups will read. A lookup waits for each of its cache misses in turn, while in a loop with no
    * branches the processor has many under way at once. The result goes to an unused word, or the loop would be dropped.
    */
-  private prefetch(words: Int32Array, records: Int32Array, count: number): void {
+  private prefetch(words: Int32Array, records: Int32Array, from: number, to: number): void {
     const { slots, hashShift } = this;
     const entries = this.entries.words;
     let seen = 0;
-    for (let i = 0; i < count; i++) seen ^= slots[(words[records[i]] >>> hashShift) << 1];
-    for (let i = 0; i < count; i++) {
+    for (let i = from; i < to; i++) seen ^= slots[(words[records[i]] >>> hashShift) << 1];
+    for (let i = from; i < to; i++) {
       const hash = words[records[i]];
       const slot = (hash >>> hashShift) << 1;
       // A lookup reads the entry only if the hashes agree, which is when their difference has 32 leading zeros.
@@ -58,10 +64,6 @@ export class EntryBuilder {
       seen ^= entries[entry] ^ entries[lastWord];
     }
     entries[0] = seen;
-  }
-
-  private lookUpAll(words: Int32Array, records: Int32Array, count: number): void {
-    for (let i = 0; i < count; i++) records[i] = this.codeOf(words, records[i]);
   }
 
   private codeOf(words: Int32Array, record: number): number {

@@ -81,6 +81,9 @@ export interface LineReader {
   read(block: Buffer, isLast: boolean): number | Promise<number>;
 }
 
+/** A block is copied, checked and then parsed, and one of this size stays in the processor's cache meanwhile. */
+const BLOCK_BYTES = 2 ** 17;
+
 /** Feeds every line to `reader`, and gives whether it took them all. With `endsEarly`, the file may go on after these. */
 export async function readLines(chunks: Chunks, reader: LineReader, limits: Limits, endsEarly = false) {
   let window = Buffer.alloc(PADDING);
@@ -104,8 +107,13 @@ export async function readLines(chunks: Chunks, reader: LineReader, limits: Limi
   };
 
   for await (const chunk of chunks) {
-    append(chunk);
-    await readWholeLines(false);
+    for (let from = 0; from < chunk.length;) {
+      // A row that is not whole yet is looked through again each time, so the blocks grow with it.
+      const to = from + Math.max(BLOCK_BYTES, filled);
+      append(chunk.subarray(from, to));
+      from = to;
+      await readWholeLines(false);
+    }
     if (filled > limits.maxLineBytes) {
       throw new UnreadableInput(overLimit(limits, 'maxLineBytes', 'the row is too long').message);
     }
