@@ -14,6 +14,8 @@ export interface PostAggregator {
   readonly name?: string | null;
   /** Puts NaN and the infinities before every number when a query ranks by this value. */
   readonly isNumericFirst?: boolean;
+  /** Whether a topN ranks null above every number. */
+  readonly isNullGreatest?: boolean;
   lower(fields: Fields): Expr;
 }
 

@@ -72,11 +72,13 @@ function extreme(direction: 'greatest' | 'least', type: 'LONG' | 'DOUBLE') {
   return variant(
     `The ${direction} of the fields that are not null, as a ${type.toLowerCase()}.`,
     { name, fields: v.pipe(v.array(operand), v.minLength(1, 'list at least one field')) },
-    ({ name, fields }) =>
-      combined(name, fields, (values) => {
+    ({ name, fields }): PostAggregator => ({
+      ...combined(name, fields, (values) => {
         const numbers = values.map((value) => cast(value, type));
         return cast(call(direction, numbers), type);
       }),
+      isNullGreatest: direction === 'least',
+    }),
   );
 }
 

@@ -93,9 +93,9 @@ class TopN {
     return and([hasAny, dimension.hasValues ?? TRUE]);
   }
 
-  /** Whether inverted or not, null metrics come last, and ties are in ascending order of the dimension. */
+  /** Whether inverted or not, null metrics come last unless they rank as greatest, and ties are in ascending order of the dimension. */
   private keysOfRanking(): SortKey[] {
-    const { metric, dimension, aggregations } = this.spec;
+    const { metric, dimension, aggregations, postAggregations } = this.spec;
     if (metric.by === 'dimension') {
       const key = { expr: this.value, order: metric.order, descending: metric.isInverted };
       return metric.isInverted ? [{ expr: isNull(this.value), descending: true }, key] : [key];
@@ -106,6 +106,9 @@ class TopN {
     const ranks = rankOf(this.aggregation.fieldNamed(metric.name));
     // A first or last value is ranked inside a pair with its time, and the pair is there even when the value is null.
     const isPair = aggregations.some(({ name, type }) => name === metric.name && pairedTypeOf(type));
+    if (postAggregations.some(({ name, isNullGreatest }) => name === metric.name && isNullGreatest)) {
+      ranks.unshift({ expr: isNull(ranks[0].expr) });
+    }
     return [
       ...ranks.map((key) => ({ ...key, descending: !metric.isInverted, nullsLast: !isPair })),
       { expr: this.value },

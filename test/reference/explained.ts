@@ -108,8 +108,9 @@ export const DETAILS: Record<string, DetailRule> = {
 
   "Druid's fault: an expression aggregator combines the null of a segment without rows": (mismatch, comparison) =>
     mismatch.expected === null &&
-    comparison.query.queryType === 'timeseries' &&
-    aggregatorAt(mismatch, comparison)?.type === 'expression',
+    aggregatorAt(mismatch, comparison)?.type === 'expression' &&
+    (comparison.query.queryType === 'timeseries' ||
+      (comparison.query.queryType === 'topN' && isFilteredAt(mismatch, comparison))),
 
   "Druid's fault: a subtotal folds the null of an expression aggregator without rows": (mismatch, comparison) =>
     mismatch.actual === null &&
@@ -219,6 +220,10 @@ function fieldAt({ path }: Mismatch, query): string | undefined {
 
 function aggregatorAt(mismatch: Mismatch, { query }: Comparison) {
   return aggregatorsOf(query).find(({ name }) => name === fieldAt(mismatch, query));
+}
+
+function isFilteredAt(mismatch: Mismatch, { query }: Comparison): boolean {
+  return query.aggregations.some(({ aggregator }) => aggregator && aggregator.name === fieldAt(mismatch, query));
 }
 
 function postAggregatorAt(mismatch: Mismatch, query) {

@@ -29,6 +29,9 @@ export const WRITTEN_LOAD: Load = {
 
 const rows = { type: 'count', name: 'rows' };
 const amount = { type: 'doubleSum', name: 'amount', fieldName: 'amount' };
+const leastAmount = {
+  postAggregations: [{ type: 'doubleLeast', name: 'least', fields: [{ type: 'fieldAccess', fieldName: 'amount' }] }],
+};
 const isCity = (value: string | null) => ({ type: 'selector', dimension: 'city', value });
 const cityFromP = { type: 'bound', dimension: 'city', lower: 'P' };
 const negation = (field: object) => ({ type: 'not', field });
@@ -74,6 +77,11 @@ export const WRITTEN_QUERIES = [
   query('scan', { columns: ['__time'], order: 'descending', offset: 1 }),
   query('scan', { columns: ['__time'], order: 'ascending', offset: 1, limit: 3, batchSize: 2 }),
   groupBy({ dimensions: ['city'], having: { type: 'dimSelector', dimension: 'city', value: '' } }),
+  // A least that is null ranks above every number in a topN, but not in a groupBy.
+  ...['least', { type: 'inverted', metric: 'least' }].map((metric) =>
+    topN({ ...leastAmount, dimension: 'city', metric, threshold: 3, intervals: ['1970-01-01/P1D'] }),
+  ),
+  groupBy({ ...leastAmount, dimensions: ['id'], limitSpec: { type: 'default', columns: ['least'] } }),
   // Longs that one double would stand for.
   groupBy({ dimensions: [{ type: 'default', dimension: 'id', outputType: 'LONG' }] }),
   timeseries({ filter: { type: 'selector', dimension: 'id', value: '9007199254740993' } }),
