@@ -17,6 +17,7 @@ const INPUTS: { name: string; format: Format }[] = [
 /** Asked of a second process, to see that what reached the disk is right. */
 export const AUDIT: Question = {
   query: groupBy('edits', ['channel'], {
+    intervals: ['2000/2100'],
     granularity: 'day',
     aggregations: [
       rowCount,
