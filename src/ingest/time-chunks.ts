@@ -5,7 +5,7 @@ import { gatherInto } from '../segment/take.js';
 import type { Segment } from '../store/catalog.js';
 import type { Timeline } from '../store/timeline.js';
 import { bucketsOf, GRANULARITY_NAMES, type Granularity, isFinerThan, namedGranularity } from '../time/granularity.js';
-import { ETERNITY, formatInterval, type Interval } from '../time/interval.js';
+import { ETERNITY, formatInterval, type Interval, intersect } from '../time/interval.js';
 import { formatIso } from '../time/iso.js';
 import type { IngestSpec } from './spec/spec.js';
 
@@ -32,8 +32,10 @@ const ROWS_AT_ONCE = 1024;
 export function assignChunks(times: Float64Array, spec: IngestSpec, timeline: Timeline): Chunking {
   const chunks: TimeChunk[] = [];
   const chunkNumbers = new Map<string, number>();
-  const newSpan = (time: number): Span => {
-    const { span, chunk } = spec.append ? placeAppended(time, spec, timeline) : placeAt(time, spec.segmentGranularity);
+  const newSpan = (time: number, taken: readonly Span[]): Span => {
+    const { span, chunk } = spec.append
+      ? placeAppended(time, spec, timeline, taken)
+      : placeAt(time, spec.segmentGranularity);
     const key = `${chunk.interval.start}/${chunk.interval.end}/${chunk.existing?.version}`;
     return { ...span, chunk: chunkNumbers.getOrInsertComputed(key, () => chunks.push(chunk) - 1) };
   };
@@ -42,7 +44,7 @@ export function assignChunks(times: Float64Array, spec: IngestSpec, timeline: Ti
   const spansByBucket = new Map<number, Span[]>();
   const spanOf = (time: number): Span => {
     const spans = spansByBucket.getOrInsertComputed(buckets.start(time), () => []);
-    return spans.find(({ start, end }) => time >= start && time < end) ?? spans[spans.push(newSpan(time)) - 1];
+    return spans.find(({ start, end }) => time >= start && time < end) ?? spans[spans.push(newSpan(time, spans)) - 1];
   };
   const chunkOfRow = new Int32Array(times.length);
   let span: Span | undefined;
@@ -82,8 +84,16 @@ function placeAt(time: number, granularity: Granularity): Placement {
   return { span: interval, chunk: { interval } };
 }
 
-/** An append joins the chunk that is there. Where there is none, it takes the widest bucket that hides nothing. */
-function placeAppended(time: number, { dataSource, segmentGranularity }: IngestSpec, timeline: Timeline): Placement {
+/**
+ * An append joins the chunk that is there. Where there is none, it takes the widest bucket that overlaps nothing.
+ * `taken` is what earlier rows of the load got within the same bucket of `segmentGranularity`.
+ */
+function placeAppended(
+  time: number,
+  { dataSource, segmentGranularity }: IngestSpec,
+  timeline: Timeline,
+  taken: readonly Interval[],
+): Placement {
   const wanted = placeAt(time, segmentGranularity);
   const neighbours = timeline.slices(dataSource, [wanted.span]);
   if (neighbours.length === 0) return wanted;
@@ -97,6 +107,9 @@ function placeAppended(time: number, { dataSource, segmentGranularity }: IngestS
     .filter((granularity) => isFinerThan(granularity, segmentGranularity));
   const free = finer
     .map((granularity) => placeAt(time, granularity))
+    // Buckets of six and eight hours straddle each other, so one could reach into another new chunk.
+    .filter(({ span }) => span.start >= wanted.span.start && span.end <= wanted.span.end)
+    .filter(({ span }) => !taken.some((other) => intersect(span, other)))
     .findLast(({ span }) => timeline.slices(dataSource, [span]).length === 0);
   if (free) return free;
   const problem = `no segment for ${formatIso(time)} fits beside ${formatInterval(neighbours[0].interval)}`;
