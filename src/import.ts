@@ -15,11 +15,13 @@ const { crc32 } = process.getBuiltinModule('node:zlib');
 
 /** A test runner may end its processes with a signal, so bytecode is kept after this long too. */
 const KEEP_AFTER_MILLIS = 1000;
+/** A file of bytecode ends with its checksum, since V8 checks none and crashes on damaged bytecode. */
+const CHECKSUM_BYTES = 4;
 
 const folder = `${import.meta.dirname}/cjs`;
 const requireOther = createRequire(`${folder}/index.js`);
 const chunks = new Map<string, { exports: unknown }>();
-/** The scripts that had no bytecode, by the file that is to hold it. */
+/** The scripts that had no usable bytecode, by the file that is to hold it. */
 const uncompiled = new Map<string, Script>();
 
 function requireChunk(name: string): unknown {
@@ -28,7 +30,13 @@ function requireChunk(name: string): unknown {
   if (!chunk) {
     chunk = { exports: {} };
     chunks.set(name, chunk);
-    compile(folder + name.slice(1)).runInThisContext()(chunk, chunk.exports, requireChunk);
+    try {
+      compile(folder + name.slice(1)).runInThisContext()(chunk, chunk.exports, requireChunk);
+    } catch (error) {
+      // The cause may pass, as a lack of file descriptors does, so the next use tries again.
+      chunks.delete(name);
+      throw error;
+    }
   }
   return chunk.exports;
 }
@@ -37,9 +45,9 @@ function compile(filename: string): Script {
   const source = fs.readFileSync(filename);
   // V8 refuses the bytecode of another version or other flags, but takes that of any source of the same length.
   const bytecodeFile = `${filename}.${crc32(source)}-${process.version}-${cachedDataVersionTag()}.bytecode`;
-  const cachedData = fs.existsSync(bytecodeFile) ? fs.readFileSync(bytecodeFile) : undefined;
+  const cachedData = readBytecode(bytecodeFile);
   const script = new vm.Script(`(function (module, exports, require) {${source}\n})`, { filename, cachedData });
-  if (cachedData) return script;
+  if (cachedData && !script.cachedDataRejected) return script;
   if (uncompiled.size === 0) {
     process.once('exit', keepBytecode);
     setTimeout(keepBytecode, KEEP_AFTER_MILLIS).unref();
@@ -48,13 +56,34 @@ function compile(filename: string): Script {
   return script;
 }
 
+function readBytecode(file: string): Buffer | undefined {
+  try {
+    const contents = fs.readFileSync(file);
+    const bytecode = contents.subarray(0, -CHECKSUM_BYTES);
+    return crc32(bytecode) === contents.readUInt32LE(bytecode.length) ? bytecode : undefined;
+  } catch {
+    // It is missing, cut short, or for another user's eyes only.
+    return undefined;
+  }
+}
+
+function writeBytecode(file: string, bytecode: Buffer): void {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32LE(crc32(bytecode));
+  const draft = `${file}.${Math.random()}`;
+  try {
+    fs.writeFileSync(draft, Buffer.concat([bytecode, checksum]), { flag: 'wx' });
+    fs.renameSync(draft, file);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
 function keepBytecode(): void {
   for (const [file, script] of uncompiled) {
-    const draft = `${file}.${Math.random()}`;
     try {
       fs.accessSync(folder, fs.constants.W_OK);
-      fs.writeFileSync(draft, script.createCachedData(), { flag: 'wx', flush: true });
-      fs.renameSync(draft, file);
+      writeBytecode(file, script.createCachedData());
     } catch {
       // A package that cannot be written to only starts more slowly.
     }

@@ -1,5 +1,5 @@
 import { execSync, spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import * as library from '../../src/index.js';
@@ -67,8 +67,18 @@ test('exports the same from its bytecode, and makes that again for another Node'
   const names = `${Object.keys(library).sort().join()}\n`;
   expect(node('names.mjs').stdout).toBe(names);
   expect(bytecode()).toEqual(kept);
-  writeFileSync(join(folder, kept[0]), 'damaged');
+  const file = join(folder, kept[0]);
+  // V8 checks only the header.
+  for (const damaged of [readFileSync(file).fill(0xff, 64), Buffer.from('damaged'), Buffer.alloc(0)]) {
+    writeFileSync(file, damaged);
+    expect(node('names.mjs').stdout).toBe(names);
+    expect(readFileSync(file).equals(damaged)).toBe(false);
+  }
+  rmSync(file);
+  mkdirSync(file);
   expect(node('names.mjs').stdout).toBe(names);
+  expect(bytecode()).toEqual(kept);
+  rmSync(file, { recursive: true });
 });
 
 test('types a result by its query, in both module formats', () => {
