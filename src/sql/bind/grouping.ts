@@ -90,15 +90,9 @@ export class Grouping {
    * The order of the keys decides the order of the groups. When a grouping reads nothing but plain columns, Druid's
    * planner puts the keys in the table's order, unless the order as written already gives exactly the `selected` values.
    */
-  arrangeKeys(selected: readonly Typed[]): void {
+  arrangeKeys(selected: readonly Expr[]): void {
     if (!this.aggregatesOnlyColumns || this.keys.some(({ expr }) => this.positionInInput(expr) < 0)) return;
-    const isAsWritten = ({ expr }: Typed, index: number) =>
-      index < this.keys.length
-        ? isDeepStrictEqual(expr, column(this.keys[index].id))
-        : this.results.some((result) => isDeepStrictEqual(result, expr));
-    const isRepeated = ({ expr }: Typed, index: number) =>
-      selected.slice(0, index).some((earlier) => isDeepStrictEqual(earlier.expr, expr));
-    if (selected.length >= this.keys.length && selected.every(isAsWritten) && !selected.some(isRepeated)) return;
+    if (this.givesExactly(selected)) return;
     this.keys.sort((a, b) => this.positionInInput(a.expr) - this.positionInInput(b.expr));
   }
 
@@ -118,6 +112,17 @@ export class Grouping {
     if (this.sets.length === 1) return this.planSet(input, this.sets[0], correlation);
     const planOrdered = (set: Key[]) => sorted(this.planSet(input, set, correlation), this.orderOf(set));
     return { kind: 'union', inputs: orderSets(this.sets, this.keys).map(planOrdered) };
+  }
+
+  /** Whether the values are the keys in their order and then all the aggregates, each of them once. */
+  private givesExactly(values: readonly Expr[]): boolean {
+    const occurrences = (expr: Expr) => values.filter((value) => isDeepStrictEqual(value, expr)).length;
+    const isResult = (expr: Expr) => this.results.some((result) => isDeepStrictEqual(result, expr));
+    return (
+      this.keys.every(({ id }, index) => isDeepStrictEqual(values[index], column(id))) &&
+      values.slice(this.keys.length).every(isResult) &&
+      this.results.every((result) => occurrences(result) === 1)
+    );
   }
 
   private valuesOf(key: Key): Expr {

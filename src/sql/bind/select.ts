@@ -1,7 +1,7 @@
 /** Plans one SELECT in SQL's order: FROM, WHERE, GROUP BY, HAVING, windows, QUALIFY, DISTINCT and ORDER BY. */
 import { isDeepStrictEqual } from 'node:util';
 import { filtered, type Plan, type SortKey } from '../../engine/plan.js';
-import { column, columnsOf } from '../../expression/expr.js';
+import { column, columnsOf, type Expr } from '../../expression/expr.js';
 import type { Select } from '../syntax/tree.js';
 import { bindClauses, type Clauses, type Output } from './clauses.js';
 import { type Correlation, withDomainFor } from './correlation.js';
@@ -89,8 +89,17 @@ function isTimeseries({ order }: Draft, { grouping, having, windows }: Clauses):
   );
 }
 
+/** Druid's planner adds to the SELECT list whatever else ORDER BY reads. */
+function selectedOfGroups({ outputs, orderBy, windows }: Clauses): Expr[] {
+  const selected = outputs.map(({ expr }) => expr);
+  for (const { value } of orderBy) {
+    if (!selected.some((expr) => isDeepStrictEqual(expr, value.expr))) selected.push(value.expr);
+  }
+  return selected.filter((expr) => !windows.computes(expr));
+}
+
 async function applyGrouping(draft: Draft, grouping: Grouping, clauses: Clauses, correlation?: Correlation) {
-  grouping.arrangeKeys(clauses.outputs.filter(({ expr }) => !clauses.windows.computes(expr)));
+  grouping.arrangeKeys(selectedOfGroups(clauses));
   const groups = grouping.plan(draft.plan, correlation);
   const plan = filtered(await clauses.attachments.overGroups.attachTo(groups, grouping.rewrite), clauses.having);
   return { ...draft, plan, origin: originAfter(draft, 'groups'), ties: grouping.order };

@@ -69,4 +69,8 @@ export const WRITTEN_STATEMENTS: Statement[] = [
   `SELECT COUNT(*) FILTER (WHERE color = FALSE), COUNT(*) FILTER (WHERE CAST(big AS BOOLEAN) = TRUE) FROM ${TABLE}`,
   `SELECT * FROM (SELECT color, numeral, big FROM ${TABLE}) PIVOT (SUM(big) s, COUNT(*) n FOR color IN ('red', 'blue' b))`,
   `SELECT * FROM (SELECT big, color, numeral FROM ${TABLE} WHERE big < 9) UNPIVOT (v FOR k IN (color, numeral AS 'n'))`,
+  `SELECT big, color FROM ${TABLE} GROUP BY 1, 2 HAVING COUNT(*) < 2`,
+  `SELECT big, color, COUNT(*) FROM ${TABLE} GROUP BY 1, 2 HAVING COUNT(*) < 2`,
+  `SELECT big, color FROM ${TABLE} GROUP BY 1, 2 ORDER BY COUNT(*)`,
+  `SELECT big, color, COUNT(*) FROM ${TABLE} GROUP BY 1, 2 ORDER BY COUNT(*) + 1`,
 ].map((text) => ({ select: { parts: [text] }, options: WITH_TYPES }));
