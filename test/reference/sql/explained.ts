@@ -59,6 +59,12 @@ function isSameFloat({ expected, actual }: Mismatch): boolean {
   return a === b || ((`${a}${b}`.includes('.') || digitsOf(actual).includes('E')) && Math.fround(a) === Math.fround(b));
 }
 
+/** An INTEGER is shown as the low 32 bits of its value. */
+function isSameInteger({ expected, actual }: Mismatch): boolean {
+  const digits = digitsOf(actual);
+  return /^-?\d+$/.test(digits) && String(BigInt.asIntN(32, BigInt(digits))) === digitsOf(expected);
+}
+
 /** Each of these excuses single values, and the rest must still agree. */
 export const DETAILS: Record<string, (mismatch: Mismatch, comparison: SqlComparison) => boolean> = {
   'undetermined: Java before 19 prints a digit more than a number needs': (mismatch) =>
@@ -81,7 +87,7 @@ export const DETAILS: Record<string, (mismatch: Mismatch, comparison: SqlCompari
     Date.parse(String(mismatch.expected)) - Date.parse(String(mismatch.actual)) === HOUR,
 
   "Druid's fault: UNION ALL leaves a number in the type of its part, whatever the header says": (mismatch, { sql }) =>
-    outerClauses(sql).includes('UNION ALL') && isSameFloat(mismatch),
+    outerClauses(sql).includes('UNION ALL') && (isSameFloat(mismatch) || isSameInteger(mismatch)),
 
   "Druid's fault: a computed array keeps the numbers of its segment, although the header says strings": (
     { expected, actual },

@@ -6,30 +6,52 @@ import type { Symptoms } from './explained.js';
 
 export interface Fault extends Symptoms {
   /** For a crash that has none, the part is searched for, from the smallest up. */
-  part?: RegExp;
+  part?: Pick<RegExp, 'test'>;
 }
 
 const COMPUTED_LIST = '(MV_APPEND|MV_PREPEND|MV_SLICE|STRING_TO_MV)\\(';
 const LIST_COMPARISON = new RegExp(`^\\(${COMPUTED_LIST}.* (=|<>|>|IN|LIKE) `);
 const LIST_FIELD = /^JSON_VALUE\(.*doc.*, '\$\.list'/;
+const ORDER_BY_FIXED_TIME =
+  /((__time|(NVL|COALESCE)\(__time, [^()]*\)) (=|IN|IS NOT DISTINCT) |( =|IS NOT DISTINCT FROM) __time\)).*ORDER BY __time/;
 const CUT_TEXT = /^(SUBSTRING|LEFT|RIGHT|[LR]PAD|(REGEXP_)?REPLACE)\(/;
 
 /** In a select list or a CASE. */
 const outsideFilter = (pattern: string) =>
   new RegExp(`(SELECT (?:(?! FROM the_table).)*|WHEN \\(*(NOT \\(*)?)${pattern}`);
 
+/** The upper bound may be a function of its literal. */
+function hasReversedTimes(text: string): boolean {
+  const [, low, high] = /NOT BETWEEN TIMESTAMP '([^']*)' AND (?:\w+\(|\()*TIMESTAMP '([^']*)'/.exec(text) ?? [];
+  return low > high;
+}
+
 const CRASHES: Record<string, Fault> = {
   'the planner crashes on a constant that it typed as never null': {
     crash: /Calcite assertion violated: \[(Cannot add expression of different|Conversion to relational algebra failed)/,
   },
+  'the planner crashes on each element that a constant array lacks': {
+    crash: /Cannot add expression of different/,
+    part: /^ARRAY_(OFFSET|ORDINAL)\(ARRAY\[/,
+  },
+  'a first or last value crashes beside its cast to a wider number': {
+    crash: /has conflicting types/,
+    part: /^CAST\((EARLIEST|LATEST)/,
+  },
   'the planner crashes on a constant time that is null': { crash: /(timestamp|date)String.* is null/ },
   'the planner crashes on a null time in VALUES': {
     crash: /(timestamp|date)String.* is null|period type family\[NULL/,
-    part: /^NULL$/,
+    part: /^NULL$|^CASE .* THEN v\.moment END$/,
   },
   'a window crashes on the result of a correlated subquery': {
     crash: /not found: \$SCALAR_QUERY/,
     part: /found.* OVER | OVER .*found/,
+  },
+  // The second opinion that shifts the table's times is of no use here: a correlated subquery crashes on that table.
+  'a window beside a correlated subquery crashes on a __time within 25 days of 1970': {
+    crash: /toFrameRowsAndColumns/,
+    within: / OVER .* AS found/,
+    part: / OVER /,
   },
   'JSON_VALUE of an array crashes what wants one value': {
     crash: /cut short|ArrayList\] to type|cannot cast \[ARRAY/,
@@ -38,6 +60,11 @@ const CRASHES: Record<string, Fault> = {
   'a window function of a constant crashes': {
     crash: /out of bounds for length|must be less than size/,
     part: /(LAG|LEAD|_VALUE)\((SUM\(1|COUNT\(\*|'|-?\d|CAST\(\?|[srtv]\d*\.)/,
+  },
+  'a window function of a column that the filter fixes crashes': {
+    crash: /out of bounds for length|must be less than size/,
+    within: /(?:LAG|LEAD|_VALUE)\(([\w.]+)[,)].* WHERE .*\b\1( END)? (IS NULL|=|IN|IS NOT DISTINCT)/,
+    part: /(LAG|LEAD|_VALUE)\(/,
   },
   'SUBSTRING of length 0 crashes': { crash: /length must be strictly positive/, part: /^SUBSTRING.*(,|FOR) 0\)$/ },
   'ARRAY_OVERLAP crashes if a literal comes first': { crash: /while applying rule/, part: /ARRAY_OVERLAP\(ARRAY\[/ },
@@ -48,7 +75,7 @@ const CRASHES: Record<string, Fault> = {
   },
   'the planner loses an order by a constant, or after an exact distinct count': {
     crash: /requires ordering a table by non-time column/,
-    within: /(__time (=|IN|IS NOT DISTINCT) .*ORDER BY __time|COUNT\(DISTINCT.*ORDER BY)/,
+    within: new RegExp(`${ORDER_BY_FIXED_TIME.source}|COUNT\\(DISTINCT.*ORDER BY`),
     part: /^ ORDER BY /,
   },
   'REPLACE crashes on a null replacement in a row that is not returned': {
@@ -73,8 +100,13 @@ const CRASHES: Record<string, Fault> = {
     part: /STRING_AGG|LISTAGG/,
   },
   'a selected test of a multi-value string crashes': { crash: /ArrayList\] to type \[BOOLEAN/, within: /tags|_MV\(/ },
+  'a selected test of a filtered multi-value string breaks the response': {
+    crash: /cut short/,
+    within: outsideFilter('\\(MV_FILTER_'),
+    part: /^\(MV_FILTER_\w+\(.* (=|<>|>|IN|LIKE) /,
+  },
   'half of a surrogate pair breaks the response': {
-    crash: /cut short|Invalid type marker|Needed to read|Invalid UTF-8/,
+    crash: /cut short|Invalid type marker|Needed to read|Invalid UTF-8|Unexpected end-of-input/,
     part: CUT_TEXT,
   },
   'another part brings on an internal error of the planner or of Java': {
@@ -99,6 +131,10 @@ const WRONG_ANSWERS: Record<string, Fault> = {
     within: outsideFilter(`\\(${COMPUTED_LIST}`),
     part: LIST_COMPARISON,
   },
+  'a function of a computed and filtered list reads it as one string in brackets': {
+    answers: /"\[[^"\\]*, /,
+    part: new RegExp(`\\(MV_FILTER_\\w+\\(${COMPUTED_LIST}`),
+  },
   'half of a surrogate pair becomes a question mark': { answers: /\\ud[89a-f]|\uFFFD/, part: CUT_TEXT },
   'a stored empty array of strings loses its type, so text added to it becomes null': {
     part: /^ARRAY_(APPEND|CONCAT)\((\w\.)?labels|^ARRAY_PREPEND\(.*labels/,
@@ -114,7 +150,7 @@ const WRONG_ANSWERS: Record<string, Fault> = {
     part: /^ARRAY_CONTAINS\(.*, (STRING_TO_ARRAY|ARRAY_|JSON_KEYS|(\w\.)?labels)/,
   },
   'an order by a time that the filter fixes loses the filter': {
-    within: /__time (=|IN|IS NOT DISTINCT) .*ORDER BY __time/,
+    within: ORDER_BY_FIXED_TIME,
     part: /^ ORDER BY __time/,
   },
   'a theta estimate, a century or a millennium is a double inside an expression': {
@@ -127,14 +163,29 @@ const WRONG_ANSWERS: Record<string, Fault> = {
   'TIME_CEIL from an origin at the end of a month rounds up to a day that starts no bucket': {
     part: /^TIME_CEIL\(.*'P(1Y|\dM)', (TIMESTAMP '2000-02-29|CAST\(\?)/,
   },
-  'a time in VALUES loses the fraction of a second that is added to it': {
-    within: /FROM \(VALUES /,
-    part: /^\(v\.moment [+-] INTERVAL '1.5' SECOND/,
+  'a constant time in whole seconds loses the fraction of a second that is added to it': {
+    part: /^\((v\.moment|TIMESTAMP '[^.']*') [+-] INTERVAL '1.5' SECOND/,
+  },
+  'NOT BETWEEN two constant times in reverse order is true for a null time': {
+    part: { test: hasReversedTimes },
+  },
+  'a bucket that follows a skipped midnight starts an hour late for some rows, and so makes two groups': {
+    within: /GROUP BY|DISTINCT/,
+    answers: /1508122800000|2017-10-16T03:00/,
+    part: /^TIME_CEIL\(.*Sao_Paulo/,
+  },
+  'IPV4_MATCH reads an unnested number as an address, although its type is a string': {
+    within: /UNNEST\((\w\.)?scores/,
+    part: /IPV4_MATCH\(item/,
+  },
+  'an OR above an UNNEST loses the rows that pass only a negated test of the unnested value': {
+    within: /UNNEST.* WHERE /,
+    part: /^\((?=.* OR ).*(item (<>|NOT |IS NOT |IS DISTINCT)|NOT \(+item)/,
   },
   'a time before 1970 is put in a six-hour bucket that does not hold it': { answers: /19[56]\d-/, part: /'PT6H'/ },
   'a constant string is padded to the length of the one that it is cut from or put beside': {
     answers: / \\?"/,
-    part: /^SUBSTRING\(('|CAST\(\?)|^ARRAY_(APPEND|PREPEND|CONCAT)\(.*ARRAY\['|^(LEAST|GREATEST)\(/,
+    part: /^SUBSTRING\(('|CAST\(\?|v\.label)|^ARRAY_(APPEND|PREPEND|CONCAT)\(.*ARRAY\['|^(LEAST|GREATEST)\(/,
   },
   "an integer's FLOOR or CEIL is still a double outside its subquery": {
     within: /\(SELECT .*(FLOOR|CEIL)\(/,
@@ -167,6 +218,10 @@ export const FAULTS: Record<string, Fault> = {
   'undetermined: a cast in a subquery spells a float as a key does if the planner moves it into a grouping': {
     within: /\(SELECT .*CAST\((ratio|cost) AS VARCHAR/,
     part: /^CAST\((ratio|cost) AS VARCHAR/,
+  },
+  'undetermined: ordered groups convert a cast key as a value if the planner moves it into their subquery': {
+    within: /^(?=.*(DISTINCT|GROUP BY.*GROUP BY)).*GROUP BY.* ORDER BY /,
+    part: /^CAST\(s\d+\.k\d+ AS (VARCHAR|INTEGER|BIGINT)\)$/,
   },
   'undetermined: a filter on a cast key reads it without the cast, unless the planner moves it below the grouping': {
     within: /GROUP BY.* WHERE /,
