@@ -7,7 +7,23 @@ import type { Literal, Node, Statement } from './tree.js';
 
 const OTHER_STATEMENTS = new Set(['CREATE', 'ALTER', 'DROP', 'UPDATE', 'DELETE', 'MERGE', 'UPSERT', 'TRUNCATE']);
 
+const MOST_KEPT_STATEMENTS = 256;
+const LONGEST_KEPT_TEXT = 2 ** 12;
+/** Applications send the same few queries again and again. In order of last use. */
+const keptStatements = new Map<string, Statement>();
+
 export function parseSql(text: string): Statement {
+  const statement = keptStatements.get(text) ?? readStatement(text);
+  // An ingestion may hold a password.
+  if (text.length > LONGEST_KEPT_TEXT || statement.ingestion) return statement;
+  keptStatements.delete(text);
+  keptStatements.set(text, statement);
+  const [leastRecent] = keptStatements.keys();
+  if (keptStatements.size > MOST_KEPT_STATEMENTS) keptStatements.delete(leastRecent);
+  return statement;
+}
+
+function readStatement(text: string): Statement {
   const cursor = new Cursor(text);
   const settings: Statement['settings'][number][] = [];
   while (cursor.accept('SET')) settings.push(parseSetting(cursor));
