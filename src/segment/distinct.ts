@@ -1,7 +1,7 @@
 /** Numbers the distinct values of a vector. */
 import { bytesOf, type Scope } from '../base/memory.js';
 import { EntryBuilder } from './entry-builder.js';
-import { lengthOf, type NumberVector, type Vector } from './vector.js';
+import { isInt32, type ListVector, lengthOf, type NumberVector, type Range, type Vector } from './vector.js';
 
 export interface DistinctRows {
   /** For each row, the number of its value, in order of first appearance. */
@@ -13,13 +13,13 @@ export interface DistinctRows {
 export function distinctRows(vector: Vector, scope: Scope): DistinctRows {
   const numbers = scope.allocate(Int32Array, lengthOf(vector));
   const examples = scope.allocate(Int32Array, numbers.length);
-  const codeOf = coderOf(vector, scope);
+  writeCodes(vector, numbers, scope);
   const possibleCodes = vector.kind === 'coded' ? vector.dictionary.size : numbers.length + 1;
   // Counted from 1, so that the pages of codes that never occur are never touched.
   const placesByCode = new Int32Array(possibleCodes);
   let count = 0;
   for (let row = 0; row < numbers.length; row++) {
-    const code = codeOf(row);
+    const code = numbers[row];
     if (placesByCode[code] === 0) {
       examples[count] = row;
       placesByCode[code] = ++count;
@@ -39,9 +39,26 @@ export function withOneNaN(vector: NumberVector, scope: Scope): NumberVector {
 }
 
 /** Gives the same code to rows with the same value. Numbers, and lists of codes, are the same when their bits are. */
-function coderOf(vector: Vector, scope: Scope): (row: number) => number {
-  if (vector.kind === 'coded') return (row) => vector.codes[row];
-  if (vector.kind === 'numbers') return numberCoder(withOneNaN(vector, scope));
+function writeCodes(vector: Vector, codes: Int32Array, scope: Scope): void {
+  if (vector.kind === 'coded') codes.set(vector.codes);
+  else if (vector.kind === 'numbers' && hasNarrowRange(vector)) writeOffsets(vector, codes);
+  else {
+    const codeOf = vector.kind === 'numbers' ? numberCoder(withOneNaN(vector, scope)) : listCoder(vector);
+    for (let row = 0; row < codes.length; row++) codes[row] = codeOf(row);
+  }
+}
+
+function hasNarrowRange({ values, range }: NumberVector): boolean {
+  return range !== undefined && isInt32(range) && range.max - range.min < values.length;
+}
+
+function writeOffsets({ values, nulls, range }: NumberVector, codes: Int32Array): void {
+  const beforeLeast = (range as Range).min - 1;
+  codes.set(values as Int32Array);
+  for (let row = 0; row < codes.length; row++) codes[row] = nulls?.[row] === 1 ? 0 : codes[row] - beforeLeast;
+}
+
+function listCoder(vector: ListVector): (row: number) => number {
   const builder = new EntryBuilder();
   const bytes = bytesOf(vector.codes);
   const width = vector.codes.BYTES_PER_ELEMENT;

@@ -1,6 +1,6 @@
 /** The bytes of an input, decompressed, in chunks. */
 import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { DruidError, invalidInput, messageOf } from '../../base/errors.js';
@@ -22,12 +22,12 @@ export type Chunks = AsyncIterable<Buffer>;
 
 /** At zlib's default of 16 kB, handing chunks between threads takes three times as long as inflating them. */
 const CHUNK_BYTES = 2 ** 20;
+const MOST_INFLATED_BYTES = 2 ** 26;
 
 /** `onRead` hears how many bytes of the file have gone into the range so far. A gzip file is inflated from its start. */
 export async function* chunksOf(input: Input, range: LineRange = {}, onRead?: (bytes: number) => void): Chunks {
   if (input.kind === 'inline') {
-    const data = Buffer.from(input.data);
-    for (let at = 0; at < data.length; at += CHUNK_BYTES) yield data.subarray(at, at + CHUNK_BYTES);
+    yield* inChunks(Buffer.from(input.data));
     return;
   }
   const start = input.kind === 'plain' ? (range.after ?? 0) : 0;
@@ -98,20 +98,25 @@ async function* plainChunks(path: string, start: number, onRead: (bytes: number)
   }
 }
 
-/** zlib inflates the next chunk on another thread while the last is parsed, as long as its buffer has room. */
+/** zlib inflates the next piece of the file on another thread while the last is parsed, as long as it has room. */
 async function* inflatedChunks(path: string, onRead: (bytes: number) => void): Chunks {
-  // The last chunk from each piece of the file is short, so the parser is done with it before the next is ready.
-  const file = createReadStream(path, { highWaterMark: 4 * CHUNK_BYTES });
-  const options = { chunkSize: CHUNK_BYTES, highWaterMark: 4 * CHUNK_BYTES };
+  // Every few new buffers set off a full garbage collection, so a large file is inflated into few large ones.
+  const chunkSize = Math.min(MOST_INFLATED_BYTES, Math.max(CHUNK_BYTES, (await stat(path)).size));
+  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES / 2 });
+  const options = { chunkSize, highWaterMark: 8 * CHUNK_BYTES };
   try {
     // An error reaches whoever iterates the last stream.
-    for await (const chunk of pipeline(file, createGunzip(options), () => {})) {
+    for await (const inflated of pipeline(file, createGunzip(options), () => {})) {
       onRead(file.bytesRead);
-      yield chunk;
+      yield* inChunks(inflated);
     }
   } finally {
     file.destroy();
   }
+}
+
+function* inChunks(bytes: Buffer): Generator<Buffer> {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
 }
 
 export async function wholeOf(chunks: Chunks): Promise<ArrayBuffer> {
