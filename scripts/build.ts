@@ -6,7 +6,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build, type Metafile, type Plugin, transform } from 'esbuild';
@@ -93,7 +93,7 @@ async function buildCode(): Promise<void> {
   mkdirSync(join(out, 'prebuilt'), { recursive: true });
   const plugins = [await buildWorker(), await buildConsole()];
   await bundle({
-    entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+    entryPoints: ['src/index.ts'],
     outdir: join(out, 'esm'),
     format: 'esm',
     splitting: true,
@@ -104,14 +104,14 @@ async function buildCode(): Promise<void> {
   });
   await buildCommonJs(plugins);
   writeFileSync(join(out, 'cjs/package.json'), '{ "type": "commonjs" }\n');
-  await bundle({ entryPoints: ['src/import.ts'], outdir: out, format: 'esm' });
-  runNode('scripts/first-run.mjs', join(out, 'import.js'));
+  await bundle({ entryPoints: ['src/start/import.ts', 'src/start/cli.ts'], outdir: join(out, 'esm'), format: 'esm' });
+  runNode('scripts/first-run.mjs', join(out, 'esm/import.js'));
 }
 
 /** esbuild splits only ES modules, so those are made first and then converted. */
 async function buildCommonJs(plugins: Plugin[]): Promise<void> {
   const { outputFiles = [] } = await bundle({
-    entryPoints: ['src/index.ts'],
+    entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
     outdir: join(out, 'cjs'),
     format: 'esm',
     splitting: true,
@@ -122,10 +122,28 @@ async function buildCommonJs(plugins: Plugin[]): Promise<void> {
   });
   mkdirSync(join(out, 'cjs'));
   for (const { path, text } of outputFiles) {
-    // Jest refuses `import()` in CommonJS. A lazy `require` takes its place.
-    const { code } = await transform(text, { ...TARGET, format: 'cjs', supported: { 'dynamic-import': false } });
+    const { code } = await transform(linkDirectly(text, basename(path).startsWith('chunk-')), {
+      ...TARGET,
+      format: 'cjs',
+      define: { 'import.meta.filename': '__filename' },
+      // Jest refuses `import()` in CommonJS. A lazy `require` takes its place.
+      supported: { 'dynamic-import': false },
+    });
     writeFileSync(path, code);
   }
+}
+
+/**
+ * esbuild would link the chunks through getters, which are slow to define and to call. Plain values do, since chunks
+ * form no cycles and no module assigns to what it exports.
+ */
+function linkDirectly(code: string, isShared: boolean): string {
+  const linked = code.replace(
+    /^import (\{[^}]*\}) from ("\.\/chunk-\w+\.js");$/gm,
+    (_, names, chunk) => `const ${names.replaceAll(' as ', ': ')} = require(${chunk});`,
+  );
+  const asObject = (_: string, names: string) => `module.exports = ${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')};`;
+  return isShared ? linked.replace(/^export (\{[^}]*\});$/m, asObject) : linked;
 }
 
 function runNode(...args: string[]): void {

@@ -1,6 +1,5 @@
 /** The files that a command line names. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { invalidInput, messageOf, nearestName } from '../base/errors.js';
@@ -18,9 +17,9 @@ export async function readJsonFile(path: string, expected: string): Promise<Json
   }
 }
 
-/** A path inside the installed package. */
+/** A path inside the installed package. This code is two folders down, as source and when it is built. */
 export function packageFile(path: string): string {
-  return join(dirname(createRequire(import.meta.url).resolve('mini-druid/package.json')), path);
+  return join(dirname(import.meta.filename), '../..', path);
 }
 
 function readNamedFile(path: string): Buffer {

@@ -1,6 +1,4 @@
-#!/usr/bin/env node
 /** The `mini-druid` command. Only the code of the chosen command is loaded. */
-import { enableCompileCache } from 'node:module';
 import { DruidError, suggest } from '../base/errors.js';
 import { packageFile, readJsonFile } from './files.js';
 import { USAGE, UsageError } from './flags.js';
@@ -29,18 +27,14 @@ async function main(args: string[]): Promise<void> {
   await (await load()).run(rest);
 }
 
-enableCompileCache();
-
 // A reader that has seen enough, as `head` has, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-try {
-  await main(process.argv.slice(2));
-} catch (error) {
+main(process.argv.slice(2)).catch((error) => {
   if (!(error instanceof DruidError || error instanceof UsageError)) throw error;
   note(`mini-druid: ${error.message}`);
   if (error instanceof UsageError) note('See mini-druid --help.');
   process.exitCode = error instanceof UsageError ? 2 : 1;
-}
+});

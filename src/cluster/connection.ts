@@ -1,5 +1,4 @@
 /** `MiniDruid.connect`: the library's calls, answered by a server. Callers import this file on first use. */
-import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { invalidInput } from '../base/errors.js';
 import { setField } from '../base/json.js';
@@ -45,7 +44,7 @@ export class Connection implements AsyncDisposable {
     { signal }: { signal?: AbortSignal } = {},
   ): Promise<ResultOf<Type, Format>[]> {
     const given = partOf(query, 'context');
-    const context = { ...given, queryId: given.queryId ?? randomUUID() };
+    const context = { ...given, queryId: given.queryId ?? crypto.randomUUID() };
     return this.ask(NATIVE_PATH, { ...query, context }, String(context.queryId), signal);
   }
 

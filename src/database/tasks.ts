@@ -1,5 +1,4 @@
 /** Runs tasks one at a time, in the order in which they came. So two that touch one interval never lose rows. */
-import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { DruidError, invalidInput, messageOf } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
@@ -139,5 +138,5 @@ export class TaskRunner {
 
 /** Druid puts eight letters from a to p in the ids that it makes. */
 function randomLetters(): string {
-  return Array.from({ length: 8 }, () => 'abcdefghijklmnop'[randomInt(16)]).join('');
+  return Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => 'abcdefghijklmnop'[byte % 16]).join('');
 }

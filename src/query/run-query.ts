@@ -1,5 +1,4 @@
 /** From a query's JSON to the pieces of its response. */
-import { randomUUID } from 'node:crypto';
 import { invalidInput, isStackOverflow, limitExceeded } from '../base/errors.js';
 import { isJsonObject } from '../base/json.js';
 import { parseRequest } from '../base/schema.js';
@@ -27,7 +26,7 @@ export function prepareQuery(input: unknown, warn: Warn): PreparedQuery {
   refuseOtherRequests(input);
   const query = parseRequest(querySchema, input, 'query', warn);
   return {
-    id: query.context.queryId ?? randomUUID(),
+    id: query.context.queryId ?? crypto.randomUUID(),
     queryType: query.queryType,
     timeoutMillis: query.context.timeout ?? undefined,
     isStreamed: query.queryType === 'scan',

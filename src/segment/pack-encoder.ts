@@ -1,5 +1,4 @@
 /** Encodes a table as a pack, a few columns at a time, so that the disk can take them while the next are computed. */
-import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { stringifyJson } from '../base/json.js';
 import { bytesOf, kindNameOf, type Scope, type TypedArray } from '../base/memory.js';
@@ -12,7 +11,7 @@ import type { Vector } from './vector.js';
 const LEAST_BATCH_BYTES = 4 * 2 ** 20;
 
 export class PackEncoder {
-  readonly file = `${randomUUID()}.pack`;
+  readonly file = `${crypto.randomUUID()}.pack`;
   /** The size of the pack so far. */
   bytes = 0;
   private readonly chunks: Uint8Array[] = [];

@@ -1,5 +1,4 @@
 /** A SQL request, from the body of Druid's API or from the arguments of the library. */
-import { randomUUID } from 'node:crypto';
 import { isDate } from 'node:util/types';
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
@@ -43,7 +42,7 @@ export function requestOfBody(input: unknown, warn: Warn): SqlRequest {
       throw invalidInput('', `Cannot include '${field}' without 'header'; set header to true`);
   }
   const context = Object.fromEntries(body.context);
-  return { ...body, context: { ...context, sqlQueryId: context.sqlQueryId ?? randomUUID() } };
+  return { ...body, context: { ...context, sqlQueryId: context.sqlQueryId ?? crypto.randomUUID() } };
 }
 
 export function requestOfCall(query: unknown, values: unknown, context: unknown, warn: Warn): SqlRequest {

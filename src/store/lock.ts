@@ -6,7 +6,6 @@
  * socket accepts connections. The kernel ends that with the process, however it dies, so neither a reused process id
  * nor a container in which every server is process 1 can mislead the check.
  */
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { connect, createServer, type Server } from 'node:net';
@@ -52,7 +51,7 @@ export class FolderInUseError extends DruidError {
 }
 
 export class FolderLock {
-  private readonly name = randomBytes(8).toString('hex');
+  private readonly name = randomName();
   private readonly listener: Server = createServer((connection) => connection.destroy()).unref();
   private claim: Claim = { pid: process.pid, host: hostname(), isHeld: false };
 
@@ -164,7 +163,7 @@ async function isListening(path: string): Promise<boolean> {
 /** A path that is too long for a socket address is reached through a link in the temporary folder. */
 async function throughShortPath<T>(socket: string, use: (path: string) => Promise<T>): Promise<T> {
   if (Buffer.byteLength(socket) <= LONGEST_SOCKET_PATH) return use(socket);
-  const link = join(tmpdir(), `mini-druid-${randomBytes(8).toString('hex')}`);
+  const link = join(tmpdir(), `mini-druid-${randomName()}`);
   fs.symlinkSync(dirname(socket), link);
   try {
     return await use(join(link, basename(socket)));
@@ -175,4 +174,8 @@ async function throughShortPath<T>(socket: string, use: (path: string) => Promis
 
 function removeFiles(folder: string, name: string): void {
   for (const file of [name + CLAIM_SUFFIX, name]) fs.rmSync(join(folder, file), { force: true });
+}
+
+function randomName(): string {
+  return crypto.getRandomValues(new Uint8Array(8)).toHex();
 }

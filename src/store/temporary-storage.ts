@@ -1,5 +1,4 @@
 /** Files in the system's temporary folder. Each loses its name at once, so none is left however the process ends. */
-import { randomUUID } from 'node:crypto';
 import { fstatSync } from 'node:fs';
 import { type FileHandle, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -29,7 +28,7 @@ export class TemporaryStorage implements Storage {
 
   async write(file: string, batches: Batches): Promise<void> {
     await this.remove(file);
-    const path = this.describe(`mini-druid-${randomUUID()}`);
+    const path = this.describe(`mini-druid-${crypto.randomUUID()}`);
     const handle = await open(path, 'wx+', 0o600);
     this.handles.set(file, handle);
     await rm(path);

@@ -1,5 +1,4 @@
 /** The web console: its page at `/`, and its files below `/console/`. */
-import { randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { once } from '../../segment/table.js';
 
@@ -14,7 +13,7 @@ const loadFiles = once(async () => (await import('../console-files.js')).console
 
 export function addConsoleRoutes(app: FastifyInstance): void {
   app.get('/', async (_request, reply) => {
-    const nonce = randomUUID();
+    const nonce = crypto.randomUUID();
     const page = (await loadFiles())['index.html'].replace('STYLE_NONCE', nonce);
     return send(reply.header('Content-Security-Policy', contentPolicy(nonce)), 'text/html', page);
   });

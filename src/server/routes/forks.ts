@@ -2,7 +2,6 @@
  * The test kit's forks: `/mini-druid/v1/forks`. Each has a port of its own, which suits any client, and also a path on
  * this server, for when only this port is reachable, as in a container.
  */
-import { randomUUID } from 'node:crypto';
 import type { FastifyInstance } from 'fastify';
 import { DruidError } from '../../base/errors.js';
 import { show } from '../../base/schema.js';
@@ -29,7 +28,7 @@ export function addForkRoutes(app: FastifyInstance, context: ServerContext): voi
   addControl(app, context, 'GET', '/forks', () => [...forks.keys()].map(describe));
   addControl(app, context, 'POST', '/forks', async ({ snapshots }, request) => {
     const database = await snapshots.fork(fieldsOf(request, ['snapshot']).snapshot);
-    const id = randomUUID();
+    const id = crypto.randomUUID();
     const serving = context.serveFork(database);
     database.lifetime.onClose(async () => {
       const { server } = await serving;

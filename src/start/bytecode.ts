@@ -1,14 +1,14 @@
 /**
- * What `import 'mini-druid'` loads in Node. Compiling is a third of a short run, so this runs the CommonJS chunks with
- * the bytecode of an earlier run, which is kept beside each as Python keeps its own. Node's compile cache cannot serve:
- * it would change the user's whole process, and it keeps only the top level of a module.
+ * Compiling is a third of a short run, so this runs the CommonJS chunks with the bytecode of an earlier run, which is
+ * kept beside each as Python keeps its own. Node's compile cache cannot serve: it would change the user's whole process,
+ * and it keeps only the top level of a module.
  */
 import type { Script } from 'node:vm';
-import type * as Library from './index.js';
 
 // An import of a built-in module would load every part that the module puts off.
 const fs = process.getBuiltinModule('node:fs');
 const { createRequire } = process.getBuiltinModule('node:module');
+const { dirname } = process.getBuiltinModule('node:path');
 const { cachedDataVersionTag } = process.getBuiltinModule('node:v8');
 const vm = process.getBuiltinModule('node:vm');
 const { crc32 } = process.getBuiltinModule('node:zlib');
@@ -17,21 +17,33 @@ const { crc32 } = process.getBuiltinModule('node:zlib');
 const KEEP_AFTER_MILLIS = 1000;
 /** A file of bytecode ends with its checksum, since V8 checks none and crashes on damaged bytecode. */
 const CHECKSUM_BYTES = 4;
+const WRAPPER_START = Buffer.from('(function (module, exports, require, __filename) {');
+const WRAPPER_END = Buffer.from('\n})');
 
-const folder = `${import.meta.dirname}/cjs`;
+/** Modules that the engine names but a short run seldom calls. Each is loaded when it is first read. */
+const SELDOM_USED = ['node:net', 'node:worker_threads', 'node:stream/consumers', 'node:stream/promises'];
+
+const folder = `${dirname(import.meta.dirname)}/cjs`;
 const requireOther = createRequire(`${folder}/index.js`);
 const chunks = new Map<string, { exports: unknown }>();
 /** The scripts that had no usable bytecode, by the file that is to hold it. */
 const uncompiled = new Map<string, Script>();
 
+/** Gives the exports of a file of the CommonJS build. */
+export function runEntry(file: string): unknown {
+  return requireChunk(`./${file}`);
+}
+
 function requireChunk(name: string): unknown {
+  if (SELDOM_USED.includes(name)) return new Proxy({}, { get: (_, key) => requireOther(name)[key] });
   if (!name.startsWith('./')) return requireOther(name);
   let chunk = chunks.get(name);
   if (!chunk) {
     chunk = { exports: {} };
     chunks.set(name, chunk);
     try {
-      compile(folder + name.slice(1)).runInThisContext()(chunk, chunk.exports, requireChunk);
+      const filename = folder + name.slice(1);
+      compile(filename).runInThisContext()(chunk, chunk.exports, requireChunk, filename);
     } catch (error) {
       // The cause may pass, as a lack of file descriptors does, so the next use tries again.
       chunks.delete(name);
@@ -46,7 +58,9 @@ function compile(filename: string): Script {
   // V8 refuses the bytecode of another version or other flags, but takes that of any source of the same length.
   const bytecodeFile = `${filename}.${crc32(source)}-${process.version}-${cachedDataVersionTag()}.bytecode`;
   const cachedData = readBytecode(bytecodeFile);
-  const script = new vm.Script(`(function (module, exports, require) {${source}\n})`, { filename, cachedData });
+  // Joined as bytes, since V8 would copy joined strings again.
+  const wrapped = Buffer.concat([WRAPPER_START, source, WRAPPER_END]).toString();
+  const script = new vm.Script(wrapped, { filename, cachedData });
   if (cachedData && !script.cachedDataRejected) return script;
   if (uncompiled.size === 0) {
     process.once('exit', keepBytecode);
@@ -89,5 +103,3 @@ function keepBytecode(): void {
     }
   }
 }
-
-export const { MiniDruid, DruidError, IngestError } = requireChunk('./index.js') as typeof Library;
