@@ -2,37 +2,21 @@
  * A pack is the file of one commit: the columns of all its segments, which are ranges of its rows. The segments share
  * one dictionary for each column, so a query across them compares codes and merges nothing.
  *
- * The file is a run of blocks, each an array as it lies in memory (little-endian), and then a JSON directory.
+ * The file is a run of blocks, each of which holds an array, and then a JSON directory.
  */
 import { crc32 } from 'node:zlib';
+import { sumOf } from '../base/collections.js';
 import { DruidError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
-import {
-  ARRAY_KINDS,
-  type ArrayKind,
-  type ArrayKindName,
-  bytesOf,
-  type Scope,
-  type TypedArray,
-} from '../base/memory.js';
+import type { Scope, TypedArray } from '../base/memory.js';
 import { parseJson } from '../base/parse-json.js';
 import type { ColumnType, NumericType } from '../base/types.js';
+import { type Block, bytesInMemory, decodeBlock, type Extent } from './block.js';
 import { ByteDictionary, type Entries } from './dictionary.js';
 import { ownTypesName } from './own-types.js';
 import { storedColumn } from './stored-column.js';
 import type { Table } from './table.js';
 import type { CodeArray, NumberArray, Range, Vector } from './vector.js';
-
-/** Where some bytes are in a pack, and their CRC-32. */
-export interface Extent {
-  readonly offset: number;
-  readonly length: number;
-  readonly checksum: number;
-}
-
-export interface Block extends Extent {
-  readonly encoding: ArrayKindName;
-}
 
 interface DictionaryBlocks {
   readonly offsets: Block;
@@ -111,9 +95,11 @@ export class Pack {
     return this.ref.file;
   }
 
-  /** The size of all the columns. */
+  /** The size of all the columns in memory. */
   get bytes(): number {
-    return this.ref.directory.offset;
+    const blocksOf = ({ values, nulls, listOffsets, dictionary }: PackColumn) =>
+      [values, nulls, listOffsets, dictionary?.offsets, dictionary?.bytes].filter((block) => block !== undefined);
+    return sumOf(this.stored.flatMap(blocksOf), bytesInMemory);
   }
 
   /** All the rows. A column is read on first use, and stays in the cache at least until `scope` closes. */
@@ -152,10 +138,7 @@ export class Pack {
   }
 
   private readBlock(block: Block, owner: Scope): TypedArray {
-    const kind: ArrayKind = ARRAY_KINDS[block.encoding];
-    const array = owner.allocate(kind, block.length / kind.BYTES_PER_ELEMENT);
-    this.readChecked(block, bytesOf(array));
-    return array;
+    return decodeBlock(block, (target) => this.readChecked(block, target), owner);
   }
 
   private readChecked({ offset, length, checksum }: Extent, target: Uint8Array): void {

@@ -14,7 +14,7 @@ export interface SegmentEntry {
   readonly partition: number;
   /** In Druid's form. */
   readonly shardSpec: JsonObject;
-  /** The segment's share of its pack. */
+  /** The segment's share of what its pack takes in memory. */
   readonly bytes: number;
   /** Set while the entry is out of the timeline. It is stored until a kill task deletes it. */
   readonly unusedSince?: number;

@@ -170,7 +170,7 @@ export class Store {
     const spill = async (pack: PackEncoder) => {
       const { file } = pack;
       files.push(file);
-      await this.storage.write(file, pack.batches(), { isScratch: true });
+      await this.storage.write(file, pack.batches({ isScratch: true }), { isScratch: true });
       return { pack: new Pack(pack.ref, this.storage), remove: () => this.discardUncommitted([file]) };
     };
     try {

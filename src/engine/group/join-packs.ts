@@ -84,7 +84,7 @@ function packsToJoin({ slices }: PlanOf<'scan'>, grouped: readonly string[], { s
 
 function hasManyValues({ columns }: Pack, names: readonly string[]): boolean {
   return columns.some(({ name, type, dictionary }) => {
-    const entries = (dictionary?.offsets.length ?? 0) / Int32Array.BYTES_PER_ELEMENT;
+    const entries = dictionary?.offsets.count ?? 0;
     return type === 'STRING' && entries >= FEWEST_ENTRIES && names.includes(name);
   });
 }
