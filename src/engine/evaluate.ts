@@ -3,9 +3,9 @@ import { fillAscending } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
 import { isNumeric, type NumericType, type Value } from '../base/types.js';
 import { bind } from '../expression/bind.js';
-import { type Bound, columnsIn, vectorOfColumn } from '../expression/bound.js';
+import { type Bound, type BoundOf, columnsIn, vectorOfColumn } from '../expression/bound.js';
 import { boxed, NEVER } from '../expression/code.js';
-import type { Expr } from '../expression/expr.js';
+import { columnsOf, type Expr } from '../expression/expr.js';
 import { staysOnThread } from '../expression/generate.js';
 import { vectorOf } from '../segment/build-vector.js';
 import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
@@ -40,6 +40,7 @@ export async function columnOf(expr: Expr, table: Table, execution: Execution): 
 /** The value for every row of the table. */
 export async function evaluate(bound: Bound, table: Table, execution: Execution): Promise<Vector> {
   if (bound.kind === 'column') return vectorOfColumn(bound, table);
+  if (bound.kind === 'literal' && !bound.isMultiValue) return repeated(bound, table.rowCount, execution.scope);
   const view = viewOf(table);
   const lists = await evaluateOverDictionary(bound, table, execution);
   if (lists) return lists;
@@ -51,6 +52,10 @@ export async function evaluate(bound: Bound, table: Table, execution: Execution)
   const position = loop.kernel.array(positions)(loop.generator.domainOf(bound).index());
   await loop.run('lookUp', `${loop.kernel.array(rows)('row')} = ${position};`);
   return takeVector(values, rows, execution.scope);
+}
+
+function repeated({ type, constant }: BoundOf<'literal'>, rowCount: number, scope: Scope): Vector {
+  return takeVector(vectorOf(type, [constant], scope), scope.zeros(Uint8Array, rowCount), scope);
 }
 
 /** Whether the value is always a JavaScript number. */
@@ -154,9 +159,12 @@ function entriesOfOnlyInput(bound: Bound, view: View, scope: Scope) {
  * For a costly expression that reads one stored column in full: a column that picks each row's value from those of the
  * entries. They are computed in order and once for all threads, and their bounds are then known.
  */
-export async function columnByEntry(bound: Bound, view: View, execution: Execution): Promise<Column | undefined> {
-  const { scope } = execution;
-  const isWorthIt = columnsIn(bound).length > 0 && new RowLoop(view, execution).generator.isCostly(bound);
+export async function columnByEntry(expr: Expr, view: View, execution: Execution): Promise<Column | undefined> {
+  const { scope, lookups } = execution;
+  const inputs = [...columnsOf(expr)].flatMap((name) => view.table.columns.get(name) ?? []);
+  if (!inputs.some((input) => input.isStored && input.vector().kind === 'coded')) return undefined;
+  const bound = bind(expr, view.table, lookups);
+  const isWorthIt = new RowLoop(view, execution).generator.isCostly(bound);
   const entries = isWorthIt ? entriesOfOnlyInput(bound, view, scope) : undefined;
   if (!entries) return undefined;
   const values = await evaluate(bound, entries.table, execution);

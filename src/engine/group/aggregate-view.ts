@@ -1,7 +1,6 @@
 /** Aggregates one view, in one generated loop that filters each row, finds its slot and updates every fold. */
 import type { Scope } from '../../base/memory.js';
 import type { Value } from '../../base/types.js';
-import { bind } from '../../expression/bind.js';
 import { cast, column } from '../../expression/expr.js';
 import { KernelBuilder } from '../../expression/kernel.js';
 import { type Column, lazyColumn, type Table, tableOf, takeRows, withColumns } from '../../segment/table.js';
@@ -23,6 +22,8 @@ const MOST_STATES_TO_COPY = 2 ** 10;
 const ROWS_PER_SLOT = 2;
 /** With slots enough to notice, each thread gets just one set. */
 const MOST_SLOTS_FOR_SPARE_LANES = 2 ** 14;
+/** One lane has nothing to merge, and this many of its slots are read sooner than a kernel is written. */
+const MOST_SLOTS_WITHOUT_KERNEL = 2 ** 12;
 const SLOTS_BETWEEN_LANES = 16;
 /** With more, adding nothing for a row that fails costs more than listing the rows that pass. */
 const MOST_MASKED_CELLS = 3;
@@ -72,7 +73,7 @@ async function withInputsByEntry(view: View, givenFolds: readonly NamedFold[], e
   const folds = [...givenFolds];
   for (const [index, { name, fold }] of givenFolds.entries()) {
     if (!('type' in fold) || fold.filter || !isWhole(view)) continue;
-    const computed = await columnByEntry(bind(cast(fold.input, fold.type), table, execution.lookups), view, execution);
+    const computed = await columnByEntry(cast(fold.input, fold.type), view, execution);
     if (!computed) continue;
     const columnName = unusedName(table, `input ${index}`);
     table = withColumns(table, [[columnName, computed]]);
@@ -157,10 +158,19 @@ async function mergeLanes(
 ) {
   const { slotCount, keys } = grouping;
   const slots = execution.scope.allocate(Int32Array, slotCount);
-  const kernel = mergeKernel(accumulators.layout, accumulators.rowsCell, cells, slots);
-  const count = await keepRows(kernel, wholeOf(slotCount), slots, 0, execution);
+  const { layout, rowsCell } = accumulators;
+  const isQuick = cells.length === laneStride(slotCount) * layout.width && slotCount <= MOST_SLOTS_WITHOUT_KERNEL;
+  const count = isQuick
+    ? listGroups(cells, layout.width, rowsCell, slots)
+    : await keepRows(mergeKernel(layout, rowsCell, cells, slots), wholeOf(slotCount), slots, 0, execution);
   // With no keys there is one group, rows or not.
   return keys.length === 0 ? slots.fill(0) : slots.subarray(0, count);
+}
+
+function listGroups(cells: Float64Array, width: number, rowsCell: number, slots: Int32Array): number {
+  let count = 0;
+  for (let slot = 0; slot < slots.length; slot++) if (cells[slot * width + rowsCell] > 0) slots[count++] = slot;
+  return count;
 }
 
 function mergeKernel(layout: CellLayout, rowsCell: number, cells: Float64Array, slots: Int32Array) {
