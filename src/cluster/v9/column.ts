@@ -59,9 +59,9 @@ function numberColumn({ type, values, nulls }: NumberVector, { firstRow, rowCoun
   let nullCount = 0;
   for (let row = 0; row < nullRows.length; row++) if (nulls?.[firstRow + row]) nullRows[nullCount++] = row;
   if (nullCount === 0) return blocks;
-  const bitmap = Buffer.alloc(roaringSize(nullRows, 0, nullCount));
-  writeRoaring(nullRows, 0, nullCount, bitmap, 0);
-  return [...blocks, ...withLength(bitmap)];
+  const bitmap = new ArrayBuffer(roaringSize(nullRows, 0, nullCount));
+  writeRoaring(nullRows, 0, nullCount, new DataView(bitmap), 0);
+  return [...blocks, ...withLength(Buffer.from(bitmap))];
 }
 
 /** Writes the two halves of each, since making a `bigint` for every row is many times slower. */

@@ -25,36 +25,35 @@ const BLOCK_BYTES = 2 ** 16;
 const ZSTD = 2;
 
 export interface Items {
-  readonly count: number;
   /** In bytes, or `NULL_ITEM`. */
-  sizeOf(index: number): number;
-  /** `target` is all zeros from `at` on. */
-  write(index: number, target: Buffer, at: number): void;
+  readonly sizes: Int32Array;
+  /** `target` is all zeros from `at` on. Its methods are several times as quick as a `Buffer`'s. */
+  write(index: number, target: DataView, at: number): void;
 }
 
-export function indexedList(items: Items, { isSorted = false } = {}): Buffer {
-  const sizes = new Int32Array(items.count).map((_, index) => items.sizeOf(index));
-  const start = LIST_HEADER_BYTES + 4 * items.count;
-  const length = sizes.reduce((total, size) => total + 4 + Math.max(0, size), start);
+export function indexedList({ sizes, write }: Items, { isSorted = false } = {}): Buffer {
+  const start = LIST_HEADER_BYTES + 4 * sizes.length;
+  let length = start;
+  for (let index = 0; index < sizes.length; index++) length += 4 + Math.max(0, sizes[index]);
   checkFileSize(length);
-  const list = Buffer.alloc(length);
-  list.set([LIST_VERSION, Number(isSorted)]);
-  list.writeInt32BE(length - BYTES_BEFORE_COUNT, 2);
-  list.writeInt32BE(items.count, BYTES_BEFORE_COUNT);
-  for (let index = 0, at = start; index < items.count; index++) {
-    if (sizes[index] === NULL_ITEM) list.writeInt32BE(NULL_ITEM, at);
-    else items.write(index, list, at + 4);
+  const list = new DataView(new ArrayBuffer(length));
+  list.setUint8(0, LIST_VERSION);
+  list.setUint8(1, Number(isSorted));
+  list.setInt32(2, length - BYTES_BEFORE_COUNT);
+  list.setInt32(BYTES_BEFORE_COUNT, sizes.length);
+  for (let index = 0, at = start; index < sizes.length; index++) {
+    if (sizes[index] === NULL_ITEM) list.setInt32(at, NULL_ITEM);
+    else write(index, list, at + 4);
     at += 4 + Math.max(0, sizes[index]);
-    list.writeInt32BE(at - start, LIST_HEADER_BYTES + 4 * index);
+    list.setInt32(LIST_HEADER_BYTES + 4 * index, at - start);
   }
-  return list;
+  return Buffer.from(list.buffer);
 }
 
 export function listOfBuffers(buffers: readonly (Buffer | null)[]): Buffer {
   return indexedList({
-    count: buffers.length,
-    sizeOf: (index) => buffers[index]?.length ?? NULL_ITEM,
-    write: (index, target, at) => buffers[index]?.copy(target, at),
+    sizes: Int32Array.from(buffers, (buffer) => buffer?.length ?? NULL_ITEM),
+    write: (index, target, at) => buffers[index]?.copy(new Uint8Array(target.buffer), at),
   });
 }
 

@@ -20,24 +20,25 @@ export function roaringSize(rows: Int32Array, from: number, to: number): number 
 }
 
 /** `target` must be all zeros from `base` on. */
-export function writeRoaring(rows: Int32Array, from: number, to: number, target: Buffer, base: number): void {
+export function writeRoaring(rows: Int32Array, from: number, to: number, target: DataView, base: number): void {
   let count = 0;
   for (let start = from; start < to; start = containerEnd(rows, start, to)) count++;
-  target.writeUInt32LE(COOKIE_WITHOUT_RUNS, base);
-  target.writeUInt32LE(count, base + 4);
+  target.setUint32(base, COOKIE_WITHOUT_RUNS, true);
+  target.setUint32(base + 4, count, true);
 
   const keys = base + HEADER_BYTES;
   const offsets = keys + 4 * count;
   let at = offsets + 4 * count;
   for (let container = 0, start = from; container < count; container++) {
     const end = containerEnd(rows, start, to);
-    target.writeUInt16LE(rows[start] >>> 16, keys + 4 * container);
-    target.writeUInt16LE(end - start - 1, keys + 4 * container + 2);
-    target.writeUInt32LE(at - base, offsets + 4 * container);
+    target.setUint16(keys + 4 * container, rows[start] >>> 16, true);
+    target.setUint16(keys + 4 * container + 2, end - start - 1, true);
+    target.setUint32(offsets + 4 * container, at - base, true);
     if (2 * (end - start) <= BITSET_BYTES) {
-      for (let i = start; i < end; i++) at = target.writeUInt16LE(rows[i] & 0xffff, at);
+      for (let i = start; i < end; i++, at += 2) target.setUint16(at, rows[i] & 0xffff, true);
     } else {
-      for (let i = start; i < end; i++) target[at + ((rows[i] & 0xffff) >> 3)] |= 1 << (rows[i] & 7);
+      const bits = new Uint8Array(target.buffer, target.byteOffset + at, BITSET_BYTES);
+      for (let i = start; i < end; i++) bits[(rows[i] & 0xffff) >> 3] |= 1 << (rows[i] & 7);
       at += BITSET_BYTES;
     }
     start = end;
@@ -45,6 +46,7 @@ export function writeRoaring(rows: Int32Array, from: number, to: number, target:
 }
 
 function containerEnd(rows: Int32Array, start: number, to: number): number {
+  if (rows[to - 1] >>> 16 === rows[start] >>> 16) return to;
   let end = start + 1;
   while (end < to && rows[end] >>> 16 === rows[start] >>> 16) end++;
   return end;

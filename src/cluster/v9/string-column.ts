@@ -20,7 +20,7 @@ interface Cells {
 export function stringColumn(vector: StoredVector, rows: RowRange) {
   const cells = cellsOf(vector, rows);
   const { offsets, codes } = cells;
-  const hasEmptyRows = offsets.some((end, row) => row > 0 && end === offsets[row - 1]);
+  const hasEmptyRows = vector.kind === 'lists' && offsets.some((end, row) => row > 0 && end === offsets[row - 1]);
   const hasMultipleValues = hasEmptyRows || codes.length > rows.rowCount;
   const packCodes = renumber(codes, vector.dictionary, hasEmptyRows);
   const parts = [
@@ -36,11 +36,16 @@ export function stringColumn(vector: StoredVector, rows: RowRange) {
 
 /** The entries of a dictionary that have these codes, in this order. */
 export function entriesOf({ offsets, bytes }: ByteDictionary, codes: ArrayLike<number>): Items {
-  return {
-    count: codes.length,
-    sizeOf: (index) => (codes[index] === NULL_CODE ? NULL_ITEM : offsets[codes[index] + 1] - offsets[codes[index]]),
-    write: (index, target, at) => bytes.copy(target, at, offsets[codes[index]], offsets[codes[index] + 1]),
+  const sizes = new Int32Array(codes.length);
+  for (let index = 0; index < codes.length; index++) {
+    sizes[index] = codes[index] === NULL_CODE ? NULL_ITEM : offsets[codes[index] + 1] - offsets[codes[index]];
+  }
+  // Most entries are too short to repay a call of the native copy.
+  const write = (index: number, target: DataView, at: number) => {
+    const start = offsets[codes[index]];
+    for (let i = 0; i < sizes[index]; i++) target.setUint8(at + i, bytes[start + i]);
   };
+  return { sizes, write };
 }
 
 function cellsOf(vector: StoredVector, { firstRow, rowCount }: RowRange): Cells {
@@ -65,10 +70,10 @@ function renumber(codes: Int32Array, dictionary: ByteDictionary, needsNull: bool
     if (newCodes[codes[at]] === 0) seen.push(codes[at]);
     newCodes[codes[at]] = 1;
   }
-  const packCodes = Int32Array.from(seen).sort();
+  const packCodes = new Int32Array(seen).sort();
   for (let code = 0; code < packCodes.length; code++) newCodes[packCodes[code]] = code;
   for (let at = 0; at < codes.length; at++) codes[at] = newCodes[codes[at]];
-  for (const code of packCodes) newCodes[code] = 0;
+  for (let code = 0; code < packCodes.length; code++) newCodes[packCodes[code]] = 0;
   return packCodes;
 }
 
@@ -94,9 +99,7 @@ function bitmapsOf({ offsets, codes }: Cells, valueCount: number): Items {
       if (ends[code] === starts[code] || rows[ends[code] - 1] !== row) rows[ends[code]++] = row;
     }
   }
-  return {
-    count: valueCount,
-    sizeOf: (code) => roaringSize(rows, starts[code], ends[code]),
-    write: (code, target, at) => writeRoaring(rows, starts[code], ends[code], target, at),
-  };
+  const sizes = new Int32Array(valueCount);
+  for (let code = 0; code < valueCount; code++) sizes[code] = roaringSize(rows, starts[code], ends[code]);
+  return { sizes, write: (code, target, at) => writeRoaring(rows, starts[code], ends[code], target, at) };
 }
