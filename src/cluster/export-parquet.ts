@@ -59,7 +59,7 @@ export async function exportParquet(database: Database, dataSource: string, fold
     type: type === 'STRING' && lists.includes(name) ? arrayOf(type) : type,
   }));
 
-  await using output = new Output(folder);
+  using output = new Output(folder);
   const environment = database.environment(() => {}, new AbortController().signal);
   const files: string[] = [];
   let rowCount = 0;
@@ -71,7 +71,8 @@ export async function exportParquet(database: Database, dataSource: string, fold
   }
   const text = `${JSON.stringify(specFor(dataSource, schema, slices, files), null, 2)}\n`;
   const spec = await output.write('spec.json', (path) => writeFile(path, text));
-  output.keep();
+  await output.sync();
+  output.isKept = true;
   return { files, spec, rowCount };
 }
 

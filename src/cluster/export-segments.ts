@@ -21,10 +21,11 @@ export async function exportSegments(
   folder: string,
   store?: MetadataStore,
 ): Promise<Descriptor[]> {
-  await using output = new Output(folder);
+  using output = new Output(folder);
   const descriptors = await writeSegments(database, dataSource, output);
+  await output.sync();
   if (store && descriptors.length > 0) await store.publish(descriptors, output);
-  output.keep();
+  output.isKept = true;
   return descriptors;
 }
 

@@ -44,12 +44,13 @@ export class MetadataStore implements AsyncDisposable {
     } catch (error) {
       throw this.explain(error);
     }
+    output.isKept = true;
     try {
       await this.client.query('COMMIT');
-      output.keep();
     } catch (error) {
-      if (error instanceof pg.DatabaseError && error.severity === 'ERROR') throw this.explain(error);
-      output.keep();
+      const isRefused = error instanceof pg.DatabaseError && error.severity === 'ERROR';
+      output.isKept = !isRefused;
+      if (isRefused) throw this.explain(error);
       const problem = `The connection to ${this.spec.place} was lost at the commit (${messageOf(error)})`;
       throw new DruidError('RUNTIME_FAILURE', `${problem}; the files were kept, as they may be published`);
     }

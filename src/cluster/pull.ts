@@ -2,8 +2,7 @@
  * Copies rows from a server: it reads the segments' schemas, scans their rows into temporary files, and loads those in
  * one task. Each time chunk keeps its interval, as far as that was asked for, so just that time is replaced here.
  */
-import { createWriteStream } from 'node:fs';
-import { mkdtempDisposable } from 'node:fs/promises';
+import { createWriteStream, mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -22,6 +21,7 @@ import { NATIVE_PATH } from '../testing/call.js';
 import { granularityToJson } from '../time/granularity.js';
 import { formatInterval, type Interval, intersect, overlaps, parseInterval } from '../time/interval.js';
 import { type DruidHttp, failure } from './http.js';
+import { beforeInterruption } from './interrupt.js';
 import { eventLines } from './scan-events.js';
 import { dataSchemaFor, mergeSchemas, type StoredSchema } from './table-schema.js';
 
@@ -56,7 +56,8 @@ export async function pull(http: DruidHttp, database: Database, request: PullReq
   const { name, onProgress } = request;
   parseRequest(idSchema, name, 'datasource', () => {});
   const copies = planCopies(await remoteSegments(http, request));
-  await using folder = await mkdtempDisposable(join(tmpdir(), 'mini-druid-pull-'));
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'mini-druid-pull-'));
+  using _interruption = beforeInterruption(folder.remove);
   const specs: IngestSpec[] = [];
   for (const { interval, segmentGranularity, schema } of copies) {
     const file = join(folder.path, `${specs.length}.json`);
@@ -111,7 +112,12 @@ async function remoteSegments(http: DruidHttp, request: PullRequest): Promise<Re
         return { name, type: storedTypeOf(typeSignature), aggregator };
       });
     const interval = intersect(parseInterval(`${start}/${end}`), wanted);
-    return interval ? [{ interval, schema: { columns: copied, queryGranularity, rollup: rollup === true } }] : [];
+    // Rollup would merge the rows that only an excluded dimension tells apart, and change a count of rows.
+    const lacksDimension = excludedColumns.some(
+      (name) => getField(columns, name) && !getField(aggregators ?? {}, name),
+    );
+    const schema = { columns: copied, queryGranularity, rollup: rollup === true && !lacksDimension };
+    return interval ? [{ interval, schema }] : [];
   });
 }
 

@@ -1,7 +1,7 @@
 /** The narrow interface that all stored data goes through: one flat folder of files that are written once. */
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
 import { type FileHandle, open, readdir, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { sumOf } from '../base/collections.js';
 import type { FileReader } from '../segment/pack.js';
 
@@ -80,12 +80,26 @@ export class DiskStorage implements Storage {
     return rm(this.describe(file), { force: true });
   }
 
-  async syncNames(): Promise<void> {
-    // Windows cannot sync a folder. Its file system journals names.
-    if (process.platform === 'win32') return;
-    const handle = await open(this.folder, 'r');
-    await handle.sync().finally(() => handle.close());
+  syncNames(): Promise<void> {
+    return syncFolder(this.folder);
   }
+}
+
+/** Puts the names of its files on disk. */
+export async function syncFolder(folder: string): Promise<void> {
+  // Windows cannot sync a folder. Its file system journals names.
+  if (process.platform === 'win32') return;
+  await using handle = await open(folder, 'r');
+  await handle.sync();
+}
+
+/** Makes `folder`, which is absolute, and any parents that it lacks. Gives those that are new, the outermost first. */
+export function makeFolders(folder: string): string[] {
+  const outermost = mkdirSync(folder, { recursive: true });
+  if (outermost === undefined) return [];
+  const made = [folder];
+  while (made[0].length > outermost.length) made.unshift(dirname(made[0]));
+  return made;
 }
 
 export async function writeAll(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<void> {

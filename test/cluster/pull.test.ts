@@ -73,6 +73,16 @@ test('keeps the types of each chunk, and refuses a column that it cannot copy un
   ]);
 });
 
+test('keeps the rows apart that only an excluded dimension told apart', async () => {
+  const task = inlineSpec(EDITS.map((row) => ({ ...row, time: '2024-03-01' })));
+  task.spec.dataSchema.granularitySpec.rollup = true;
+  const { url } = await serve(task);
+  const dataDir = temporaryFolder();
+  await command('pull', url, 'edits', '--interval', '2024/2025', '--exclude', 'added', '--data', dataDir);
+  const pages = await (await open({ dataDir })).sql('SELECT page FROM edits');
+  expect(pages.map(({ page }) => page)).toEqual(['Elm', 'Oak', 'Oak']);
+});
+
 test('says what is missing', async () => {
   const { url } = await serve(inlineSpec());
   const pull = (...args) => command('pull', url, ...args, '--data', temporaryFolder());

@@ -1,15 +1,25 @@
 /** `mini-druid index` and `export --publish`, on a real PostgreSQL. */
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, globSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { parquetWriteFile } from 'hyparquet-writer';
-import { afterAll, beforeEach, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { readSegment, unzip } from '../cluster/read-segment.js';
 import { command, descriptorsIn, folderWith } from '../cluster/support.js';
-import { EDITS, inlineSpec, temporaryFolder } from '../database/support.js';
-import { PASSWORD, SEGMENT_COLUMNS, startPostgres } from './postgres.js';
+import { EDITS, inlineSpec, open, temporaryFolder } from '../database/support.js';
+import { PASSWORD, startPostgres } from './postgres.js';
+import { ROOT } from './programs.js';
+
+/** The columns of Druid 33's table. */
+const SEGMENT_COLUMNS = `id VARCHAR(255) PRIMARY KEY, dataSource VARCHAR(255) NOT NULL,
+  created_date VARCHAR(255) NOT NULL, start VARCHAR(255) NOT NULL, "end" VARCHAR(255) NOT NULL,
+  partitioned BOOLEAN NOT NULL, version VARCHAR(255) NOT NULL, used BOOLEAN NOT NULL, payload BYTEA NOT NULL,
+  used_status_last_updated VARCHAR(255) NOT NULL, upgraded_from_segment_id VARCHAR(255)`;
 
 const postgres = await startPostgres();
+await postgres.query(`CREATE TABLE druid_segments (${SEGMENT_COLUMNS})`);
 afterAll(() => postgres[Symbol.asyncDispose]());
 beforeEach(() => postgres.query('TRUNCATE druid_segments'));
 
@@ -49,7 +59,7 @@ function job(metadata = {}, change = (_spec) => {}) {
   };
   change(spec);
   writeFileSync(file, JSON.stringify({ type: 'index_hadoop', spec }));
-  return { folder, out, run: () => command('indexer', file, '--strict') };
+  return { folder, file, out, run: () => command('indexer', file, '--strict') };
 }
 
 test("writes segments, and publishes them with Druid's columns and payload", async () => {
@@ -125,4 +135,31 @@ test('export publishes a stored datasource with its tombstones', async () => {
   writeFileSync(join(out, 'metadata.json'), JSON.stringify(postgres.metadataUpdateSpec));
   await command('export', 'edits', '--data', dataDir, '--out', out, '--publish', join(out, 'metadata.json'));
   expect((await published()).map(({ payload }) => JSON.parse(payload).loadSpec.type)).toEqual(['local', 'tombstone']);
+});
+
+/** Presses Ctrl-C on a command once `isReady` holds, and waits for its end. */
+async function interrupt(args, isReady, variables = {}) {
+  const env = { ...process.env, ...variables };
+  const child = spawn(process.execPath, ['--import', 'tsx', 'src/cli/main.ts', ...args], { cwd: ROOT, env });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await expect.poll(isReady, { timeout: 60_000 }).toBe(true);
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+}
+
+test('an indexer that is interrupted leaves no file', async () => {
+  await postgres.query(`CREATE TABLE stalling (${SEGMENT_COLUMNS});
+    CREATE RULE stall AS ON INSERT TO stalling DO ALSO SELECT pg_sleep(100)`);
+  const { file, out } = job({ segmentTable: 'stalling' });
+  await interrupt(['index', file], () => globSync(`${out}/**/descriptor.json`).length === 2);
+  expect([await published('stalling'), existsSync(out)]).toEqual([[], false]);
+});
+
+test('a pull that is interrupted leaves no rows in the temporary folder', async () => {
+  const source = await open({}, EDITS);
+  await source.faults.add({ type: 'latency', queryType: 'scan', millis: 100_000 });
+  const [TMPDIR, { url }] = [temporaryFolder(), await source.listen({ port: 0 })];
+  const waiting = () => globSync(`${TMPDIR}/mini-druid-pull-*/*`).length > 0;
+  await interrupt(['pull', url, 'edits', '--interval', '2024/2025', '--data', temporaryFolder()], waiting, { TMPDIR });
+  expect(globSync(`${TMPDIR}/mini-druid-*`)).toEqual([]);
 });

@@ -12,12 +12,6 @@ import { waitUntil } from '../reference/client.js';
 export const PASSWORD = 'p@ss w/rd%&#?';
 const NOBODY = 65534;
 
-/** The columns of Druid 33's table. */
-export const SEGMENT_COLUMNS = `id VARCHAR(255) PRIMARY KEY, dataSource VARCHAR(255) NOT NULL,
-  created_date VARCHAR(255) NOT NULL, start VARCHAR(255) NOT NULL, "end" VARCHAR(255) NOT NULL,
-  partitioned BOOLEAN NOT NULL, version VARCHAR(255) NOT NULL, used BOOLEAN NOT NULL, payload BYTEA NOT NULL,
-  used_status_last_updated VARCHAR(255) NOT NULL, upgraded_from_segment_id VARCHAR(255)`;
-
 export async function startPostgres() {
   const programs = globSync('/usr/lib/postgresql/*/bin').at(-1);
   if (!programs) throw new Error('PostgreSQL is not installed; run apt-get install postgresql');
@@ -37,7 +31,6 @@ export async function startPostgres() {
   const pool = new pg.Pool({ host: '127.0.0.1', port, user: 'druid', password: PASSWORD, database: 'postgres' });
   pool.on('error', () => {});
   await waitUntil('PostgreSQL', () => pool.query('SELECT 1').catch(() => false), 60_000);
-  await pool.query(`CREATE TABLE druid_segments (${SEGMENT_COLUMNS})`);
   return {
     metadataUpdateSpec: {
       type: 'postgresql',
