@@ -10,6 +10,16 @@ export interface Service {
   /** The main class and its arguments. */
   main: string[];
   properties: Record<string, string | number | boolean>;
+  /** Whether its JVM runs at full speed. */
+  isTimed?: boolean;
+}
+
+export interface ClusterOptions {
+  /** The router's. The others take the six ports after it. */
+  port: number;
+  /** The metadata store, in place of Derby. The folder has the jars of Druid's postgresql-metadata-storage extension. */
+  postgres?: { connectURI: string; user: string; password: string; extensionFolder: string };
+  timesTasks?: boolean;
 }
 
 const PROCESSING = {
@@ -18,8 +28,7 @@ const PROCESSING = {
   'druid.processing.buffer.sizeBytes': '48MiB',
 };
 
-/** The router takes `routerPort`, and the others the six ports after it. */
-export function clusterServices(routerPort: number, folder: string): Service[] {
+export function clusterServices({ port: routerPort, postgres, timesTasks }: ClusterOptions, folder: string): Service[] {
   const [coordinator, broker, historical, indexer, zooKeeper, derby] = [1, 2, 3, 4, 5, 6].map((n) => routerPort + n);
   const common = {
     'druid.host': HOST,
@@ -51,9 +60,7 @@ export function clusterServices(routerPort: number, folder: string): Service[] {
       properties: { 'zookeeper.admin.enableServer': false, 'zookeeper.forceSync': 'no' },
     },
     druid('coordinator', coordinator, '1g', {
-      'druid.metadata.storage.connector.host': HOST,
-      'druid.metadata.storage.connector.port': derby,
-      'druid.metadata.storage.connector.connectURI': `jdbc:derby://${HOST}:${derby}/memory:druid;create=true`,
+      ...(postgres ? inPostgres(postgres) : inDerby(derby)),
       'druid.coordinator.asOverlord.enabled': true,
       'druid.coordinator.asOverlord.overlordService': 'druid/overlord',
       'druid.coordinator.startDelay': 'PT1S',
@@ -67,11 +74,14 @@ export function clusterServices(routerPort: number, folder: string): Service[] {
       'druid.indexer.queue.restartDelay': 'PT1S',
       'druid.indexer.tasklock.batchAllocationWaitTime': 0,
     }),
-    druid('indexer', indexer, '2g', {
-      ...PROCESSING,
-      'druid.worker.capacity': 4,
-      'druid.worker.baseTaskDirs': JSON.stringify([`${folder}/tasks`]),
-    }),
+    {
+      ...druid('indexer', indexer, '2g', {
+        ...PROCESSING,
+        'druid.worker.capacity': 4,
+        'druid.worker.baseTaskDirs': JSON.stringify([`${folder}/tasks`]),
+      }),
+      isTimed: timesTasks,
+    },
     druid('historical', historical, '1500m', {
       ...PROCESSING,
       'druid.segmentCache.locations': JSON.stringify([{ path: `${folder}/segment-cache`, maxSize: '10g' }]),
@@ -88,6 +98,23 @@ export function clusterServices(routerPort: number, folder: string): Service[] {
     }),
     druid('router', routerPort, '256m', { 'druid.router.managementProxy.enabled': true }),
   ];
+}
+
+function inDerby(port: number): Service['properties'] {
+  return {
+    'druid.metadata.storage.connector.host': HOST,
+    'druid.metadata.storage.connector.port': port,
+    'druid.metadata.storage.connector.connectURI': `jdbc:derby://${HOST}:${port}/memory:druid;create=true`,
+  };
+}
+
+function inPostgres({ connectURI, user, password }: ClusterOptions['postgres']): Service['properties'] {
+  return {
+    'druid.metadata.storage.type': 'postgresql',
+    'druid.metadata.storage.connector.connectURI': connectURI,
+    'druid.metadata.storage.connector.user': user,
+    'druid.metadata.storage.connector.password': password,
+  };
 }
 
 export function zooKeeperConfig(port: number, folder: string): string {

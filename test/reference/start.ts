@@ -1,100 +1,11 @@
-/** `npm run druid [-- --port N]`: runs a real Apache Druid until interrupted. Needs Java 25 and Maven 3.10. */
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+/** `npm run druid [-- --port N]`: runs a real Apache Druid until interrupted. */
 import { parseArgs } from 'node:util';
-import { DruidClient, waitUntil } from './client.js';
-import { clusterServices, DEFAULT_PORT, HOST, type Service, zooKeeperConfig } from './services.js';
-
-const here = fileURLToPath(new URL('.', import.meta.url));
-const STARTUP_MILLIS = 600_000;
-
-const JVM_FLAGS = [
-  // The cluster is an oracle, not a benchmark: these trade peak speed for a quick start and little idle work.
-  '-XX:TieredStopAtLevel=1',
-  '-XX:+UseSerialGC',
-  '-XX:MaxDirectMemorySize=1g',
-  '-Duser.timezone=UTC',
-  '-Dfile.encoding=UTF-8',
-  '-Djava.net.preferIPv4Stack=true',
-  '-Djava.util.logging.manager=org.apache.logging.log4j.jul.LogManager',
-  `-Dlog4j.configurationFile=${join(here, 'log4j2.properties')}`,
-  ...['jdk.internal.misc', 'jdk.internal.ref', 'java.nio', 'sun.nio.ch', 'java.io', 'java.lang'].map(
-    (name) => `--add-opens=java.base/${name}=ALL-UNNAMED`,
-  ),
-  '--add-opens=jdk.management/com.sun.management.internal=ALL-UNNAMED',
-];
-
-/** Returns the class path, asking Maven for the jars only when the pom has changed. */
-function resolveJars(): string {
-  const pom = join(here, 'pom.xml');
-  const resolvedPom = join(here, 'target', 'resolved-pom.xml');
-  if (!existsSync(resolvedPom) || !readFileSync(resolvedPom).equals(readFileSync(pom))) {
-    rmSync(join(here, 'target'), { recursive: true, force: true });
-    execFileSync('mvn', ['--batch-mode', '--quiet', 'dependency:copy-dependencies'], { cwd: here, stdio: 'inherit' });
-    copyFileSync(pom, resolvedPom);
-  }
-  return join(here, 'target', 'dependency', '*');
-}
-
-/** Throws if the port is taken, so that another cluster is never mistaken for this one. */
-async function requireFreePort(port: number): Promise<void> {
-  const probe = createServer().listen(port, HOST);
-  await once(probe, 'listening');
-  await once(probe.close(), 'close');
-}
-
-function launch(service: Service, classPath: string, folder: string): void {
-  const properties = Object.entries(service.properties).map(([key, value]) => `-D${key}=${value}`);
-  const flags = [...JVM_FLAGS, `-Xmx${service.heap}`, `-Djava.io.tmpdir=${folder}`, ...properties];
-  const logPath = join(folder, `${service.name}.log`);
-  const log = openSync(logPath, 'w');
-  const child = spawn('java', [...flags, '-cp', classPath, ...service.main], {
-    cwd: folder,
-    stdio: ['ignore', log, log],
-  });
-  // The processes must be gone before their folder is removed.
-  process.prependListener('exit', () => child.kill('SIGKILL'));
-  child.on('exit', () => {
-    console.error(`Druid's ${service.name} stopped. Its log ends:\n${readFileSync(logPath, 'utf8').slice(-4000)}`);
-    process.exit(1);
-  });
-}
-
-/** Resolves once every service has answered for itself. */
-async function prepare(druid: DruidClient): Promise<void> {
-  const answers = (description: string, check: () => Promise<unknown>) =>
-    waitUntil(description, () => check().catch(() => false), STARTUP_MILLIS);
-  const isListed = async (path: string) => (await druid.json('GET', path)).length > 0;
-  await answers('the indexer', () => isListed('/druid/indexer/v1/workers'));
-  await answers('the historical', () => isListed('/druid/coordinator/v1/servers'));
-  await answers('the broker', () => druid.json('POST', '/druid/v2/sql', { query: 'SELECT 1' }));
-  // By default a new coordinator keeps replaced segments for 15 minutes.
-  await druid.json('POST', '/druid/coordinator/v1/config', { millisToWaitBeforeDeleting: 0, maxSegmentsToMove: 0 });
-  // Druid refuses lookups until it has been given an empty set of them.
-  await druid.json('POST', '/druid/coordinator/v1/lookups/config', {});
-}
+import { startDruid } from './launch.js';
+import { DEFAULT_PORT } from './services.js';
 
 const { values } = parseArgs({ options: { port: { type: 'string', default: String(DEFAULT_PORT) } } });
-const port = Number(values.port);
-const classPath = resolveJars();
-const folder = mkdtempSync(join(tmpdir(), 'reference-druid-'));
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));
-process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-
-const services = clusterServices(port, folder);
-await Promise.all(services.map((service) => requireFreePort(service.port)));
-writeFileSync(join(folder, 'zoo.cfg'), zooKeeperConfig(services[0].port, folder));
-const launchedAt = performance.now();
-for (const service of services) launch(service, classPath, folder);
-
-const druid = new DruidClient(`http://${HOST}:${port}`);
-await prepare(druid);
-const millis = Math.round(performance.now() - launchedAt);
+const { client, folder } = await startDruid({ port: Number(values.port) });
+const millis = Math.round(performance.now());
 console.log(
-  `Apache Druid ${await druid.version()} is ready at ${druid.url} after ${millis} ms (process ${process.pid}, logs in ${folder})`,
+  `Apache Druid ${await client.version()} is ready at ${client.url} after ${millis} ms (process ${process.pid}, logs in ${folder})`,
 );
