@@ -22,7 +22,10 @@ export interface Extent {
 }
 
 export type Encoding =
-  { readonly type: 'plain' } | { readonly type: 'bits'; readonly decimals: number } | { readonly type: 'zstd' };
+  | { readonly type: 'plain' }
+  | { readonly type: 'bits'; readonly decimals: number }
+  /** With the stored length of each frame. */
+  | { readonly type: 'zstd'; readonly frames: readonly number[] };
 
 export interface Block extends Extent {
   readonly kind: ArrayKindName;
@@ -38,6 +41,8 @@ export interface Encoded {
 
 /** A shorter array is done before the loops that would shrink it have been compiled. */
 const SHORTEST_SHRUNK = 2 ** 16;
+/** zlib cannot inflate into shared memory, and a frame of this size is copied there from the processor's cache. */
+const FRAME_BYTES = 2 ** 19;
 
 export function plain(array: TypedArray): Encoded {
   return { bytes: bytesOf(array), encoding: { type: 'plain' } };
@@ -50,9 +55,25 @@ export function inFewBits(array: TypedArray, scope: Scope): Encoded {
 
 export async function compressed(bytes: Uint8Array): Promise<Encoded> {
   if (bytes.length < SHORTEST_SHRUNK) return plain(bytes);
-  const params = { [constants.ZSTD_c_compressionLevel]: 1 };
-  const smaller = await promisify(zstdCompress)(bytes, { params, chunkSize: bytes.length >> 1 });
-  return smaller.length < bytes.length / 2 ? { bytes: smaller, encoding: { type: 'zstd' } } : plain(bytes);
+  const options = { params: { [constants.ZSTD_c_compressionLevel]: 1 }, chunkSize: FRAME_BYTES / 4 };
+  const frames: Buffer[] = [];
+  for (let at = 0; at < bytes.length; at += FRAME_BYTES) {
+    frames.push(await promisify(zstdCompress)(bytes.subarray(at, at + FRAME_BYTES), options));
+  }
+  const encoding = { type: 'zstd', frames: frames.map(({ length }) => length) } as const;
+  const smaller = Buffer.concat(frames);
+  return smaller.length < bytes.length / 2 ? { bytes: smaller, encoding } : plain(bytes);
+}
+
+function decompress(bytes: Uint8Array, frames: readonly number[], target: Uint8Array): void {
+  let [start, filled] = [0, 0];
+  for (const length of frames) {
+    // With a byte to spare, zlib makes no second buffer.
+    const frame = zstdDecompressSync(bytes.subarray(start, start + length), { chunkSize: FRAME_BYTES + 1 });
+    target.set(frame, filled);
+    start += length;
+    filled += frame.length;
+  }
 }
 
 export function bytesInMemory({ kind, count }: Block): number {
@@ -71,7 +92,6 @@ export function decodeBlock(block: Block, read: (target: Uint8Array) => void, ow
   const bytes = scratch.allocate(Uint8Array, block.length);
   read(bytes);
   if (encoding.type === 'bits') unpackNumbers({ bytes, decimals: encoding.decimals }, array as Packable);
-  // With a byte to spare, zlib makes no second buffer.
-  else bytesOf(array).set(zstdDecompressSync(bytes, { chunkSize: array.byteLength + 1 }));
+  else decompress(bytes, encoding.frames, bytesOf(array));
   return array;
 }
