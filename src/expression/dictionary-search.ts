@@ -4,12 +4,11 @@ import { naturalOrder } from '../base/compare.js';
 import type { Scope } from '../base/memory.js';
 import { firstIndex } from '../base/search.js';
 import type { Value } from '../base/types.js';
-import { ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
+import { type ByteDictionary, NULL_CODE } from '../segment/dictionary.js';
 import { elementsOfArrays } from '../segment/elements.js';
 import { EntryBuilder } from '../segment/entry-builder.js';
 import { findEntries } from '../segment/entry-order.js';
-import { type Vector, valueAt } from '../segment/vector.js';
-import { foldCase } from './case-fold.js';
+import { lengthOf, type Vector, valueAt } from '../segment/vector.js';
 import type { DictionaryAnswer, EntrySearch } from './definition.js';
 import { codesEqualTo } from './functions/comparison.js';
 
@@ -61,53 +60,31 @@ export function codesAmong(dictionary: ByteDictionary, members: readonly string[
 /** For a dictionary of arrays. */
 export function codesWithElement(dictionary: ByteDictionary, sought: Value, scope: Scope): DictionaryAnswer {
   const { offsets, elements } = elementsOfArrays(dictionary, scope);
-  const isSought = testOfRows(elements, sought);
+  const nextMatch = searchOfRows(elements, sought);
   const table = scope.zeros(Uint8Array, dictionary.size);
-  for (let code = FIRST_CODE; code < table.length; code++) {
-    let found = 0;
-    for (let at = offsets[code]; at < offsets[code + 1]; at++) found |= Number(isSought(at));
-    table[code] = found;
+  let code = FIRST_CODE;
+  for (let at = nextMatch(0); at >= 0; at = nextMatch(offsets[code + 1])) {
+    while (offsets[code + 1] <= at) code++;
+    table[code] = 1;
   }
   return { table };
 }
 
-function testOfRows(vector: Vector, sought: Value): (row: number) => boolean {
+/** Finds the first row from some row on that has the value, or gives -1. */
+function searchOfRows(vector: Vector, sought: Value): (from: number) => number {
   const compare = naturalOrder(vector.type);
-  if (vector.kind === 'numbers' && vector.range && !vector.nulls) return (row) => vector.values[row] === sought;
-  if (vector.kind !== 'coded') return (row) => compare(valueAt(vector, row), sought) === 0;
-  const { codes, dictionary } = vector;
-  let code = 0;
-  while (code < dictionary.size && compare(dictionary.get(code), sought) !== 0) code++;
-  return (row) => codes[row] === code;
-}
-
-/** The same codes, with each entry's case folded. The entries are no longer in order. */
-export function caseFolded(dictionary: ByteDictionary, scope: Scope): ByteDictionary {
-  return dictionary.index('folded case', scope, (owner) => foldEntries(dictionary, owner));
-}
-
-const FIRST_NON_ASCII = 0x80;
-const FOLDED_ASCII = Uint8Array.from({ length: FIRST_NON_ASCII }, (_, code) =>
-  foldCase(String.fromCharCode(code)).charCodeAt(0),
-);
-/** A few letters take two bytes, and their lower case three. */
-const MOST_GROWTH = 1.5;
-
-function foldEntries(dictionary: ByteDictionary, owner: Scope): ByteDictionary {
-  const { offsets, bytes, size } = dictionary;
-  const foldedOffsets = owner.zeros(Int32Array, size + 1);
-  const folded = Buffer.allocUnsafe(Math.ceil(bytes.length * MOST_GROWTH));
-  let length = 0;
-  for (let code = FIRST_CODE; code < size; code++) {
-    const end = offsets[code + 1];
-    let at = offsets[code];
-    while (at < end && bytes[at] < FIRST_NON_ASCII) folded[length++] = FOLDED_ASCII[bytes[at++]];
-    if (at < end) length += folded.write(foldCase(bytes.toString('utf8', at, end)), length);
-    foldedOffsets[code + 1] = length;
+  if (vector.kind === 'numbers' && vector.range && !vector.nulls) {
+    return (from) => (vector.values as Float64Array).indexOf(sought as number, from);
   }
-  const entries = {
-    offsets: foldedOffsets,
-    bytes: owner.copy<Uint8Array>(new Uint8Array(folded.buffer, folded.byteOffset, length)),
+  if (vector.kind === 'coded') {
+    const { codes, dictionary } = vector;
+    let code = 0;
+    while (code < dictionary.size && compare(dictionary.get(code), sought) !== 0) code++;
+    return (from) => codes.indexOf(code, from);
+  }
+  const length = lengthOf(vector);
+  return (from) => {
+    for (let row = from; row < length; row++) if (compare(valueAt(vector, row), sought) === 0) return row;
+    return -1;
   };
-  return new ByteDictionary('STRING', entries);
 }

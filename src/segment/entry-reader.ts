@@ -42,7 +42,7 @@ function numbersReader(offsets: Int32Array, values: NumberArray): (code: number)
 }
 
 /** A call into Node's decoder costs far more than slicing a string, so a block is decoded at once, a byte a character. */
-function textReader(dictionary: ByteDictionary): (code: number) => Value {
+export function textReader(dictionary: ByteDictionary): (code: number) => Value {
   const { offsets, bytes, size } = dictionary;
   const blocks = new Array<string>((size >> BLOCK_BITS) + 1);
   return (code) => {

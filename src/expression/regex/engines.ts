@@ -5,7 +5,7 @@ import { withinMillis } from '../../base/time-limit.js';
 import { afterCharacter } from '../like.js';
 import loadRe2 from './load-re2.cjs';
 import { badPattern } from './parse.js';
-import { groupName, type WrittenRegex } from './write.js';
+import type { WrittenRegex } from './write.js';
 
 export interface Match {
   readonly start: number;
@@ -56,11 +56,9 @@ export function backtrackingEngine(written: WrittenRegex, groupCount: number, pa
       while (found.length < most) {
         const match = compiled.exec(text);
         if (!match) break;
-        const { index, 0: whole, groups } = match;
-        found.push({
-          start: index,
-          groups: groupsOf(groupCount, whole, (group) => groups?.[groupName(group)] ?? null),
-        });
+        const { index, 0: whole } = match;
+        const groups = groupsOf(groupCount, whole, (group) => match[written.captures[group]] ?? null);
+        found.push({ start: index, groups });
         if (whole === '') compiled.lastIndex = afterCharacter(text, index);
       }
       return found;

@@ -32,16 +32,16 @@ export interface WrittenRegex {
   readonly needsBacktracking: boolean;
   /** Finds the texts for which only `RegExp` gives Java's answer. */
   readonly misreadByRe2?: RegExp;
+  /** For each group, the number of its capture. They differ, since an atomic group adds a capture of its own. */
+  readonly captures: readonly number[];
 }
-
-/** In JavaScript's dialect the groups go by name, since atomic groups add captures of their own. */
-export const groupName = (group: number): string => `g${group}`;
 
 export function writeRegex({ root, groupCount }: ParsedRegex, dialect: Dialect): WrittenRegex {
   const misread = new Set<string>();
   let needsBacktracking = false;
   let unicodeFlag: 'u' | 'v' = 'u';
-  let lastGroup = groupCount;
+  const captures = [0];
+  let captureCount = 0;
 
   function beyondRe2(source: string): string {
     needsBacktracking = true;
@@ -57,7 +57,8 @@ export function writeRegex({ root, groupCount }: ParsedRegex, dialect: Dialect):
       case 'choice':
         return `(?:${node.items.map(write).join('|')})`;
       case 'capture':
-        return `(${dialect === 're2' ? '' : `?<${groupName(node.group)}>`}${write(node.body)})`;
+        captures[node.group] = ++captureCount;
+        return `(${write(node.body)})`;
       case 'repeat': {
         // As a choice, an optional group that matches nothing still captures that, as in Java.
         if (node.least === 0 && node.most === 1 && node.body.kind !== 'set') {
@@ -74,11 +75,11 @@ export function writeRegex({ root, groupCount }: ParsedRegex, dialect: Dialect):
       case 'lookaround':
         return beyondRe2(`(${node.operator}${write(node.body)})`);
       case 'atomic': {
-        const name = groupName(++lastGroup);
-        return beyondRe2(`(?=(?<${name}>${write(node.body)}))\\k<${name}>`);
+        const capture = ++captureCount;
+        return beyondRe2(`(?=(${write(node.body)}))\\${capture}`);
       }
       case 'backreference':
-        return beyondRe2(node.group > groupCount ? '[]' : `\\k<${groupName(node.group)}>`);
+        return beyondRe2(node.group > groupCount ? '[]' : `\\${captures[node.group]}`);
     }
   }
 
@@ -101,7 +102,10 @@ export function writeRegex({ root, groupCount }: ParsedRegex, dialect: Dialect):
     return `\\${dialect === 're2' ? 'x' : 'u'}{${code.toString(16)}}`;
   }
 
-  const source = write(root);
+  let source = write(root);
+  // A backreference may come before its group, whose capture is known only now.
+  captureCount = 0;
+  if (needsBacktracking) source = write(root);
   const misreadByRe2 = misread.size > 0 ? new RegExp([...misread].join('|')) : undefined;
-  return { source, unicodeFlag, needsBacktracking, misreadByRe2 };
+  return { source, unicodeFlag, needsBacktracking, misreadByRe2, captures };
 }

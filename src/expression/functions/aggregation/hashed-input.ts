@@ -15,6 +15,7 @@ import {
   type Value,
 } from '../../../base/types.js';
 import type { ByteDictionary } from '../../../segment/dictionary.js';
+import { textReader } from '../../../segment/entry-reader.js';
 import type { Range } from '../../../segment/vector.js';
 import { HLL_TYPE, THETA_TYPE } from '../../../sketch/formats.js';
 import { couponOf } from '../../../sketch/hll.js';
@@ -51,9 +52,10 @@ function digestAll(dictionary: ByteDictionary, { sketchType, encoding }: Hashing
   const { bytes, offsets, size } = dictionary;
   const { digest, kind } = DIGESTS[sketchType];
   const table = scope.zeros<Float64Array | Int32Array>(kind, size);
+  const textOf = textReader(dictionary);
   for (let code = 1; code < size; code++) {
     if (encoding === 'utf8') table[code] = digest(hashBytes(bytes, offsets[code], offsets[code + 1]));
-    else table[code] = digest(hashUtf16(dictionary.get(code) as string));
+    else table[code] = digest(hashUtf16(textOf(code) as string));
   }
   return table;
 }

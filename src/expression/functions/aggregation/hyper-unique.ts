@@ -3,6 +3,7 @@ import { invalidInput } from '../../../base/errors.js';
 import type { Scope } from '../../../base/memory.js';
 import { isArray, isComplex, type Value } from '../../../base/types.js';
 import type { ByteDictionary } from '../../../segment/dictionary.js';
+import { textReader } from '../../../segment/entry-reader.js';
 import { HYPER_UNIQUE_TYPE } from '../../../sketch/formats.js';
 import {
   addObservation,
@@ -49,9 +50,10 @@ function implementObserve(value: Argument, encoding: Encoding): Implementation {
 function observeAll(dictionary: ByteDictionary, encoding: Encoding, scope: Scope): Int32Array {
   const { bytes, offsets, size } = dictionary;
   const table = scope.zeros(Int32Array, size);
+  const textOf = textReader(dictionary);
   for (let code = 1; code < size; code++) {
     if (encoding === 'utf8') table[code] = observeBytes(bytes, offsets[code], offsets[code + 1]);
-    else table[code] = observeUtf16(dictionary.get(code) as string);
+    else table[code] = observeUtf16(textOf(code) as string);
   }
   return table;
 }
