@@ -110,3 +110,34 @@ test.each(['channel', 'page', 'id'])('ranks every row within its %s', async (nam
     [[sumOf(expected, ({ place, grams }) => place * grams), sumOf(expected, ({ line, grams }) => line * grams)]],
   );
 });
+
+test.each([
+  [`"user" = 'user7'`, ({ user }) => user === 'user7'],
+  [`"user" = 'nobody'`, () => false],
+  [`"user" IN ('user9000', 'user12000', 'user900')`, ({ user }) => ['user9000', 'user12000', 'user900'].includes(user)],
+  [`page LIKE 'Page 3999%' AND added > 0`, ({ page, added }) => page.startsWith('Page 3999') && added > 0],
+  [`tags = 't9' AND page LIKE '%7'`, ({ tags, page }) => tags.includes('t9') && page.endsWith('7')],
+  [`NOT page = 'Page 5' AND "user" = 'user0'`, ({ page, user }) => page !== 'Page 5' && user === 'user0'],
+])('gives the same answer to %s once the column has an index', async (condition, passes) => {
+  const start = EDITS[1001].time;
+  const rows = EDITS.filter((row) => row.time >= start && passes(row));
+  const from = `FROM edits WHERE __time >= MILLIS_TO_TIMESTAMP(${start}) AND ${condition}`;
+  const byChannel = perGroup(rows, 'channel', (group) => [group.length, group.at(-1).page]);
+  for (let use = 0; use < 3; use++)
+    await expectRows(`SELECT channel, COUNT(*), LATEST(page) ${from} GROUP BY 1`, byChannel);
+  await expectRows(
+    `SELECT TIMESTAMP_TO_MILLIS(__time) ${from}`,
+    rows.map(({ time }) => [time]),
+  );
+});
+
+test('keeps a group whose sum is zero, of either sign', async () => {
+  await expectRows(
+    `SELECT channel, SUM(COALESCE(price, 1.0) * -0.0E0) = 0 FROM edits GROUP BY 1`,
+    perGroup(EDITS, 'channel', () => [true]),
+  );
+  await expectRows(
+    `SELECT channel, SUM(TIMESTAMP_TO_MILLIS(__time) * 0 * -1) FROM edits GROUP BY 1`,
+    perGroup(EDITS, 'channel', () => [0]),
+  );
+});

@@ -28,6 +28,12 @@ export interface Outcome {
   slotOf(group: number): number;
 }
 
+export interface GroupMark {
+  readonly cell: number;
+  /** An empty slot's cell is 0 if this holds, and otherwise -0. */
+  readonly isCount: boolean;
+}
+
 export type ResultReader = (outcome: Outcome) => Column | Promise<Column>;
 
 const COMPARISONS = { min: '<', max: '>', first: '<', last: '>=' };
@@ -35,8 +41,6 @@ const REVERSED_TIES = { first: '<=', last: '>' };
 
 export class Accumulators {
   readonly layout = new CellLayout();
-  /** Every slot counts its rows, which tells the groups from the empty slots. */
-  readonly rowsCell = this.layout.total('1');
   /** Statements that come first for each row, and declare what the updates use. */
   readonly preamble: string[] = [];
   /** The names in the loop of each reducer, and of its states by slot. */
@@ -44,6 +48,8 @@ export class Accumulators {
   isPerSegment = false;
   /** The preamble and the amounts of the totals can be computed for any row, and fit 32 bits. */
   isMaskable = true;
+  /** A cell to which every row adds a number that is not -0. */
+  private sumOfEveryRow: number | undefined;
   private readonly table: Table;
   private readonly rowCount: number;
 
@@ -72,6 +78,17 @@ export class Accumulators {
       default:
         return this.arithmetic(fold);
     }
+  }
+
+  /**
+   * Chooses what tells the groups from the empty slots, after the last `add`. A sum that starts at -0 does so at no cost,
+   * since adding anything else to that changes it. Otherwise each slot counts its rows.
+   */
+  markGroups(masksRows: boolean): GroupMark {
+    const { layout, sumOfEveryRow } = this;
+    if (sumOfEveryRow === undefined || masksRows) return { cell: layout.total('1'), isCount: true };
+    layout.identities[sumOfEveryRow] = -0;
+    return { cell: sumOfEveryRow, isCount: false };
   }
 
   bind(expr: Expr): Bound {
@@ -105,14 +122,20 @@ export class Accumulators {
     }
     const code = this.generator.generate(bound);
     const weight = this.weightOf(filter, code);
-    const countCell = this.layout.total(weight);
+    // Only the one group of an aggregation without keys can have no rows.
+    const isNeverNull = weight === '1' && this.grouping.keys.length > 0;
+    const countCell = isNeverNull ? undefined : this.layout.total(weight);
     // Masking with the weight saves a branch. Multiplying by it would not: V8 branches to check for -0.
     const canMask = code.isPure && (weight === '1' || isInt32(bound.range));
     this.isMaskable &&= isInt32(bound.range);
+    const canMarkGroups = kind === 'sum' && isNeverNull;
+    // Adding 0 turns -0 into 0.
+    const value = canMarkGroups ? `(${code.value} + 0)` : code.value;
     const valueCell =
       kind === 'sum' && type === 'LONG' && canMask
-        ? this.layout.total(weight === '1' ? code.value : `(${code.value} & (0 - ${weight}))`)
-        : this.combiningCell(kind, type, code.value, weight);
+        ? this.layout.total(weight === '1' ? value : `(${value} & (0 - ${weight}))`)
+        : this.combiningCell(kind, type, value, weight);
+    if (canMarkGroups) this.sumOfEveryRow ??= valueCell;
     return (outcome) => lazyColumn(() => this.readNumbers(outcome, type, valueCell, countCell, range));
   }
 
@@ -129,11 +152,9 @@ export class Accumulators {
     return index;
   }
 
-  private readNumbers(outcome: Outcome, type: NumericType, valueCell: number, countCell: number, range?: Range) {
+  private readNumbers(outcome: Outcome, type: NumericType, valueCell: number, countCell?: number, range?: Range) {
     const values = outcome.read(valueCell);
-    // Only the one group of an aggregation without keys can have no rows.
-    const isEveryGroupCounted = countCell === this.rowsCell && this.grouping.keys.length > 0;
-    const counts = isEveryGroupCounted ? undefined : outcome.read(countCell);
+    const counts = countCell === undefined ? undefined : outcome.read(countCell);
     const nulls = counts?.includes(0) ? this.execution.scope.zeros(Uint8Array, values.length) : undefined;
     for (let group = 0; counts && nulls && group < values.length; group++) {
       if (counts[group] !== 0) continue;

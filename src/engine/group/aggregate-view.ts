@@ -2,19 +2,17 @@
 import type { Scope } from '../../base/memory.js';
 import type { Value } from '../../base/types.js';
 import { cast, column } from '../../expression/expr.js';
-import { KernelBuilder } from '../../expression/kernel.js';
 import { type Column, lazyColumn, type Table, tableOf, takeRows, withColumns } from '../../segment/table.js';
 import { columnByEntry } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import type { NamedExpr, NamedFold } from '../plan.js';
 import { RowLoop } from '../row-loop.js';
-import { keepRows } from '../select-rows.js';
-import { dealSpans, laneCountFor, morselsOf, rowsIn, runSpans, SPAN_PARAMETERS, type Span, wholeOf } from '../spans.js';
+import { dealSpans, laneCountFor, morselsOf, rowsIn, runSpans, type Span } from '../spans.js';
 import { isWhole, unusedName, type View } from '../view.js';
 import { Accumulators, type Outcome } from './accumulators.js';
-import type { CellLayout } from './cells.js';
 import { slotOfKeys } from './dense-keys.js';
 import { type DenseGrouping, type Grouping, groupRows, type SparseGrouping } from './grouping.js';
+import { laneStride, mergeLanes } from './merge-lanes.js';
 
 /** A worker returns its reducers' states by copying them, which for more than this costs more than it gains. */
 const MOST_STATES_TO_COPY = 2 ** 10;
@@ -22,9 +20,6 @@ const MOST_STATES_TO_COPY = 2 ** 10;
 const ROWS_PER_SLOT = 2;
 /** With slots enough to notice, each thread gets just one set. */
 const MOST_SLOTS_FOR_SPARE_LANES = 2 ** 14;
-/** One lane has nothing to merge, and this many of its slots are read sooner than a kernel is written. */
-const MOST_SLOTS_WITHOUT_KERNEL = 2 ** 12;
-const SLOTS_BETWEEN_LANES = 16;
 /** With more, adding nothing for a row that fails costs more than listing the rows that pass. */
 const MOST_MASKED_CELLS = 3;
 
@@ -42,6 +37,7 @@ export async function aggregateView(
   const accumulators = new Accumulators(loop.generator, grouping, execution);
   const readers = folds.map(({ fold }) => accumulators.add(fold));
 
+  const mark = accumulators.markGroups(grouping.kind === 'dense' && grouping.isSlotPerSpan);
   const { layout } = accumulators;
   const lanes = planLanes(grouping, accumulators, execution);
   const slotsInAll = grouping.kind === 'dense' ? lanes.length * laneStride(grouping.slotCount) : grouping.slotCount;
@@ -52,7 +48,7 @@ export async function aggregateView(
       : sparseLoop(grouping, loop, accumulators, cells);
   const states = await runSpans<Value[]>(loop.build('aggregate', statements), lanes, execution);
 
-  const slots = grouping.kind === 'dense' ? await mergeLanes(grouping, accumulators, cells, execution) : undefined;
+  const slots = grouping.kind === 'dense' ? await mergeLanes(grouping, layout, mark, cells, execution) : undefined;
   const groupCount = slots?.length ?? grouping.slotCount;
   const outcome: Outcome = {
     groupCount,
@@ -80,11 +76,6 @@ async function withInputsByEntry(view: View, givenFolds: readonly NamedFold[], e
     folds[index] = { name, fold: { ...fold, input: column(columnName) } };
   }
   return { view: { ...view, table }, folds };
-}
-
-/** Unused slots keep each lane's own off the cache lines of the next, which two threads would take from each other. */
-function laneStride(slotCount: number): number {
-  return slotCount + SLOTS_BETWEEN_LANES;
 }
 
 function planLanes(grouping: Grouping, { reducers, isPerSegment }: Accumulators, execution: Execution): Span[][] {
@@ -147,47 +138,6 @@ function sparseLoop(grouping: SparseGrouping, { kernel }: RowLoop, accumulators:
     const at = Math.imul(slot, ${accumulators.layout.width});
     ${rowStatements(accumulators, (cell) => kernel.array(cells)(`at + ${cell}`))}
   }`;
-}
-
-/** Adds the later lanes' cells to the first lane's, in order, and lists the slots that are groups. */
-async function mergeLanes(
-  grouping: DenseGrouping,
-  accumulators: Accumulators,
-  cells: Float64Array,
-  execution: Execution,
-) {
-  const { slotCount, keys } = grouping;
-  const slots = execution.scope.allocate(Int32Array, slotCount);
-  const { layout, rowsCell } = accumulators;
-  const isQuick = cells.length === laneStride(slotCount) * layout.width && slotCount <= MOST_SLOTS_WITHOUT_KERNEL;
-  const count = isQuick
-    ? listGroups(cells, layout.width, rowsCell, slots)
-    : await keepRows(mergeKernel(layout, rowsCell, cells, slots), wholeOf(slotCount), slots, 0, execution);
-  // With no keys there is one group, rows or not.
-  return keys.length === 0 ? slots.fill(0) : slots.subarray(0, count);
-}
-
-function listGroups(cells: Float64Array, width: number, rowsCell: number, slots: Int32Array): number {
-  let count = 0;
-  for (let slot = 0; slot < slots.length; slot++) if (cells[slot * width + rowsCell] > 0) slots[count++] = slot;
-  return count;
-}
-
-function mergeKernel(layout: CellLayout, rowsCell: number, cells: Float64Array, slots: Int32Array) {
-  const kernel = new KernelBuilder();
-  const cellAt = (at: string) => (cell: number) => kernel.array(cells)(`${at} + ${cell}`);
-  const laneLength = kernel.number(laneStride(slots.length) * layout.width);
-  const statements = `let kept = 0;
-    for (let slot = from; slot < to; slot++) {
-      const at = slot * ${layout.width};
-      for (let other = at + ${laneLength}; other < ${kernel.number(cells.length)}; other += ${laneLength}) {
-        ${layout.merges.map((merge) => merge(cellAt('at'), cellAt('other'))).join('\n')}
-      }
-      ${kernel.array(slots)('tag + kept')} = slot;
-      kept = (kept + (${cellAt('at')(rowsCell)} > 0)) | 0;
-    }
-    output.push(kept);`;
-  return kernel.build('mergeLanes', SPAN_PARAMETERS, statements);
 }
 
 export function readCell(

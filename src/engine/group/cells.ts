@@ -11,7 +11,8 @@ export function guarded(weight: string, statement: string): string {
 }
 
 export class CellLayout {
-  private readonly identities: number[] = [];
+  /** What each cell starts at. */
+  readonly identities: number[] = [];
   private readonly cellsByKey = new Map<string, number>();
   /** Statements that add one row. */
   readonly updates: ((cell: CellText) => string)[] = [];
@@ -48,7 +49,8 @@ export class CellLayout {
   }
 
   allocate(slotCount: number, scope: Scope): Float64Array {
-    if (this.identities.every((identity) => identity === 0)) return scope.zeros(Float64Array, slotCount * this.width);
+    if (this.identities.every((identity) => Object.is(identity, 0)))
+      return scope.zeros(Float64Array, slotCount * this.width);
     const cells = scope.allocate(Float64Array, slotCount * this.width);
     if (slotCount > 0) cells.set(this.identities);
     for (let filled = this.width; filled < cells.length; filled *= 2) cells.copyWithin(filled, 0, filled);
