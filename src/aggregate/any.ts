@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { columnType, flag, text, variant } from '../base/schema.js';
 import type { ColumnType, NumericType } from '../base/types.js';
 import { call, cast, column, type Expr, longLiteral } from '../expression/expr.js';
+import { asComputed } from '../expression/functions/declared-type.js';
 import { type Aggregator, unchanged } from './aggregator.js';
 import { maxStringBytes } from './first-last.js';
 import type { Fold } from './fold.js';
@@ -28,7 +29,7 @@ function anyNumber(type: NumericType) {
   return variant(
     `The ${type.toLowerCase()} in any one row, which may be null.`,
     FIELDS,
-    (spec): Aggregator => anyOf(type, spec, call('value_of_input', [column(spec.fieldName)], type)),
+    (spec): Aggregator => anyOf(type, spec, call('value_of_input', [asComputed(column(spec.fieldName), type)], type)),
   );
 }
 

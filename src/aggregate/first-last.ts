@@ -29,7 +29,7 @@ function spelledAsLoaded(name: string): Expr {
 }
 
 function endAggregator(kind: End, type: PairedType, { name, fieldName, timeColumn, ...size }: Spec): Aggregator {
-  const field = asComputed(column(fieldName));
+  const field = asComputed(column(fieldName), type);
   const by = call('time_of_input', [field, column(timeColumn)]);
   const shorten = (value: Expr) => (type === 'STRING' ? call('chop', [value], size.maxStringBytes) : value);
   const typeName = `${type.toLowerCase()}${kind === 'first' ? 'First' : 'Last'}`;

@@ -54,7 +54,7 @@ type Spec = v.InferOutput<v.ObjectSchema<typeof FIELDS, undefined>>;
 
 function quantilesAggregator({ name, k, maxStreamLength, shouldFinalize }: Spec, fieldName: string): Aggregator {
   const foldsOf = (reader: string) => [
-    reduction(QUANTILES_REDUCER, [call(reader, [asComputed(column(fieldName))], QUANTILES_TYPE)], k),
+    reduction(QUANTILES_REDUCER, [call(reader, [asComputed(column(fieldName), 'DOUBLE')], QUANTILES_TYPE)], k),
   ];
   return {
     name,

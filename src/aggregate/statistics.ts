@@ -53,7 +53,7 @@ export const STATISTICS_AGGREGATORS = {
     'The mean of the values that are not null, or 0 when there is none.',
     { name: text, fieldName: text },
     ({ name, fieldName }): Aggregator => {
-      const input = (part: string) => call('mean_input', [asComputed(column(fieldName))], part);
+      const input = (part: string) => call('mean_input', [asComputed(column(fieldName), 'DOUBLE')], part);
       const total = (part: string): Fold => ({ kind: 'sum', type: 'DOUBLE', input: input(part) });
       const orZero = (sum: Expr) => call('nvl', [sum, doubleLiteral(0)]);
       return {

@@ -70,7 +70,7 @@ function extractedDimension(names: Names, extract: Extraction): Dimension {
 
 /** Keeps the values that pass `test` once they are extracted. A row with none left is null, whatever the extraction. */
 function filtered(delegate: Dimension, test: (text: Expr) => Expr): Dimension {
-  const textOf = (value: Expr) => cast(delegate.extract(value), 'STRING');
+  const textOf = (value: Expr) => cast(scalarValue(delegate.extract(value)), 'STRING');
   const values = keepValues(delegate.values, (value) => test(textOf(value)));
   const extract: Extraction = (value) => keptWhere(test)(textOf(value));
   const hasValues = and([delegate.hasValues ?? TRUE, anyValue(test(textOf(delegate.values)))]);

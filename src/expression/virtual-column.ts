@@ -10,7 +10,7 @@ import { inList } from './filter/equality.js';
 import { scalarValue } from './filter/functions.js';
 import { isTrue } from './filter/outcomes.js';
 import { patternSchema } from './filter/search-query.js';
-import { asComputed, asLoaded } from './functions/declared-type.js';
+import { asLoaded, asShown } from './functions/declared-type.js';
 import type { NestedField } from './functions/json-access.js';
 import { matchesRegex, startsWith } from './functions/matching.js';
 import { keepValues } from './functions/multi-value.js';
@@ -66,9 +66,9 @@ export const VIRTUAL_COLUMNS = {
     ({ name, expression, outputType }): VirtualColumn => {
       const values = eachValue(expression);
       const expr = outputType ? call('declared_as', [values], outputType) : values;
-      const computed = asComputed(column(name));
-      if (expression.kind !== 'column') return { name, expr, shown: computed };
-      return { name, expr, shown: asLoaded(computed, column(ownTypesName(expression.name)), outputType) };
+      const shown = asShown(column(name));
+      if (expression.kind !== 'column') return { name, expr, shown };
+      return { name, expr, shown: asLoaded(shown, column(ownTypesName(expression.name)), outputType) };
     },
   ),
   'nested-field': variant(

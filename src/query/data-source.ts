@@ -7,7 +7,7 @@ import { byType, columnType, json, shortOrFull, text, type VariantInput, variant
 import { type ColumnType, JSON_TYPE, TIME_COLUMN } from '../base/types.js';
 import type { Execution } from '../engine/execution.js';
 import { filtered, type Plan } from '../engine/plan.js';
-import { and, call, cast, column, longLiteral, or } from '../expression/expr.js';
+import { and, call, cast, column, type Expr, longLiteral, or } from '../expression/expr.js';
 import { type Filter, filterSchema } from '../expression/filter/index.js';
 import { declaredAs } from '../expression/filter/subject.js';
 import { virtualColumnSchema } from '../expression/virtual-column.js';
@@ -95,6 +95,15 @@ function subquerySource(query: NativeQuery): DataSource {
   };
 }
 
+/**
+ * An array stays an array even when it is declared a string, so an empty one gives no row. A column that is only named
+ * stays that column, so its rows are kept even in a segment where it is all null.
+ */
+function toUnnest(virtual: Expr): Expr {
+  const values = declaredAs(virtual, 'STRING') ?? virtual;
+  return values.kind === 'each' && values.body.kind === 'column' ? values.body : values;
+}
+
 const anySource: v.GenericSchema<DataSourceSpec, DataSource> = v.lazy(() => dataSourceSchema);
 const subquery = v.lazy((): v.GenericSchema<{ queryType: string }, NativeQuery> => querySchema as never);
 
@@ -151,8 +160,7 @@ export const DATA_SOURCES = {
     ({ base, virtualColumn, unnestFilter }): DataSource => ({
       open: async (intervals, execution) => {
         const source = await base.open(intervals, execution);
-        // An array stays an array even when it is declared a string, so an empty one gives no row.
-        const unnested = { ...virtualColumn, expr: declaredAs(virtualColumn.expr, 'STRING') ?? virtualColumn.expr };
+        const unnested = { ...virtualColumn, expr: toUnnest(virtualColumn.expr) };
         return {
           pieces: source.pieces,
           rowsOf: (pieces, inOrder) =>

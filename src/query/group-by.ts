@@ -97,10 +97,7 @@ class GroupBy {
     const { limit, offset } = this.spec.limitSpec ?? NO_LIMIT;
     const source = await dataSource.open(intervals, execution, { queryType: 'groupBy', context });
     const rows = matchingRows(source.rowsOf(source.pieces), this.spec);
-    // Time ends the order of any limit spec, so one without columns or a limit undoes `sortByDimsFirst`.
-    const onlySorts = this.spec.limitSpec && this.spec.limitSpec !== NO_LIMIT && !Number.isFinite(limit);
-    const isSorted = this.requestedOrder.length > 0 || (onlySorts && context.sortByDimsFirst);
-    const requested = isSorted ? this.withTime(this.requestedOrder) : [];
+    const requested = this.orderOfLimitSpec();
     let input: Plan;
     if (this.subtotals) {
       const inputs = this.subtotals.map((grouped) =>
@@ -117,6 +114,14 @@ class GroupBy {
     if (Number.isFinite(limit) || offset > 0) input = { kind: 'limit', input, count: limit, offset };
     const columns = [TIME_COLUMN, ...this.aggregation.fields.keys()].map((name) => ({ name, expr: column(name) }));
     return collect({ kind: 'project', input, columns }, execution);
+  }
+
+  /** Time is part of the order of any limit spec, so one without columns undoes `sortByDimsFirst` and mingles subtotals. */
+  private orderOfLimitSpec(): SortKey[] {
+    const { limitSpec, context } = this.spec;
+    if (!limitSpec || limitSpec === NO_LIMIT) return [];
+    const changesOrder = this.requestedOrder.length > 0 || context.sortByDimsFirst || this.subtotals;
+    return changesOrder ? this.withTime(this.requestedOrder) : [];
   }
 
   /** Only in a query without dimensions does a subtotal of no rows have a row. */

@@ -43,7 +43,9 @@ class TopN {
 
   constructor(private readonly spec: Spec) {
     const key = (value: Expr) => spec.dimension.key(call('top_n_value', [value], spec.dimension.column));
-    this.aggregation = new Aggregation({ ...spec, skipsEmptyLists: true }, [{ ...spec.dimension, key }]);
+    // A computed list does not tell a null from no value, so `hasValues` decides for a virtual column.
+    const skipsEmptyLists = !spec.virtualColumns.some(({ name }) => name === spec.dimension.column);
+    this.aggregation = new Aggregation({ ...spec, skipsEmptyLists }, [{ ...spec.dimension, key }]);
     this.value = this.aggregation.fieldNamed(spec.dimension.outputName).finalized;
     this.sortKeys = atField('metric', () => this.keysOfRanking());
   }

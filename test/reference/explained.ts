@@ -2,8 +2,9 @@
  * The differences from Druid that are known and kept. Each rule is named for its cause, and docs/compatibility.md says
  * why mini-druid does not follow. A difference that no rule covers is a fault.
  */
+import { columnsOf } from '../../src/expression/expr.js';
 import { capacityFor, hashOfText, inHashOrder } from '../../src/expression/functions/hash-order.js';
-import { stringComparator } from '../../src/expression/string-order.js';
+import { parseExpression } from '../../src/expression/schema.js';
 import { type Answer, Numeral } from './answer.js';
 import type { Reply } from './client.js';
 import { CRASH_RULES } from './crashes.js';
@@ -11,7 +12,8 @@ import type { Mismatch } from './difference.js';
 import { dimensionName, outputName } from './generate/query.js';
 import type { Table } from './generate/table.js';
 import { driftsWhenStepped, misplacesATime } from './granularity-faults.js';
-import { discoveringSchemas } from './rewrites.js';
+import { canBeMissing, canBeText, discoveringSchemas } from './stored-types.js';
+import { TIE_RULES } from './ties.js';
 
 export interface Comparison {
   query;
@@ -35,6 +37,7 @@ const MISTAKE = new RegExp(
     'Predicate does not support ARRAY types',
     'Cannot create query type helper from invalid type',
     /Function\[replace\] encountered unknown exception/.source,
+    /Function\[reverse\] needs a STRING/.source,
     'Values must be unique, monotonically increasing',
   ].join('|'),
 );
@@ -85,6 +88,19 @@ export const DETAILS: Record<string, DetailRule> = {
     return isRepeatedInACell(dimension, value, comparison) && numberOf(mismatch.expected) > numberOf(mismatch.actual);
   },
 
+  'undetermined: the type of an expression of a missing column is inferred only if it can be vectorized': (
+    { path, expected: theirType, actual: ourType },
+    { query, table, expected, actual },
+  ) =>
+    /rowSignature\[\d+\]\.type$/.test(path) &&
+    query.virtualColumns?.some(
+      ({ name, expression, outputType }) =>
+        outputType === theirType &&
+        expected.text.includes(JSON.stringify({ name, type: theirType })) &&
+        actual.text.includes(JSON.stringify({ name, type: ourType })) &&
+        namesIn(expression).some((input) => canBeMissing(input, query, table)),
+    ),
+
   'changed after 33: rows that are not stored have no segmentId (ScanQueryEngine)': ({ expected, actual }) =>
     actual === null && /^inline_.*_dummy_version$/.test(textOf(expected)),
 
@@ -100,7 +116,7 @@ export const DETAILS: Record<string, DetailRule> = {
 
   "Druid's fault: a numeric first or last reads text as 0": (mismatch, comparison) => {
     const readsText = ({ type, fieldName }) =>
-      /^(long|float|double)(First|Last)$/.test(type) && canBeText(fieldName, comparison);
+      /^(long|float|double)(First|Last)$/.test(type) && canBeText(fieldName, comparison.query, comparison.table);
     const aggregator = aggregatorAt(mismatch, comparison);
     if (aggregator) return readsText(aggregator) && numberOf(mismatch.expected) === 0;
     return sourcesOf(mismatch, comparison).some(readsText);
@@ -112,11 +128,15 @@ export const DETAILS: Record<string, DetailRule> = {
     (comparison.query.queryType === 'timeseries' ||
       (comparison.query.queryType === 'topN' && isFilteredAt(mismatch, comparison))),
 
-  "Druid's fault: a subtotal folds the null of an expression aggregator without rows": (mismatch, comparison) =>
-    mismatch.actual === null &&
-    Boolean(comparison.query.subtotalsSpec) &&
-    comparison.query.dimensions.length === 0 &&
-    numberOf(mismatch.expected) === Number(aggregatorAt(mismatch, comparison)?.initialValue),
+  "Druid's fault: a groupBy folds the null of an expression aggregator without rows": (mismatch, comparison) => {
+    const { queryType, subtotalsSpec, dimensions } = comparison.query;
+    return (
+      mismatch.actual === null &&
+      queryType === 'groupBy' &&
+      numberOf(mismatch.expected) === Number(aggregatorAt(mismatch, comparison)?.initialValue) &&
+      (isFilteredAt(mismatch, comparison) || (Boolean(subtotalsSpec) && dimensions.length === 0))
+    );
+  },
 
   "Druid's fault: a post-aggregator that it types as a double gives the long that nvl chose": (mismatch, { query }) =>
     /^-?\d+$/.test(textOf(mismatch.expected)) &&
@@ -124,44 +144,19 @@ export const DETAILS: Record<string, DetailRule> = {
     textOf(mismatch.actual).includes('.') &&
     /nvl\(/.test(postAggregatorAt(mismatch, query)?.expression),
 
-  "Druid's fault: a scan spells an inline float or double as the query did": ({ aspect, expected }, { query }) =>
-    aspect === 'number spelling' &&
-    query.queryType === 'scan' &&
-    query.dataSource.columnTypes?.some(
-      (type, at) =>
-        /FLOAT|DOUBLE/.test(type) && query.dataSource.rows.some((row) => String(row[at]) === textOf(expected)),
-    ),
-
   "Druid's fault: a rounded HLL estimate of no rows is not rounded": (mismatch, comparison) =>
     mismatch.aspect === 'number spelling' &&
     numberOf(mismatch.expected) === 0 &&
     /^HLLSketch/.test(aggregatorAt(mismatch, comparison)?.type),
 
   "Druid's fault: a mistake that it finds in a segment is reported as a server error": ({ aspect }, comparison) =>
-    aspect === 'refusal' && comparison.actual.status === 400 && MISTAKE.test(comparison.expected.text),
+    aspect === 'refusal' && comparison.actual.status === 400 && isMistake(comparison),
 };
 
 /** Each of these excuses a whole answer, because the cause changes which rows there are. */
 export const WHOLE_ANSWERS: Record<string, (comparison: Comparison) => boolean> = {
   ...CRASH_RULES,
-
-  'undetermined: which hits a search keeps once it reaches its limit': ({ query, expected, actual }) => {
-    if (query.queryType !== 'search' || expected.status !== 200 || actual.status !== 200) return false;
-    const [theirs, ours] = [expected, actual].map(({ text }) => JSON.parse(text));
-    const outline = (entries) =>
-      entries.map(({ timestamp, result }) => [timestamp, Math.min(result.length, query.limit)]).join();
-    return outline(theirs) === outline(ours) && ours.some(({ result }) => result.length === query.limit);
-  },
-
-  'undetermined: a search merges hits that its sort cannot tell apart only within a segment': (comparison) => {
-    const { query, expected, actual } = comparison;
-    if (query.queryType !== 'search' || expected.status !== 200 || actual.status !== 200) return false;
-    const [theirs, ours] = [expected, actual].map(({ text }) => JSON.parse(text));
-    const sameWhenMerged = ({ timestamp, result }, at) =>
-      timestamp === ours[at]?.timestamp && isMergedAs(result, ours[at].result, query.sort?.type);
-    const hasMoreHits = theirs.some(({ result }, at) => result.length > ours[at]?.result.length);
-    return theirs.length === ours.length && hasMoreHits && theirs.every(sameWhenMerged);
-  },
+  ...TIE_RULES,
 
   "Druid's fault: a time is put in a bucket that does not hold it": ({ query, table, actual }) =>
     actual.status === 200 && misplacesATime(query, table),
@@ -195,6 +190,15 @@ export const UNASKED: Record<string, (query, table: Table) => boolean> = {
   "Druid's fault: a groupBy can loop forever on a time that it puts in the wrong bucket": (query, table) =>
     query.queryType === 'groupBy' && misplacesATime({ granularity: query.granularity }, table),
 };
+
+/** A scan that has begun its answer breaks off without a message. */
+function isMistake({ expected, actual }: Comparison): boolean {
+  return (
+    MISTAKE.test(expected.text) || (UNREADABLE_REPLY.test(expected.text) && /"(replace|reverse): /.test(actual.text))
+  );
+}
+
+const namesIn = (expression: string) => [...columnsOf(parseExpression(expression))];
 
 function textOf(answer: Answer): string {
   return answer instanceof Numeral ? answer.text : String(answer);
@@ -251,14 +255,6 @@ export function followsFrom(cause: Mismatch, mismatch: Mismatch, comparison: Com
   );
 }
 
-/** An auto column is a string in a segment where it has no value. */
-function canBeText(name: string, { query, table }: Comparison): boolean {
-  const virtual = query.virtualColumns?.find((column) => (column.name ?? column.outputName) === name);
-  if (virtual) return (virtual.outputType ?? virtual.expectedType ?? 'STRING') === 'STRING';
-  const column = table.columns.find((stored) => stored.name === name);
-  return column ? column.kind === 'string' || column.dimension?.type === 'auto' : /^(item|j.shade|l.v)$/.test(name);
-}
-
 /** We give a topN's order in one segment and a timeseries' after a merge. This is the other order of each. */
 function isOtherKeyOrder(keys: string[], query): boolean {
   const aggregators = (query.aggregations ?? []).map(outputName);
@@ -277,15 +273,6 @@ function isNewerJavasOrder(keys: string[], query): boolean {
   return [aggregators, inHashOrder(aggregators, hashOfText)].some(
     (before) => inHashOrder([...before, ...later], hashOfText, capacityFor(keys.length)).join() === keys.join(),
   );
-}
-
-/** Whether each of our hits has the total count of Druid's hits that the order takes as equal to it, and none is left. */
-function isMergedAs(theirs, ours, order = 'lexicographic'): boolean {
-  const compare = stringComparator(order);
-  const total = (hits) => hits.reduce((sum, { count }) => sum + count, 0);
-  const equalTo = (hit) =>
-    theirs.filter(({ dimension, value }) => dimension === hit.dimension && compare(value, hit.value) === 0);
-  return total(theirs) === total(ours) && ours.every((hit) => total(equalTo(hit)) === hit.count);
 }
 
 function isRepeatedInACell(name: string, value: unknown, { table }: Comparison): boolean {

@@ -3,9 +3,11 @@ import * as v from 'valibot';
 import { floorMod } from '../../src/time/calendar.js';
 import { bucketsOf, type Granularity } from '../../src/time/granularity.js';
 import { addPeriod, averageLength } from '../../src/time/period.js';
-import { granularitySchema } from '../../src/time/schema.js';
-import { isFixedZone, localToUtc } from '../../src/time/zone.js';
+import { granularitySchema, intervalsSchema } from '../../src/time/schema.js';
+import { isFixedZone, localToUtc, offsetAt, type Zone } from '../../src/time/zone.js';
 import type { Table } from './generate/table.js';
+
+const DAY = 86_400_000;
 
 /** The granularities anywhere in a request. */
 function granularitiesIn(request): Granularity[] {
@@ -20,9 +22,12 @@ export function misplacesATime(query, table: Table): boolean {
   const granularities = granularitiesIn([query, table.loads[0].spec]);
   // Merging the results of these types puts each bucket's start in a bucket again.
   const restamps = ['timeseries', 'topN', 'search'].includes(query.queryType);
+  // The rows of a subquery have the time at which its intervals start.
+  const inner = query.dataSource?.query?.intervals;
+  const times = inner ? [...table.times, v.parse(intervalsSchema, inner)[0].start] : table.times;
   return granularities.some((granularity) => {
-    const starts = restamps ? table.times.map(bucketsOf(granularity).start) : [];
-    return [...table.times, ...starts].some((time) => misplaces(granularity, time));
+    const starts = restamps ? times.map(bucketsOf(granularity).start) : [];
+    return [...times, ...starts].some((time) => misplaces(granularity, time));
   });
 }
 
@@ -34,9 +39,15 @@ function misplaces(granularity: Granularity, time: number): boolean {
   const length = averageLength(period);
   const isCompound = Object.values(period).filter((value) => value !== 0).length > 1;
   if (isCompound) return isFixedZone(zone) && overshoots(time, origin, length);
+  if (length >= DAY && isOnEarlierClockThanItsBucket(time, bucketsOf(granularity).start(time), zone)) return true;
   if (period.hours <= (granularity.origin === null ? 1 : 0) || origin > 0) return false;
   // Hours round towards such an origin, and then back to the whole hour, which can pass over the time.
   return time < origin || bucketsOf(granularity).start(time) > time - floorMod(time - origin, length);
+}
+
+/** Druid counts days on the clock, which shows an earlier time in the second pass of an hour that it repeats. */
+function isOnEarlierClockThanItsBucket(time: number, start: number, zone: Zone): boolean {
+  return time + offsetAt(zone, time) < start + offsetAt(zone, start);
 }
 
 /** Druid corrects a remainder by one length at most, and only upwards. That is too little on either side of 1970. */

@@ -1,11 +1,12 @@
 /**
  * `npm run record -- [GROUP...]`: stores the answers of the Druid of `npm run druid` under test/recorded, where
  * `npm test` replays them. A group is a feature group, `sql`, `sql-written`, `written`, `typed-cases`,
- * `discovered-cases` or `aggregate-cases`. Without any, it records the existing groups again.
+ * `discovered-cases`, `corner-cases` or `aggregate-cases`. Without any, it records the existing groups again.
  */
 import { mkdirSync, readdirSync } from 'node:fs';
 import { AGGREGATE_LOAD, AGGREGATE_QUERIES } from '../aggregate/written-cases.js';
 import type { Reply } from './client.js';
+import { CORNER_LOAD, CORNER_QUERIES } from './corner-cases.js';
 import { DISCOVERED_LOAD, DISCOVERED_QUERIES } from './discovered-cases.js';
 import type { Load, Table } from './generate/table.js';
 import { type Language, nativeLanguage, sqlLanguage } from './language.js';
@@ -88,6 +89,7 @@ for (const group of new Set(process.argv.length > 2 ? process.argv.slice(2) : re
   if (group === 'written') await recordWritten(group, WRITTEN_LOAD, WRITTEN_QUERIES);
   else if (group === 'typed-cases') await recordWritten(group, TYPED_LOAD, TYPED_QUERIES);
   else if (group === 'discovered-cases') await recordWritten(group, DISCOVERED_LOAD, DISCOVERED_QUERIES);
+  else if (group === 'corner-cases') await recordWritten(group, CORNER_LOAD, CORNER_QUERIES);
   else if (group === 'aggregate-cases') await recordWritten(group, AGGREGATE_LOAD, AGGREGATE_QUERIES);
   else if (group === 'core') await recordTables(nativeLanguage([]), group, CORE_TABLES);
   else if (group === 'sql-written') await record(group, WRITTEN_SQL_TABLE, sqlLanguage(), WRITTEN_STATEMENTS);

@@ -6,6 +6,21 @@ import { stringifyJson } from '../../src/base/json.js';
 import { parseJson } from '../../src/base/parse-json.js';
 import { ALL_TIME } from './generate/request.js';
 import type { Table } from './generate/table.js';
+import {
+  columnOf,
+  filteringText,
+  isPlain,
+  plainDimension,
+  readsNoStoredRow,
+  throughCopies,
+  withArraysSought,
+  withBoundsForWideRanges,
+  withDimensions,
+  withoutMixedChunks,
+  withoutRankingByText,
+  withTypedRows,
+} from './query-changes.js';
+import { discoveringSchemas, loadsDiscovering, virtualNamed } from './stored-types.js';
 
 export interface Rewrite {
   /** Who is asked the changed query. With `druid`, our answer to the original must agree with it. */
@@ -18,88 +33,6 @@ const withContext = (query, keys: object) => ({ context: { ...query.context, ...
 
 /** No row passes it, and it has no index, so Druid tests row by row whatever is joined to it with `or`. */
 const UNINDEXED_FALSE = { type: 'columnComparison', dimensions: ['__time', 'no_such_column'] };
-
-const isPlain = (spec) => typeof spec === 'string' || spec.type === 'default';
-const columnOf = (spec): string => (typeof spec === 'string' ? spec : columnOf(spec.delegate ?? spec.dimension));
-const virtualNamed = (query, name: string) =>
-  query.virtualColumns?.find((virtual) => (virtual.name ?? virtual.outputName) === name);
-
-/** The dimension specs that `change` gives a replacement for, among the rest. */
-function withDimensions(query, change: (spec) => object | false) {
-  const specs = query.dimensions ?? (query.dimension ? [query.dimension] : []);
-  const changed = specs.map((spec) => change(spec) || spec);
-  if (changed.every((spec, at) => spec === specs[at])) return false;
-  return query.dimension ? { dimension: changed[0] } : { dimensions: changed };
-}
-
-function plainDimension(spec) {
-  const { dimension, outputName, outputType } = spec.delegate ?? spec;
-  return { type: 'default', dimension, outputName, outputType };
-}
-
-/** Applies `change` to every object in a part of a query, innermost first. */
-function mapObjects(part, change: (fields) => object) {
-  if (Array.isArray(part)) return part.map((item) => mapObjects(item, change));
-  if (part?.constructor !== Object) return part;
-  return change(Object.fromEntries(Object.entries(part).map(([key, field]) => [key, mapObjects(field, change)])));
-}
-
-/** Makes extraction functions read a copy of each virtual column, by an expression of two inputs. */
-function throughCopies(query) {
-  const copied = new Set<string>();
-  const redirect = (part) => {
-    const virtual = (part.extractionFn || part.type === 'lookup') && virtualNamed(query, part.dimension);
-    if (!virtual || (virtual.outputType ?? virtual.expectedType ?? 'STRING') !== 'STRING') return part;
-    copied.add(part.dimension);
-    return { ...part, dimension: `copy of ${part.dimension}` };
-  };
-  const { dimension, dimensions, filter, aggregations } = query;
-  const fields = mapObjects({ dimension, dimensions, filter, aggregations }, redirect);
-  const copies = [...copied].map((name) => ({
-    type: 'expression',
-    name: `copy of ${name}`,
-    expression: `if(isnull(__time), null, "${name}")`,
-    outputType: 'STRING',
-  }));
-  return copies.length > 0 && { ...fields, virtualColumns: [...query.virtualColumns, ...copies] };
-}
-
-/** A `bound` filter compares longs exactly. */
-function withBoundsForWideRanges(query) {
-  const isWide = (limit) => Math.abs(Number(limit)) >= 2 ** 53;
-  let isChanged = false;
-  const changed = mapObjects(query, (part) => {
-    if (part.type !== 'range' || part.matchValueType !== 'LONG' || ![part.lower, part.upper].some(isWide)) return part;
-    isChanged = true;
-    const [lower, upper] = [part.lower?.toString(), part.upper?.toString()];
-    const strictness = { lowerStrict: part.lowerOpen, upperStrict: part.upperOpen };
-    return { type: 'bound', dimension: part.column, lower, upper, ...strictness, ordering: 'numeric' };
-  });
-  return isChanged && changed;
-}
-
-/** Makes an `mv-filtered` column read its delegate as text, if that can hold numbers or if numbers are wanted of it. */
-function filteringText({ virtualColumns = [], aggregations = [] }, table: Table) {
-  const isAggregated = (name: string) => aggregations.some((spec) => (spec.aggregator ?? spec).fieldName === name);
-  const canHoldNumbers = (name: string) =>
-    table.columns.some((column) => column.name === name && column.values.some((value) => typeof value === 'number'));
-  const changed = virtualColumns.flatMap((virtual) => {
-    if (virtual.type !== 'mv-filtered' || !(canHoldNumbers(virtual.delegate) || isAggregated(virtual.name)))
-      return [virtual];
-    const name = `text of ${virtual.name}`;
-    const text = {
-      type: 'expression',
-      name,
-      expression: `cast("${virtual.delegate}", 'STRING')`,
-      outputType: 'STRING',
-    };
-    return [text, { ...virtual, delegate: name }];
-  });
-  return changed.length > virtualColumns.length && { virtualColumns: changed };
-}
-
-export const discoveringSchemas = ({ loads }: Table) =>
-  loads.map(({ spec }) => spec.dataSchema).filter(({ dimensionsSpec }) => dimensionsSpec.useSchemaDiscovery);
 
 export const REWRITES: Record<string, Rewrite> = {
   "undetermined: Druid's vectorized engine disagrees with its plain one": {
@@ -118,6 +51,34 @@ export const REWRITES: Record<string, Rewrite> = {
     fields: (query) =>
       query.dataSource.type === 'join' &&
       withContext(query, { enableRewriteJoinToFilter: false, enableJoinFilterRewrite: false }),
+  },
+
+  "Druid's fault: a limit that it pushes down keeps the wrong groups with sortByDimsFirst or an array dimension": {
+    asks: 'druid',
+    fields: (query) =>
+      query.limitSpec?.limit &&
+      (query.context?.sortByDimsFirst || query.dimensions?.some(({ outputType }) => /^ARRAY/.test(outputType))) &&
+      withContext(query, { applyLimitPushDown: false }),
+  },
+
+  "Druid's fault: an auto column that mixes arrays with single values loses one or the other": {
+    asks: 'both',
+    fields: withoutMixedChunks,
+  },
+
+  "Druid's fault: inline values are read as written, not in their column's type": {
+    asks: 'druid',
+    fields: withTypedRows,
+  },
+
+  "Druid's fault: a numeric first or last that reads text as 0 decides the rows": {
+    asks: 'both',
+    fields: withoutRankingByText,
+  },
+
+  "Druid's fault: array_contains looks for some null arrays as for a null element": {
+    asks: 'druid',
+    fields: withArraysSought,
   },
 
   "Druid's fault: timeBoundary reads only the outermost segments, even if the intervals miss their rows": {
@@ -152,6 +113,19 @@ export const REWRITES: Record<string, Rewrite> = {
       ),
   },
 
+  "Druid's fault: an array column ignores a dimension spec that filters values": {
+    asks: 'both',
+    fields: (query, table) =>
+      withDimensions(
+        query,
+        (spec) =>
+          Boolean(spec.delegate) &&
+          loadsDiscovering(columnOf(spec), table).length > 0 &&
+          columnOf(spec) === 'tags' &&
+          plainDimension(spec),
+      ),
+  },
+
   "Druid's fault: with sortByDimsFirst, a subtotal of leading dimensions leaves its time buckets unmerged": {
     asks: 'both',
     fields: (query) =>
@@ -161,10 +135,10 @@ export const REWRITES: Record<string, Rewrite> = {
       withContext(query, { sortByDimsFirst: false }),
   },
 
-  "Druid's fault: subtotals of rows that are not stored lose the row that stands for no rows": {
+  "Druid's fault: subtotals without a segment to read lose the row that stands for no rows": {
     asks: 'both',
-    fields: ({ subtotalsSpec, dimensions, dataSource }) =>
-      subtotalsSpec && dimensions?.length === 0 && /inline|query/.test(dataSource.type) && { subtotalsSpec: null },
+    fields: (query, table) =>
+      query.subtotalsSpec && !query.dimensions?.length && readsNoStoredRow(query, table) && { subtotalsSpec: null },
   },
 
   "Druid's fault: trim gives back a number that it does not shorten as a number": {

@@ -3,8 +3,7 @@
  * filters, dimensions and other expressions how to read the column. Scans and most aggregators get what was computed.
  */
 import { castValue } from '../../base/cast.js';
-import { type ColumnType, isArray, isNumeric, JSON_TYPE, TIME_COLUMN, type Value } from '../../base/types.js';
-import { storesOnlyNulls, type Table } from '../../segment/table.js';
+import { type ColumnType, elementOf, isArray, isNumeric, JSON_TYPE, type Value } from '../../base/types.js';
 import { type FunctionDefinition, isNullConstant, type MacroContext } from '../definition.js';
 import {
   call,
@@ -15,18 +14,25 @@ import {
   type Expr,
   eachValue,
   literal,
+  longLiteral,
   NULL,
   substitute,
   TRUE,
 } from '../expr.js';
+import { isTrue } from '../filter/outcomes.js';
 import { declaredAs } from '../filter/subject.js';
 import { coerce } from './conversion.js';
+import { inferredType } from './inferred-type.js';
+import type { NestedField } from './json-access.js';
 import { hasValues } from './multi-value.js';
 
-/** The value of a column before any `outputType` applies. */
-export const asComputed = (value: Expr): Expr => call('as_computed', [value]);
+/** The value of a column before any `outputType` applies. `readAs` is the type that an aggregator wants of it. */
+export const asComputed = (value: Expr, readAs?: ColumnType): Expr => call('as_computed', [value], readAs);
 
-/** False where a virtual column maps the values of a multi-value string, and that is an empty list. */
+/** As `asComputed`, but an array that is declared a string keeps the type of its elements, and can be empty. */
+export const asShown = (value: Expr): Expr => call('as_shown', [value]);
+
+/** False where a virtual column gives an empty or null array, or maps the values of a multi-value string that has none. */
 export const hasMappedValues = (value: Expr): Expr => call('has_mapped_values', [value]);
 
 /** Null, in the type of the value, which is not computed. */
@@ -62,26 +68,27 @@ function keepingEmptyLists(value: Expr, context: MacroContext): Expr {
   return eachValue(choose(hasValues(list), value.body, NULL));
 }
 
-/** Whether it is made of nothing but nulls and missing columns. */
-function isUntyped(expr: Expr, table: Table): boolean {
-  if (expr.kind === 'each') return isUntyped(expr.body, table);
-  if (expr.kind === 'call') return expr.args.every((arg) => isUntyped(arg, table));
-  return expr.kind === 'column' ? !table.columns.has(expr.name) : expr.kind === 'literal' && expr.value === null;
+/** The `expectedType` of a nested-field column is no cast either, so LONG does not cut off a stored fraction. */
+function withFractions(value: Expr): Expr {
+  if (value.kind !== 'each' || value.body.kind !== 'call' || value.body.name !== 'nested_field') return value;
+  const field = value.body.options as NestedField;
+  return field.type === 'LONG' ? eachValue({ ...value.body, options: { ...field, type: 'DOUBLE' } }) : value;
 }
 
-/**
- * The type that Druid reports, which it infers without evaluating. Null counts as a long here, but a column that is
- * declared a double stays one if it reads only missing columns, or computes with strings that are all null.
- */
-function inferredType(value: Expr, { describe, table }: MacroContext): ColumnType {
-  if (!declaredAs(value, 'DOUBLE')) return describe(value).type;
-  if (isUntyped(value, table)) return 'DOUBLE';
-  const anyString = cast(column(TIME_COLUMN), 'STRING');
-  const standIn = (name: string) => {
-    const found = table.columns.get(name);
-    return found && storesOnlyNulls(found) ? anyString : undefined;
-  };
-  return describe(substitute(value, standIn)).type;
+/** Without a JSON column or function, a value has the JSON type only because its own type varies by row. */
+function readsJson(expr: Expr, context: MacroContext, seen = new Set<Expr>()): boolean {
+  if (seen.has(expr)) return false;
+  seen.add(expr);
+  if (expr.kind === 'each' || expr.kind === 'lambda') return readsJson(expr.body, context, seen);
+  if (expr.kind === 'column') return context.describe(expr).type === JSON_TYPE;
+  if (expr.kind !== 'call') return false;
+  return /json|nested_field/.test(expr.name) || expr.args.some((arg) => readsJson(arg, context, seen));
+}
+
+/** The array of a virtual column that is declared a string. */
+function declaredArray(value: Expr, { describe }: MacroContext): Expr | undefined {
+  const given = declaredAs(value, 'STRING');
+  return given && isArray(describe(given).type) && !isArray(elementOf(describe(given).type)) ? given : undefined;
 }
 
 export const DECLARED_TYPES: readonly FunctionDefinition[] = [
@@ -92,6 +99,7 @@ export const DECLARED_TYPES: readonly FunctionDefinition[] = [
     expand: ([given], context, declared: ColumnType) => {
       const value = computed(declared === 'STRING' ? keepingEmptyLists(given, context) : given, declared, context);
       const { type, isMultiValue } = context.describe(value);
+      if (declared === 'STRING' && type === JSON_TYPE && !readsJson(value, context)) return cast(value, 'STRING');
       if (!isNumeric(declared) || isMultiValue) return value;
       const isConverted = isNumeric(type) ? declared === 'FLOAT' : type === 'STRING' || type === JSON_TYPE;
       return isConverted ? coerce(value, declared) : value;
@@ -100,15 +108,35 @@ export const DECLARED_TYPES: readonly FunctionDefinition[] = [
   {
     name: 'as_computed',
     arity: [1, 1],
-    expand: ([value], context) =>
-      value.kind === 'call' && value.name === 'declared_as'
-        ? computed(value.args[0], value.options as ColumnType, context)
-        : value,
+    expand: ([value], context, readAs: ColumnType | undefined) => {
+      if (value.kind === 'call' && value.name === 'declared_as')
+        return computed(value.args[0], value.options as ColumnType, context);
+      return readAs === 'FLOAT' || readAs === 'DOUBLE' ? withFractions(value) : value;
+    },
+  },
+  {
+    name: 'as_shown',
+    arity: [1, 1],
+    expand: ([value], context) => {
+      const array = declaredArray(value, context);
+      return array ? call('list_or_element', [array]) : asComputed(value);
+    },
+  },
+  {
+    name: 'list_or_element',
+    arity: [1, 1],
+    implement: ([{ type }]) => ({
+      type: JSON_TYPE,
+      run: (values: Value[]) =>
+        values.length === 1 ? castValue(values[0], elementOf(type), JSON_TYPE) : castValue(values, type, JSON_TYPE),
+    }),
   },
   {
     name: 'has_mapped_values',
     arity: [1, 1],
     expand: ([value], context) => {
+      const array = declaredArray(value, context);
+      if (array) return isTrue(call('>', [call('array_length', [array]), longLiteral(0)]));
       const list = mappedColumn(declaredAs(value, 'STRING') ?? value, context);
       return list ? hasValues(list) : TRUE;
     },

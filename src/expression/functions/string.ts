@@ -5,11 +5,11 @@ import type { Json } from '../../base/json.js';
 import { MAX_LONG, MIN_LONG, toLong } from '../../base/long.js';
 import type { Scope } from '../../base/memory.js';
 import { show } from '../../base/schema.js';
-import { type ColumnType, JSON_TYPE, type Long, type Value } from '../../base/types.js';
+import { type ColumnType, isNumeric, JSON_TYPE, type Long, type Value } from '../../base/types.js';
 import type { ByteDictionary } from '../../segment/dictionary.js';
 import { constantOf, type FunctionDefinition, type Plain } from '../definition.js';
 import { compileRegex } from '../regex.js';
-import { COUNT, constantText, documented, INT_RANGE, optionalText, rememberLast, toInt } from './define.js';
+import { COUNT, constantText, documented, failing, INT_RANGE, optionalText, rememberLast, toInt } from './define.js';
 import { javaFormat, type TypedValue } from './java-format.js';
 import { rowTypeOf } from './row-type.js';
 import { checkTextLength } from './sizes.js';
@@ -171,7 +171,13 @@ export const STRINGS: readonly FunctionDefinition[] = [
   FORMAT,
   textFunction('lower(text)', 'In lower case.', { run: (text: string) => text.toLowerCase() }),
   textFunction('upper(text)', 'In upper case.', { run: (text: string) => text.toUpperCase() }),
-  textFunction('reverse(text)', 'Back to front.', { run: (text: string) => [...text].reverse().join('') }),
+  {
+    ...documented('reverse(text)', 'Back to front.'),
+    implement: ([{ type }]) =>
+      isNumeric(type)
+        ? { ...failing('reverse', (value) => `${value} is a ${type}; cast it to STRING`), type: 'STRING' }
+        : { type: 'STRING', argTypes: ['STRING'], run: (text: string) => [...text].reverse().join('') },
+  },
   textFunction('repeat(text, count)', 'The text `count` times over.', { argTypes: ['STRING', 'LONG'], run: repeat }),
   textFunction('replace(text, target, replacement)', 'Replaces each `target`.', { acceptsNull: true, run: replace }),
   textFunction('substring(text, index, length)', 'The part that starts at `index`. A `length` of -1 takes the rest.', {

@@ -34,7 +34,7 @@ export const NUMERIC_INPUT: readonly FunctionDefinition[] = [
     expand: ([field], { describe }, use: NumericUse) => {
       // Text that a virtual column declares a number is cast, and so is null where it spells none.
       const { type, constant } = describe(field);
-      const value = asComputed(field);
+      const value = asComputed(field, use.type);
       return type === 'STRING' && constant !== null ? call('parsed_input', [value], use) : cast(value, use.type);
     },
   },
