@@ -16,6 +16,7 @@ import { gather, takeVector } from '../segment/take.js';
 import type { CodedVector, Vector } from '../segment/vector.js';
 import { asCast } from './coercion.js';
 import { convertColumn } from './convert.js';
+import { typeOfEntry } from './entry-types.js';
 import { hasValues, isNested, isNullAt, overlay, type RawColumn } from './raw.js';
 import type { RolledUp } from './rollup.js';
 
@@ -137,12 +138,14 @@ function jsonTypeFinder({ codes, dictionary }: CodedVector): TypeFinder {
   const typeByCode = new Array<ColumnType | undefined>(dictionary.size);
   return (rows) => {
     const types = new Set<ColumnType>();
-    for (const row of rows) {
-      const code = codes[row];
+    let lastType: ColumnType | undefined;
+    for (let at = 0; at < rows.length; at++) {
+      const code = codes[rows[at]];
       if (code === NULL_CODE) continue;
-      typeByCode[code] ??= typeOfJson(dictionary.get(code) as Json);
+      typeByCode[code] ??= typeOfEntry(dictionary, code);
       const type = typeByCode[code];
-      if (!type) continue;
+      if (!type || type === lastType) continue;
+      lastType = type;
       if (isNested(type)) return [JSON_TYPE];
       types.add(type);
     }

@@ -6,8 +6,9 @@ import { narrowNumbers, vectorOf } from '../segment/build-vector.js';
 import { ByteDictionary } from '../segment/dictionary.js';
 import { compactVector } from '../segment/recode.js';
 import { takeVector } from '../segment/take.js';
-import type { Vector } from '../segment/vector.js';
+import type { CodedVector, Vector } from '../segment/vector.js';
 import { asCast, type Coercion } from './coercion.js';
+import { hasOnlyPlainLists } from './entry-types.js';
 import { distinctValues, hasValues, naturalTypeOf, overlay, type RawColumn } from './raw.js';
 
 /** Hears of each row whose value could not be read, and so became null. */
@@ -37,6 +38,8 @@ function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnr
   if (part.kind === 'numbers' && isNumeric(type) && type !== 'LONG') {
     return narrowNumbers(type, part.values, part.nulls, scope);
   }
+  const lists = part.kind === 'coded' && part.type === JSON_TYPE && SPELLED_AS_READ.includes(type) ? part : undefined;
+  if (lists && hasOnlyPlainLists(lists.dictionary, type)) return retyped(lists, type, scope);
   const { values, indexes } = distinctValues(part, scope);
   const results = values.map((value) => (value === null ? null : read(value)));
   if (onUnreadable && results.includes(undefined)) {
@@ -45,15 +48,7 @@ function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnr
     }
   }
   const keepsSpelling = (value: Json, index: number) => value === null || isSameList(value, results[index]);
-  if (
-    part.kind === 'coded' &&
-    part.type === JSON_TYPE &&
-    SPELLED_AS_READ.includes(type) &&
-    values.every(keepsSpelling)
-  ) {
-    const { codes, dictionary } = compactVector(part, scope);
-    return { kind: 'coded', type, codes, dictionary: new ByteDictionary(type, dictionary) };
-  }
+  if (lists && values.every(keepsSpelling)) return retyped(lists, type, scope);
   // Empty lists alone do not make a column multi-value.
   const isSingleValue = type === 'STRING' && !results.some((result) => Array.isArray(result) && result.length > 0);
   const converted = results.map((result) => (isSingleValue && Array.isArray(result) ? null : (result ?? null)));
@@ -64,6 +59,11 @@ function convertPart(part: Vector, { type, read }: Coercion, scope: Scope, onUnr
   const keepsCodes =
     part.kind === 'coded' && byIndex.kind === 'coded' && byIndex.codes.every((code, at) => code === at);
   return keepsCodes ? { ...byIndex, codes: part.codes } : takeVector(byIndex, indexes, scope);
+}
+
+function retyped(lists: CodedVector, type: ColumnType, scope: Scope): CodedVector {
+  const { codes, dictionary } = compactVector(lists, scope);
+  return { kind: 'coded', type, codes, dictionary: new ByteDictionary(type, dictionary) };
 }
 
 function isSameList(value: Json, result: Value | undefined): boolean {

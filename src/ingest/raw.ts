@@ -2,7 +2,7 @@
  * The input before it has a schema. A field may hold text in one row and a number in the next, so its column is a few
  * vectors of one type each, of which at most one is not null in any row. Most fields have just one.
  */
-import { commonType, converter, typeOfJson } from '../base/cast.js';
+import { commonType, converter } from '../base/cast.js';
 import type { Json } from '../base/json.js';
 import type { Scope } from '../base/memory.js';
 import { arrayOf, type ColumnType, elementOf, isArray, isComplex, JSON_TYPE, type Value } from '../base/types.js';
@@ -13,6 +13,7 @@ import { distinctRows } from '../segment/distinct.js';
 import { usedCodes } from '../segment/recode.js';
 import { gather, takeVector } from '../segment/take.js';
 import { type CodeArray, lengthOf, listAt, type Vector, valueAt } from '../segment/vector.js';
+import { typeOfEntry } from './entry-types.js';
 
 export type RawColumn = readonly Vector[];
 
@@ -108,6 +109,7 @@ export function isNested(type: ColumnType): boolean {
 export function naturalTypeOf(column: RawColumn): ColumnType {
   const types = new Set<ColumnType>();
   for (const type of typesIn(column)) {
+    if (types.has(type)) continue;
     if (isNested(type)) return JSON_TYPE;
     types.add(type);
   }
@@ -121,7 +123,7 @@ function* typesIn(column: RawColumn): Generator<ColumnType> {
     else if (part.kind === 'numbers' || part.type !== JSON_TYPE) yield part.type;
     else {
       for (const code of usedCodes(part.codes, part.dictionary.size)) {
-        const type = typeOfJson(part.dictionary.get(code) as Json);
+        const type = typeOfEntry(part.dictionary, code);
         if (type) yield type;
       }
     }
