@@ -4,7 +4,7 @@ import type { Scope } from '../base/memory.js';
 import type { Bound } from '../expression/bound.js';
 import type { DictionaryAnswer } from '../expression/definition.js';
 import { NULL_CODE } from '../segment/dictionary.js';
-import { type Postings, postingsOnceWanted } from '../segment/postings.js';
+import { postingsOnceWanted } from '../segment/postings.js';
 import type { StoredVector } from '../segment/recode.js';
 import type { Execution } from './execution.js';
 import { rowsIn } from './spans.js';
@@ -24,9 +24,9 @@ const MOST_CODES = 2 ** 12;
 
 /** The largest shares that pay: of the dictionary, of the rows for one code, and of the rows that must be merged. */
 const MOST_SHARES = {
-  coded: { codes: 1 / 16, rows: 1 / 8, merged: 1 / 256 },
+  coded: { codes: 1 / 16, rows: 1 / 8, merged: 1 / 32 },
   // A scan of lists is several times slower.
-  lists: { codes: 1 / 4, rows: 1, merged: 1 / 32 },
+  lists: { codes: 1 / 4, rows: 1, merged: 1 / 4 },
 };
 
 /** The shortest list that any of the conditions has. */
@@ -53,9 +53,10 @@ function rowsThatPass(condition: Bound, view: View, { scope, memory }: Execution
   );
   const postings = codes && postingsOnceWanted(vector, scope);
   if (!postings) return undefined;
-  const count = sumOf(codes, (code) => rowsWith(code, postings).length);
-  if (codes.length === 1) return count <= view.table.rowCount * most.rows ? rowsWith(codes[0], postings) : undefined;
-  return count <= rowsIn(view.spans) * most.merged ? mergedRows(codes, postings, count, scope) : undefined;
+  const { rowCount } = view.table;
+  const lists = codes.map((code) => postings.rows.subarray(postings.starts[code], postings.starts[code + 1]));
+  if (lists.length === 1) return lists[0].length <= rowCount * most.rows ? lists[0] : undefined;
+  return countOf(lists) <= rowsIn(view.spans) * most.merged ? mergedRows(lists, rowCount, scope) : undefined;
 }
 
 /** A condition that a stored column's dictionary answers: of its one value, or of any of its several. */
@@ -82,17 +83,18 @@ function passingCodes(answer: DictionaryAnswer, most: number): number[] | undefi
   return codes;
 }
 
-function rowsWith(code: number, { starts, rows }: Postings): Int32Array {
-  return rows.subarray(starts[code], starts[code + 1]);
+/** Setting a bit for each row, and reading the bits in order, is many times faster than sorting. */
+function mergedRows(lists: readonly Int32Array[], rowCount: number, scope: Scope): Int32Array {
+  const words = scope.zeros(Int32Array, Math.ceil(rowCount / 32));
+  for (const rows of lists) for (let at = 0; at < rows.length; at++) words[rows[at] >> 5] |= 1 << rows[at];
+  const merged = scope.allocate(Int32Array, countOf(lists));
+  let count = 0;
+  for (let at = 0; at < words.length; at++) {
+    for (let word = words[at]; word !== 0; word &= word - 1) merged[count++] = at * 32 + 31 - Math.clz32(word & -word);
+  }
+  return merged.subarray(0, count);
 }
 
-function mergedRows(codes: readonly number[], postings: Postings, count: number, scope: Scope): Int32Array {
-  const merged = scope.allocate(Int32Array, count);
-  let filled = 0;
-  for (const code of codes) {
-    const rows = rowsWith(code, postings);
-    merged.set(rows, filled);
-    filled += rows.length;
-  }
-  return merged.sort();
+function countOf(lists: readonly Int32Array[]): number {
+  return sumOf(lists, ({ length }) => length);
 }

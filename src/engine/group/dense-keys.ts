@@ -1,6 +1,6 @@
 /** Keys with few possible values. Each is a digit, and the digits of a row make the number of its group's slot. */
 import type { Scope } from '../../base/memory.js';
-import { type Bound, columnIn } from '../../expression/bound.js';
+import { type Bound, columnIn, vectorOfColumn } from '../../expression/bound.js';
 import { NEVER } from '../../expression/code.js';
 import { combineDomains } from '../../expression/domain.js';
 import type { Generator } from '../../expression/generate.js';
@@ -40,6 +40,18 @@ export async function denseKey(bound: Bound, view: View, execution: Execution): 
     size: Math.max(1, examples.length),
     digit: (generator) => generator.kernel.array(digits)(generator.domainOf(bound).index()),
     decode: (found) => takeVector(values, gather(examples, found, scope), scope),
+  };
+}
+
+/** For a column of numbers that are far apart, such as the starts of time buckets. It reads every row to find them. */
+export function keyOfDistinctNumbers(bound: Bound, view: View, { scope }: Execution): DenseKey | undefined {
+  const vector = bound.kind === 'column' ? vectorOfColumn(bound, view.table) : undefined;
+  if (vector?.kind !== 'numbers') return undefined;
+  const { numbers, examples } = distinctRows(vector, scope);
+  return {
+    size: examples.length,
+    digit: (generator) => generator.kernel.array(numbers)('row'),
+    decode: (found) => takeVector(vector, gather(examples, found, scope), scope),
   };
 }
 

@@ -9,7 +9,7 @@ import { NULL_CODE } from '../../segment/dictionary.js';
 import { originOf } from '../../segment/table.js';
 import { isPlainNumber } from '../evaluate.js';
 import type { Execution } from '../execution.js';
-import { type DenseKey, denseKey, slotOfKeys } from '../group/dense-keys.js';
+import { type DenseKey, denseKey, keyOfDistinctNumbers, slotOfKeys } from '../group/dense-keys.js';
 import type { SortKey } from '../plan.js';
 import { RowLoop } from '../row-loop.js';
 import { timesOf } from '../scan.js';
@@ -47,7 +47,8 @@ export function thinEachToTop(parts: readonly Part[], per: readonly Expr[], key:
         const partitionKeys: DenseKey[] = [];
         let kept = wanted;
         for (const expr of per) {
-          const partitionKey = await denseKey(bindOutput(expr), view, execution);
+          const bound = bindOutput(expr);
+          const partitionKey = (await denseKey(bound, view, execution)) ?? keyOfDistinctNumbers(bound, view, execution);
           if (!partitionKey) return view;
           partitionKeys.push(partitionKey);
           kept *= partitionKey.size;
