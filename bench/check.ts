@@ -1,22 +1,29 @@
-/** Holds mini-druid's answers to DuckDB's. */
+/** Holds one engine's answer to another's. */
+import { firstDifference } from '../src/cli/bench/difference.js';
 import type { NativeQuery, Question, Row } from './engines/protocol.js';
 
-export class WrongAnswer extends Error {}
+const TOLERANCE = { fractions: 1e-9, integers: 0 };
 
-/** Sums of doubles depend on the order of addition. */
-const DOUBLE_TOLERANCE = 1e-9;
+/** Where the rows first differ, in the columns that the expected ones have. */
+export function faultOf(rows: Row[], expected: Row[]): string | undefined {
+  const compared = rows.map((row, index) => {
+    const cells = Object.entries(expected[index] ?? {});
+    return Object.fromEntries(cells.map(([name, wanted]) => [name, isWithin(row[name], wanted) ? wanted : row[name]]));
+  });
+  return firstDifference(compared, expected, TOLERANCE);
+}
 
-/** Throws unless Druid's response body has the expected rows, in order, in every column that they have. */
-export function checkAnswer({ query }: Question, body: Row[], expected: Row[]): void {
-  const actual = body.flatMap<Row>((entry) => (typeof query === 'string' ? withMillis(entry) : rowsOf(query, entry)));
-  if (actual.length !== expected.length) throw new WrongAnswer(`${actual.length} rows, expected ${expected.length}`);
-  for (const [index, row] of expected.entries()) {
-    for (const [column, wanted] of Object.entries(row)) {
-      const found = actual[index][column] ?? null;
-      if (matches(found, wanted)) continue;
-      throw new WrongAnswer(`row ${index}: ${column} is ${JSON.stringify(found)}, expected ${JSON.stringify(wanted)}`);
-    }
-  }
+/** An estimate is held to a `{low, high}` range, in place of one value. */
+function isWithin(found: unknown, wanted: unknown): boolean {
+  const { low, high } = Object(wanted);
+  return typeof found === 'number' && low <= found && found <= high;
+}
+
+export const withoutEstimates = (rows: Row[]) => rows.map(({ estimate, ...exact }) => exact);
+
+/** Druid's response body as flat rows, with times in milliseconds. */
+export function rowsOfBody({ query }: Question, body: Row[]): Row[] {
+  return body.flatMap<Row>((entry) => (typeof query === 'string' ? withMillis(entry) : rowsOfEntry(query, entry)));
 }
 
 /** SQL gives times as text. */
@@ -25,7 +32,7 @@ function withMillis(row: Row): Row {
   return { ...row, ...Object.fromEntries(times.map((name) => [name, Date.parse(String(row[name]))])) };
 }
 
-function rowsOf({ queryType }: NativeQuery, entry: Row): Row[] {
+function rowsOfEntry({ queryType }: NativeQuery, entry: Row): Row[] {
   const stamped = (row: unknown) => ({ timestamp: Date.parse(String(entry.timestamp)), ...(row as Row) });
   switch (queryType) {
     case 'timeseries':
@@ -37,17 +44,4 @@ function rowsOf({ queryType }: NativeQuery, entry: Row): Row[] {
     case 'scan':
       return entry.events as Row[];
   }
-}
-
-/** What an estimate is held to, in place of one value. */
-function isRange(cell: unknown): cell is { low: number; high: number } {
-  return typeof cell === 'object' && cell !== null && 'low' in cell && 'high' in cell;
-}
-
-function matches(found: unknown, wanted: unknown): boolean {
-  if (found === wanted) return true;
-  if (typeof found !== 'number') return false;
-  if (isRange(wanted)) return wanted.low <= found && found <= wanted.high;
-  if (typeof wanted !== 'number' || (Number.isInteger(found) && Number.isInteger(wanted))) return false;
-  return Math.abs(found - wanted) <= DOUBLE_TOLERANCE * Math.abs(wanted);
 }

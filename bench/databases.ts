@@ -1,46 +1,47 @@
-/** The stored databases that queries run on. */
-import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { STORES } from '../data/generator/sales.js';
-import { NAMES } from '../data/generator/words.js';
-import { runJob } from './engines/processes.js';
-import { ENGINES, type Load, type PerEngine } from './engines/protocol.js';
-import { dataPath, emptyFolder, inputFile } from './files.js';
+/** The stored databases that queries run on: a folder for each engine, kept between runs. */
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { runJob, WarmEngine } from './engines/processes.js';
+import type { EngineName, Question, Row, Settings } from './engines/protocol.js';
+import { dataPath, emptyFolder } from './files.js';
+import { type Database, loadOf } from './loads.js';
 import type { Options } from './options.js';
-import { DAYS, EDITS, SALES, sqlString, type Table, tableLoad } from './tables.js';
 
-export type DatabaseName = 'edits' | 'sales';
+const labelOf = ({ name, rows, copies }: Database) => `${name}-${rows}${copies ? `-times-${copies}` : ''}`;
 
-/** A lookup in mini-druid, and a table with the columns `k` and `v` in DuckDB. */
-const STORE_REGIONS = Object.fromEntries(STORES.map((store, i) => [store, NAMES[500 + (i % 15)]]));
+export const storedFolder = (database: Database, engine: EngineName) => dataPath('stored', engine, labelOf(database));
 
-async function generatedLoad(table: Table, rows: number): Promise<Load> {
-  return tableLoad(table, await inputFile(table, { rows, days: DAYS }, 'json.gz'));
-}
+const storedInThisRun = new Set<string>();
 
-async function salesLoad(rows: number): Promise<Load> {
-  const sales = await generatedLoad(SALES, rows);
-  const refunds = await generatedLoad({ ...SALES, name: 'refunds' }, Math.ceil(rows / 10));
-  const pairs = Object.entries(STORE_REGIONS).map((pair) => `(${pair.map(sqlString).join(', ')})`);
-  return {
-    specs: [...sales.specs, ...refunds.specs],
-    lookups: { regions: STORE_REGIONS },
-    sql: `${sales.sql}; ${refunds.sql}; CREATE TABLE regions AS FROM (VALUES ${pairs.join(', ')}) pairs(k, v)`,
-  };
-}
+/** Has each engine store the database, unless its copy can be kept. */
+export async function store(database: Database, engines: readonly EngineName[], options: Options): Promise<void> {
+  for (const engine of engines) {
+    const folder = storedFolder(database, engine);
+    const finished = `${folder}.finished`;
+    const mayKeep = engine !== 'mini-druid' || options.reuse || storedInThisRun.has(folder);
+    if (mayKeep && existsSync(finished)) continue;
 
-/** Has each engine store the database, and returns their folders. */
-export async function storeDatabase(name: DatabaseName, rows: number, options: Options): Promise<PerEngine<string>> {
-  const root = dataPath('stored', `${name}-${rows}`);
-  const folders = { 'mini-druid': join(root, 'mini-druid'), duckdb: join(root, 'duckdb') };
-  const finished = join(root, 'finished');
-  if (options.reuse && existsSync(finished)) return folders;
-
-  const load = await (name === 'edits' ? generatedLoad(EDITS, rows) : salesLoad(rows));
-  emptyFolder(root);
-  for (const engine of ENGINES) {
-    runJob({ engine, threads: options.threads, folder: emptyFolder(folders[engine]), load });
+    const load = await loadOf(database, engine);
+    console.error(`Storing ${labelOf(database)} in ${engine}`);
+    rmSync(finished, { force: true });
+    runJob({ engine, threads: options.threads, folder: emptyFolder(folder), load });
+    writeFileSync(finished, '');
+    storedInThisRun.add(folder);
   }
-  writeFileSync(finished, '');
-  return folders;
+}
+
+export function openStored(database: Database, settings: Settings): Promise<WarmEngine> {
+  return WarmEngine.start({ ...settings, folder: storedFolder(database, settings.engine) });
+}
+
+/** DuckDB's answer, where it is slow and only serves as a check. It is kept on disk. */
+export function rightRows(database: Database, question: Question, { threads }: Options): Row[] {
+  const file = dataPath('answers', labelOf(database), `${hash('sha256', question.sql)}.json`);
+  if (!existsSync(file)) {
+    const { body } = runJob({ engine: 'duckdb', threads, folder: storedFolder(database, 'duckdb'), question });
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, JSON.stringify(body));
+  }
+  return JSON.parse(readFileSync(file, 'utf8'));
 }

@@ -1,65 +1,72 @@
 /** The method that every section shares: interleaved rounds, every answer checked, the median reported. */
-import { checkAnswer, WrongAnswer } from './check.js';
+import { median } from '../src/cli/bench/timing.js';
+import { faultOf } from './check.js';
 import { Refusal } from './engines/processes.js';
-import type { Answer, EngineName, Question, Row } from './engines/protocol.js';
+import type { Row } from './engines/protocol.js';
 
-/** What is measured, and what it is measured beside. */
-type Side = 'subject' | 'peer';
-type PerSide<T> = Record<Side, T>;
-
-export type Outcome = { kind: 'timed'; millis: PerSide<number> } | { kind: 'refused' | 'wrong'; reason: string };
-
-/** One round of a measurement. */
-export interface Trial {
-  question: Question;
-  run: PerSide<Run>;
-  /** The rows that the subject is held to, if not the peer's. */
-  expected?: Row[];
+export interface Attempt {
+  figure: number;
+  rows: Row[];
 }
 
-type Run = () => Promise<Answer> | Answer;
+/** One round of a measurement. Sides are known by the names of their columns in the report. */
+export interface Trial {
+  runs: Record<string, () => Promise<Attempt> | Attempt>;
+  /** The rows that a side is held to, given those of every side that answered. */
+  expected(side: string, answers: Record<string, Row[]>): Row[];
+}
 
-export function besideDuckdb(run: (engine: EngineName) => ReturnType<Run>): PerSide<Run> {
-  return { subject: () => run('mini-druid'), peer: () => run('duckdb') };
+type Failures = Record<string, { kind: 'refused' | 'wrong'; reason: string }>;
+
+export interface Outcome {
+  figures: Record<string, number>;
+  /** Why a side has no figure. */
+  failures?: Failures;
 }
 
 export interface Rounds {
   /** Rounds that are checked but not timed, which come first. */
   warmUp: number;
   timed: number;
+  /** Once either kind has taken this long, it ends early: the warm-up after one round, and the timing after three. */
+  enoughMillis?: number;
 }
 
-export async function measure(rounds: Rounds, trialOf: (round: number) => Promise<Trial> | Trial): Promise<Outcome> {
-  const timings: PerSide<number>[] = [];
-  try {
-    for (let round = 0; round < rounds.warmUp + rounds.timed; round++) {
-      const trial = await trialOf(round);
-      const { subject, peer } = await runBoth(trial, round);
-      checkAnswer(trial.question, subject.body, trial.expected ?? peer.body);
-      if (round >= rounds.warmUp) timings.push({ subject: subject.millis, peer: peer.millis });
+export async function measure(rounds: Rounds, trialOf: (round: number) => Trial): Promise<Outcome> {
+  const failures: Failures = {};
+  let round = 0;
+  async function play(least: number, most: number): Promise<Record<string, number>[]> {
+    const played = [];
+    const deadline = performance.now() + (rounds.enoughMillis ?? Infinity);
+    while (played.length < most && (played.length < least || performance.now() < deadline)) {
+      played.push(await playRound(trialOf(round), round++, failures));
     }
-  } catch (error) {
-    return failure(error);
+    return played;
   }
-  const medianOf = (side: Side) => median(timings.map((timing) => timing[side]));
-  return { kind: 'timed', millis: { subject: medianOf('subject'), peer: medianOf('peer') } };
+  await play(1, rounds.warmUp);
+  const timed = await play(3, rounds.timed);
+  const sides = Object.keys(timed[0]).filter((side) => !(side in failures));
+  const figures = Object.fromEntries(sides.map((side) => [side, median(timed.map((each) => each[side]))]));
+  return { figures, failures };
 }
 
-/** The outcome for a failure of mini-druid. Any other error stops the run. */
-export function failure(error: unknown): Outcome {
-  if (error instanceof Refusal) return { kind: 'refused', reason: error.message };
-  if (error instanceof WrongAnswer) return { kind: 'wrong', reason: error.message };
-  throw error;
-}
-
-/** The sides take turns to go first. */
-async function runBoth({ run }: Trial, round: number): Promise<PerSide<Answer>> {
-  if (round % 2 === 0) return { subject: await run.subject(), peer: await run.peer() };
-  return { peer: await run.peer(), subject: await run.subject() };
-}
-
-export function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+/** The sides take turns to go first. One that fails is added to `failures`, and sits out the later rounds. */
+async function playRound({ runs, expected }: Trial, round: number, failures: Failures) {
+  const sides = Object.keys(runs).filter((side) => !(side in failures));
+  const figures: Record<string, number> = {};
+  const answers: Record<string, Row[]> = {};
+  for (const turn of sides.keys()) {
+    const side = sides[(round + turn) % sides.length];
+    try {
+      ({ figure: figures[side], rows: answers[side] } = await runs[side]());
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      failures[side] = { kind: 'refused', reason: error.message };
+    }
+  }
+  for (const [side, rows] of Object.entries(answers)) {
+    const reason = faultOf(rows, expected(side, answers));
+    if (reason) failures[side] = { kind: 'wrong', reason };
+  }
+  return figures;
 }

@@ -3,6 +3,7 @@ import { EDIT_DIMENSIONS, EDIT_METRICS, generateEdits } from '../data/generator/
 import { generateSales } from '../data/generator/sales.js';
 import { DAY_MILLIS, type Extent, START_MILLIS } from '../data/generator/times.js';
 import type { Load } from './engines/protocol.js';
+import { generateReadings } from './readings.js';
 
 export const DAYS = 30;
 
@@ -12,7 +13,13 @@ export interface Table {
   dimensions: (string | object)[];
   /** DuckDB's most specific type for each column, in the order of the file. */
   sqlTypes: Record<string, string>;
+  /** For the peers that gain by being told: the columns with nulls, and the strings with few and with many values. */
+  nullable: string[];
+  fewValued: string[];
+  manyValued: string[];
 }
+
+const PLACE_NAMES = ['cityName', 'countryIsoCode', 'countryName', 'regionIsoCode', 'regionName'];
 
 export const EDITS: Table = {
   name: 'edits',
@@ -24,6 +31,9 @@ export const EDITS: Table = {
     ...Object.fromEntries(EDIT_METRICS.map((name) => [name, 'INTEGER'])),
     metroCode: 'INTEGER',
   },
+  nullable: [...PLACE_NAMES, 'metroCode'],
+  fewValued: [...PLACE_NAMES, 'channel', 'namespace'],
+  manyValued: ['page', 'user'],
 };
 
 /** Multiplying by a prime that does not divide the span gives every millisecond another place in it. */
@@ -66,12 +76,41 @@ export const SALES: Table = {
     sizes: 'INTEGER[]',
     shipping: 'STRUCT(carrier VARCHAR, days INTEGER, parcel STRUCT(grams INTEGER))',
   },
+  nullable: ['discount'],
+  fewValued: ['store', 'category'],
+  manyValued: ['customer'],
+};
+
+const TAG_NAMES = ['host', 'zone', 'service'];
+
+export const READINGS: Table = {
+  name: 'readings',
+  generate: generateReadings,
+  dimensions: [
+    ...TAG_NAMES,
+    ...['cpu', 'latency', 'temperature'].map((name) => ({ type: 'double', name })),
+    ...['requests', 'errors', 'bytes'].map((name) => ({ type: 'long', name })),
+  ],
+  sqlTypes: {
+    time: 'TIMESTAMP',
+    ...Object.fromEntries(TAG_NAMES.map((name) => [name, 'VARCHAR'])),
+    cpu: 'DOUBLE',
+    latency: 'DOUBLE',
+    temperature: 'DOUBLE',
+    requests: 'INTEGER',
+    errors: 'INTEGER',
+    bytes: 'BIGINT',
+  },
+  nullable: ['temperature'],
+  fewValued: TAG_NAMES,
+  manyValued: [],
 };
 
 export const sqlString = (text: string) => `'${text.replaceAll("'", "''")}'`;
 
 /** DuckDB's reader for a file. It is told the format and the types, so that it spends no time detecting them. */
 export function sqlReader(table: Table, file: string): string {
+  if (file.endsWith('.parquet')) return `read_parquet(${sqlString(file)})`;
   const columns = Object.entries(table.sqlTypes).map(([name, type]) => `'${name}': '${type}'`);
   const common = `${sqlString(file)}, columns = {${columns.join(', ')}}`;
   return file.endsWith('.csv')
@@ -79,22 +118,33 @@ export function sqlReader(table: Table, file: string): string {
     : `read_json(${common}, format = 'newline_delimited')`;
 }
 
-export function tableLoad(table: Table, file: string, segmentGranularity = 'day'): Load {
+function inputFormatOf(file: string) {
+  if (file.endsWith('.parquet')) return { type: 'parquet' };
+  return file.endsWith('.csv') ? { type: 'csv', findColumnsFromHeader: true } : { type: 'json' };
+}
+
+/** `schema` replaces fields of the `dataSchema`. */
+export function taskOf(table: Table, file: string, { segmentGranularity = 'day', ...schema }: Record<string, unknown>) {
   const spec = {
     dataSchema: {
       dataSource: table.name,
-      timestampSpec: { column: 'time', format: 'iso' },
+      timestampSpec: { column: 'time', format: file.endsWith('.parquet') ? 'millis' : 'iso' },
       dimensionsSpec: { dimensions: table.dimensions },
       granularitySpec: { segmentGranularity, queryGranularity: 'none', rollup: false },
+      ...schema,
     },
     ioConfig: {
       type: 'index_parallel',
       inputSource: { type: 'local', files: [file] },
-      inputFormat: file.endsWith('.csv') ? { type: 'csv', findColumnsFromHeader: true } : { type: 'json' },
+      inputFormat: inputFormatOf(file),
     },
   };
+  return { type: 'index_parallel', spec };
+}
+
+export function tableLoad(table: Table, file: string, segmentGranularity = 'day'): Load {
   return {
-    specs: [{ type: 'index_parallel', spec }],
+    specs: [taskOf(table, file, { segmentGranularity })],
     sql: `CREATE TABLE ${table.name} AS FROM ${sqlReader(table, file)}`,
   };
 }

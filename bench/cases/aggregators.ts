@@ -1,11 +1,12 @@
-import { type Case, distinctPerGroup, groupBy } from './case.js';
+import type { Dialects } from '../engines/protocol.js';
+import { type Case, distinctPerGroup, groupBy, inDialects } from './case.js';
 
 const CUSTOMERS_PER_CATEGORY = { table: 'sales', dimension: 'category', column: 'customer' } as const;
 
 const sqlPerCategory = (columns: string) => `SELECT category, ${columns} FROM sales GROUP BY 1 ORDER BY 1`;
 
-function perCategory(aggregations: object[], sqlColumns: string) {
-  return { query: groupBy('sales', ['category'], { aggregations }), sql: sqlPerCategory(sqlColumns) };
+function perCategory(aggregations: object[], sqlColumns: string | Dialects) {
+  return { query: groupBy('sales', ['category'], { aggregations }), ...inDialects(sqlColumns, sqlPerCategory) };
 }
 
 /** A quantiles sketch with k = 128 misses a rank by more than 1.7% once in a hundred times, and by this much hardly ever. */
@@ -21,7 +22,11 @@ export const AGGREGATOR_CASES: Case[] = [
           { type: 'doubleFirst', name: 'firstPrice', fieldName: 'price' },
           { type: 'stringLast', name: 'lastCustomer', fieldName: 'customer' },
         ],
-        'arg_min(price, time) AS firstPrice, arg_max(customer, time) AS lastCustomer',
+        {
+          sql: 'arg_min(price, time) AS firstPrice, arg_max(customer, time) AS lastCustomer',
+          chdb: 'argMin(price, time) AS firstPrice, argMax(customer, time) AS lastCustomer',
+          polars: 'first(price) AS firstPrice, last(customer) AS lastCustomer',
+        },
       ),
   },
   {
@@ -35,7 +40,7 @@ export const AGGREGATOR_CASES: Case[] = [
     ask: () =>
       perCategory(
         [{ type: 'variance', name: 'spread', fieldName: 'price', inputType: 'double', estimator: 'population' }],
-        'var_pop(price) AS spread',
+        { sql: 'var_pop(price) AS spread', polars: 'variance(price) * (count(*) - 1) / count(*) AS spread' },
       ),
   },
   {
@@ -59,12 +64,15 @@ export const AGGREGATOR_CASES: Case[] = [
   {
     name: 'Aggregator: HLL sketch',
     database: 'sales',
-    ask: () =>
-      distinctPerGroup(
+    ask: () => ({
+      ...distinctPerGroup(
         CUSTOMERS_PER_CATEGORY,
         { type: 'HLLSketchBuild', fieldName: 'customer' },
         1.04 / Math.sqrt(4096),
       ),
+      // It depends on the order in which segments finish.
+      isRandom: true,
+    }),
   },
   {
     name: 'Aggregator: quantiles sketch',
@@ -79,6 +87,9 @@ export const AGGREGATOR_CASES: Case[] = [
           postAggregations: [{ type: 'quantilesDoublesSketchToQuantile', name: 'estimate', field, fraction }],
         }),
         sql: sqlPerCategory(`approx_quantile(price, ${fraction}) AS estimate`),
+        chdb: sqlPerCategory(`quantile(${fraction})(price) AS estimate`),
+        polars: sqlPerCategory(`quantile_disc(price, ${fraction}) AS estimate`),
+        isRandom: true,
         exactSql: sqlPerCategory(`{low: ${low}, high: ${high}} AS estimate`),
       };
     },

@@ -1,27 +1,48 @@
 /**
- * What a benchmark query is, and shorthand for writing one. The SQL is the fastest form found for DuckDB, which is why
+ * What a benchmark query is, and shorthand for writing one. The SQL is the fastest form found for each peer, which is why
  * some of it aggregates before it computes a key.
  */
-import { DAY_MILLIS, START_MILLIS } from '../../data/generator/times.js';
-import type { DatabaseName } from '../databases.js';
-import type { Question } from '../engines/protocol.js';
-import { DAYS, sqlString } from '../tables.js';
+import type { Dialects, Question } from '../engines/protocol.js';
+import type { Database } from '../loads.js';
+import { sqlString } from '../tables.js';
+
+type DatabaseName = Database['name'];
+
+export interface Asked extends Question {
+  /** Where a column named `estimate` is one, this gives the same rows with a `{low, high}` range in its place. */
+  exactSql?: string;
+  /** Whether Druid's own estimate changes from run to run. */
+  isRandom?: boolean;
+  /** A native query's form in Druid SQL. */
+  druidSql?: string;
+}
 
 export interface Case {
   name: string;
   database: DatabaseName;
-  /**
-   * The question of one round. Its constants change with the round, so that no engine gains by remembering them.
-   * Where the answer is an estimate, `exactSql` gives the same rows with a `{low, high}` range in its place.
-   * `druidSql` is a native query's form in Druid SQL.
-   */
-  ask(round: number, rows: number): Question & { exactSql?: string; druidSql?: string };
+  /** The question of one round. Its constants change with the round, so that no engine gains by remembering them. */
+  ask(round: number, rows: number): Asked;
+}
+
+/** A statement for each peer, from the part of it that they spell differently. */
+export function inDialects(part: string | Dialects, statementOf: (part: string) => string): Dialects {
+  const { sql, chdb, polars } = typeof part === 'string' ? ({ sql: part } as Dialects) : part;
+  return { sql: statementOf(sql), chdb: chdb && statementOf(chdb), polars: polars && statementOf(polars) };
+}
+
+/** The start of the row's bucket. Polars has times in microseconds, and its SQL cannot truncate them. */
+export function floorTime(minutes: number): Dialects {
+  return {
+    sql: minutes === 60 ? "date_trunc('hour', time)" : `time_bucket(INTERVAL ${minutes} MINUTE, time)`,
+    chdb: minutes === 60 ? 'toStartOfHour(time)' : `toStartOfInterval(time, INTERVAL ${minutes} MINUTE)`,
+    polars: `time::BIGINT // ${minutes * 60_000_000} * ${minutes * 60_000}`,
+  };
 }
 
 type DataSource = string | object;
 type Dimension = string | object;
 
-const INTERVALS = [[0, DAYS].map((day) => new Date(START_MILLIS + day * DAY_MILLIS).toISOString()).join('/')];
+const INTERVALS = ['2025/2026'];
 
 const overAllTime = (dataSource: DataSource) => ({ dataSource, intervals: INTERVALS, granularity: 'all' });
 
@@ -64,16 +85,19 @@ export function nestedField(name: string, path: string, expectedType: string) {
 }
 
 /** The rows that pass a filter, counted, with the sum of one column. */
-export function countWhere(table: DatabaseName, filter: object, condition: string, fields: object = {}): Question {
+export function countWhere(table: DatabaseName, filter: object, condition: string | Dialects, fields = {}): Question {
   const column = table === 'edits' ? 'added' : 'quantity';
   return {
     query: timeseries(table, { filter, aggregations: [rowCount, longSum(column)], ...fields }),
-    sql: `SELECT count(*) AS rows, sum(${column}) AS ${column} FROM ${table} WHERE ${condition}`,
+    ...inDialects(
+      condition,
+      (each) => `SELECT count(*) AS rows, sum(${column}) AS ${column} FROM ${table} WHERE ${each}`,
+    ),
   };
 }
 
 /**
- * A sketch's estimate of the distinct values of `column` for each value of `dimension`, beside DuckDB's own estimate.
+ * A sketch's estimate of the distinct values of `column` for each value of `dimension`, beside each peer's own estimate.
  * It must come within four standard errors of the exact count, and two values more for the sake of tiny counts.
  */
 export function distinctPerGroup(
@@ -87,6 +111,8 @@ export function distinctPerGroup(
   return {
     query: groupBy(table, [dimension], { aggregations: [{ name: 'estimate', ...aggregator }] }),
     sql: perGroup(`approx_count_distinct(${column})`),
+    chdb: perGroup(`uniqHLL12(${column})`),
+    polars: perGroup(`count(DISTINCT ${column})`),
     exactSql: perGroup(`{low: ${exact} - ${margin}, high: ${exact} + ${margin}}`),
   };
 }

@@ -1,14 +1,16 @@
 /** The queries that dashboards ask most. */
 import { CHANNELS, userAt } from '../../data/generator/edits.js';
 import { NAMES, WORDS } from '../../data/generator/words.js';
-import type { Question } from '../engines/protocol.js';
+import type { Dialects, Question } from '../engines/protocol.js';
 import {
   type Case,
   countWhere,
   cycle,
   descending,
   distinctPerGroup,
+  floorTime,
   groupBy,
+  inDialects,
   longSum,
   rowCount,
   scan,
@@ -26,9 +28,9 @@ export const TOP_CHANNELS: Question = {
 const SCANNED = ['channel', 'page', 'user', 'added'];
 const SELECT_SCANNED = `SELECT __time, ${SCANNED.map((name) => `"${name}"`).join(', ')} FROM edits`;
 
-function countEdits(filter: object, duckdbCondition: string, druidCondition: string) {
+function countEdits(filter: object, condition: string | Dialects, druidCondition: string) {
   const druidSql = `SELECT COUNT(*) AS "rows", SUM(added) AS added FROM edits WHERE ${druidCondition}`;
-  return { ...countWhere('edits', filter, duckdbCondition), druidSql };
+  return { ...countWhere('edits', filter, condition), druidSql };
 }
 
 const CASES: Omit<Case, 'database'>[] = [
@@ -40,8 +42,11 @@ const CASES: Omit<Case, 'database'>[] = [
         aggregations: [rowCount, longSum('added')],
         context: { skipEmptyBuckets: true },
       }),
-      sql: `SELECT date_trunc('hour', time) AS timestamp, count(*) AS rows, sum(added) AS added
+      ...inDialects(
+        floorTime(60),
+        (hour) => `SELECT ${hour} AS timestamp, count(*) AS rows, sum(added) AS added
         FROM edits GROUP BY 1 ORDER BY 1`,
+      ),
       druidSql: `SELECT TIME_FLOOR(__time, 'PT1H') AS "timestamp", COUNT(*) AS "rows", SUM(added) AS added
         FROM edits GROUP BY 1`,
     }),
@@ -117,7 +122,12 @@ const CASES: Omit<Case, 'database'>[] = [
       const value = NAMES[50 + round];
       const query = { type: 'contains', value, caseSensitive: true };
       const filter = { type: 'search', dimension: 'page', query };
-      return countEdits(filter, `contains(page, '${value}')`, `CONTAINS_STRING(page, '${value}')`);
+      const condition = {
+        sql: `contains(page, '${value}')`,
+        chdb: `position(page, '${value}') > 0`,
+        polars: `pageText ~ '${value}'`,
+      };
+      return countEdits(filter, condition, `CONTAINS_STRING(page, '${value}')`);
     },
   },
   {
@@ -125,7 +135,12 @@ const CASES: Omit<Case, 'database'>[] = [
     ask(round) {
       const value = WORDS[50 + round];
       const filter = { type: 'search', dimension: 'comment', query: { type: 'insensitive_contains', value } };
-      return countEdits(filter, `regexp_matches(comment, '(?i)${value}')`, `ICONTAINS_STRING(comment, '${value}')`);
+      const condition = {
+        sql: `regexp_matches(comment, '(?i)${value}')`,
+        chdb: `positionCaseInsensitiveUTF8(comment, '${value}') > 0`,
+        polars: `comment ~* '${value}'`,
+      };
+      return countEdits(filter, condition, `ICONTAINS_STRING(comment, '${value}')`);
     },
   },
   {
@@ -144,9 +159,9 @@ const CASES: Omit<Case, 'database'>[] = [
       ];
       return {
         query: timeseries('edits', { granularity: 'day', aggregations }),
-        sql: `SELECT time::DATE AS timestamp, count(*) FILTER (isRobot) AS byRobots,
-            sum(added) FILTER (namespace = 'Main') AS addedToMain,
-            sum(deleted) FILTER (channel = '${channel}') AS deletedInChannel
+        sql: `SELECT time::DATE AS timestamp, count(*) FILTER (WHERE isRobot) AS byRobots,
+            sum(added) FILTER (WHERE namespace = 'Main') AS addedToMain,
+            sum(deleted) FILTER (WHERE channel = '${channel}') AS deletedInChannel
           FROM edits GROUP BY 1 ORDER BY 1`,
         druidSql: `SELECT FLOOR(__time TO DAY) AS "timestamp", COUNT(*) FILTER (WHERE isRobot = 'true') AS byRobots,
             SUM(added) FILTER (WHERE namespace = 'Main') AS addedToMain,
@@ -190,4 +205,6 @@ const CASES: Omit<Case, 'database'>[] = [
   },
 ];
 
-export const CORE_CASES = CASES.map((queryCase): Case => ({ ...queryCase, database: 'edits' }));
+export const CORE_CASES = CASES.map(
+  (queryCase): Case => ({ ...queryCase, name: `Core: ${queryCase.name}`, database: 'edits' }),
+);

@@ -1,5 +1,5 @@
 import { CATEGORIES } from '../../data/generator/sales.js';
-import { type Case, groupBy, longSum, rowCount, timeseries } from './case.js';
+import { type Case, groupBy, inDialects, longSum, rowCount, timeseries } from './case.js';
 
 function joinSales(right: object, condition: string) {
   return { type: 'join', left: 'sales', right, rightPrefix: 'r.', condition, joinType: 'INNER' };
@@ -18,7 +18,8 @@ export const DATASOURCE_CASES: Case[] = [
       query: groupBy({ type: 'union', dataSources: ['sales', 'refunds'] }, ['store'], {
         aggregations: [longSum('quantity')],
       }),
-      sql: 'SELECT store, sum(quantity) AS quantity FROM (FROM sales UNION ALL FROM refunds) GROUP BY 1 ORDER BY 1',
+      sql: `SELECT store, sum(quantity) AS quantity
+        FROM (SELECT store, quantity FROM sales UNION ALL SELECT store, quantity FROM refunds) u GROUP BY 1 ORDER BY 1`,
     }),
   },
   {
@@ -31,7 +32,7 @@ export const DATASOURCE_CASES: Case[] = [
       return {
         query: timeseries({ type: 'query', query: perCustomer }, { filter, aggregations, intervals: [EPOCH] }),
         sql: `SELECT count(*) AS rows, max(quantity) AS most
-          FROM (SELECT sum(quantity) AS quantity FROM sales GROUP BY customer) WHERE quantity >= ${filter.lower}`,
+          FROM (SELECT sum(quantity) AS quantity FROM sales GROUP BY customer) t WHERE quantity >= ${filter.lower}`,
       };
     },
   },
@@ -61,9 +62,12 @@ export const DATASOURCE_CASES: Case[] = [
           [renamed('r.aisle', 'aisle')],
           { aggregations: [longSum('points', 'quantity * "r.points"')] },
         ),
-        sql: `SELECT aisle, sum(quantity * points) AS points
-          FROM sales JOIN (VALUES ${values.join(', ')}) r(kind, aisle, points) ON category = kind
+        ...inDialects(
+          { sql: 'category', polars: 'category::VARCHAR' },
+          (key) => `SELECT aisle, sum(quantity * points) AS points
+          FROM sales JOIN (VALUES ${values.join(', ')}) r(kind, aisle, points) ON ${key} = kind
           GROUP BY 1 ORDER BY 1`,
+        ),
       };
     },
   },
@@ -80,8 +84,11 @@ export const DATASOURCE_CASES: Case[] = [
         [{ type: 'default', dimension: 'size', outputType: 'LONG' }],
         { aggregations: [longSum('quantity')] },
       ),
-      sql: `SELECT size, sum(quantity) AS quantity
-        FROM (SELECT unnest(sizes) AS size, quantity FROM sales) GROUP BY 1 ORDER BY 1`,
+      ...inDialects(
+        { sql: 'unnest', chdb: 'arrayJoin' },
+        (unnest) => `SELECT size, sum(quantity) AS quantity
+        FROM (SELECT ${unnest}(sizes) AS size, quantity FROM sales) t GROUP BY 1 ORDER BY 1`,
+      ),
     }),
   },
 ];

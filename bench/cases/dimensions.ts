@@ -1,5 +1,5 @@
 import { TAGS } from '../../data/generator/sales.js';
-import { type Case, cycle, groupBy, longSum, rowCount, sqlList, topN } from './case.js';
+import { type Case, cycle, groupBy, inDialects, longSum, rowCount, sqlList, topN } from './case.js';
 
 function extraction(dimension: string, outputName: string, extractionFn: object) {
   return { type: 'extraction', dimension, outputName, extractionFn };
@@ -13,7 +13,10 @@ export const DIMENSION_CASES: Case[] = [
       const length = cycle([2, 3, 4, 5, 6], round);
       return {
         query: topN('edits', extraction('page', 'prefix', { type: 'substring', index: 0, length }), rowCount, 20),
-        sql: `SELECT left(page, ${length}) AS prefix, count(*) AS rows FROM edits GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 20`,
+        ...inDialects(
+          { sql: `left(page, ${length})`, chdb: `leftUTF8(page, ${length})`, polars: `left(pageText, ${length})` },
+          (prefix) => `SELECT ${prefix} AS prefix, count(*) AS rows FROM edits GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 20`,
+        ),
       };
     },
   },
@@ -28,6 +31,8 @@ export const DIMENSION_CASES: Case[] = [
         sql: `SELECT nullif(start, '') AS start, rows
           FROM (SELECT regexp_extract(user, '${expr}', 1) AS start, count(*) AS rows FROM edits GROUP BY 1)
           ORDER BY 2 DESC, 1 NULLS FIRST LIMIT 20`,
+        // Its SQL cannot extract a group.
+        polars: null,
       };
     },
   },
@@ -38,8 +43,11 @@ export const DIMENSION_CASES: Case[] = [
       query: groupBy('edits', [extraction('__time', 'weekday', { type: 'timeFormat', format: 'EEEE', locale: 'en' })], {
         aggregations: [longSum('added')],
       }),
-      sql: `SELECT dayname(day) AS weekday, sum(added) AS added
-        FROM (SELECT time::DATE AS day, sum(added) AS added FROM edits GROUP BY 1) GROUP BY 1 ORDER BY 1`,
+      ...inDialects(
+        { sql: 'dayname(day)', chdb: "dateName('weekday', day)", polars: "strftime(day, '%A')" },
+        (weekday) => `SELECT ${weekday} AS weekday, sum(added) AS added
+        FROM (SELECT time::DATE AS day, sum(added) AS added FROM edits GROUP BY 1) t GROUP BY 1 ORDER BY 1`,
+      ),
     }),
   },
   {
@@ -50,7 +58,7 @@ export const DIMENSION_CASES: Case[] = [
         aggregations: [longSum('quantity')],
       }),
       sql: `SELECT v AS region, sum(quantity) AS quantity
-        FROM (SELECT store, sum(quantity) AS quantity FROM sales GROUP BY 1) LEFT JOIN regions ON store = k
+        FROM (SELECT store, sum(quantity) AS quantity FROM sales GROUP BY 1) t LEFT JOIN regions ON store = k
         GROUP BY 1 ORDER BY 1`,
     }),
   },
@@ -65,8 +73,11 @@ export const DIMENSION_CASES: Case[] = [
           filter: { type: 'in', dimension: 'tags', values },
           aggregations: [rowCount],
         }),
-        sql: `SELECT tag, count(*) AS rows FROM (SELECT unnest(tags) AS tag FROM sales)
+        ...inDialects(
+          { sql: 'unnest', chdb: 'arrayJoin' },
+          (unnest) => `SELECT tag, count(*) AS rows FROM (SELECT ${unnest}(tags) AS tag FROM sales) t
           WHERE tag IN (${sqlList(values)}) GROUP BY 1 ORDER BY 1`,
+        ),
       };
     },
   },

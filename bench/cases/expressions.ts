@@ -1,4 +1,4 @@
-import { type Case, groupBy, longSum, nestedField, rowCount } from './case.js';
+import { type Case, groupBy, inDialects, longSum, nestedField, rowCount } from './case.js';
 
 /** Counts the edits for each value of an expression, which is named `key`. */
 function countBy(expression: string, outputType: string) {
@@ -14,8 +14,14 @@ export const EXPRESSION_CASES: Case[] = [
     database: 'edits',
     ask: (round) => ({
       query: countBy(`concat(upper(substring(channel, 1, 2)), '/${round}/', lower(namespace))`, 'STRING'),
-      sql: `SELECT upper(substring(channel, 2, 2)) || '/${round}/' || lower(namespace) AS key, sum(rows) AS rows
-        FROM (SELECT channel, namespace, count(*) AS rows FROM edits GROUP BY 1, 2) GROUP BY 1 ORDER BY 1`,
+      ...inDialects(
+        { sql: 'lower', chdb: 'lowerUTF8' },
+        (
+          lower,
+        ) => `SELECT upper(substring(channel::VARCHAR, 2, 2)) || '/${round}/' || ${lower}(namespace::VARCHAR) AS key,
+          sum(rows) AS rows
+        FROM (SELECT channel, namespace, count(*) AS rows FROM edits GROUP BY 1, 2) t GROUP BY 1 ORDER BY 1`,
+      ),
     }),
   },
   {
@@ -23,7 +29,8 @@ export const EXPRESSION_CASES: Case[] = [
     database: 'edits',
     ask: (round) => ({
       query: countBy(`timestamp_extract(timestamp_shift(__time, 'PT1M', ${1 + round}), 'HOUR')`, 'LONG'),
-      sql: `SELECT hour(time + INTERVAL ${1 + round} MINUTE) AS key, count(*) AS rows FROM edits GROUP BY 1 ORDER BY 1`,
+      sql: `SELECT extract(HOUR FROM time + INTERVAL '${1 + round} minute') AS key, count(*) AS rows
+        FROM edits GROUP BY 1 ORDER BY 1`,
     }),
   },
   {
@@ -35,8 +42,15 @@ export const EXPRESSION_CASES: Case[] = [
         query: groupBy('sales', ['category'], {
           aggregations: [longSum('total', `fold((size, total) -> total + size, ${scaled}, 0)`)],
         }),
-        sql: `SELECT category, sum(list_sum(list_transform(sizes, lambda size: size * ${2 + round}))) AS total
-          FROM sales GROUP BY 1 ORDER BY 1`,
+        ...inDialects(
+          {
+            sql: `list_sum(list_transform(sizes, lambda size: size * ${2 + round}))`,
+            chdb: `arraySum(size -> size * ${2 + round}, sizes)`,
+            // Its Node.js build has no arithmetic on lists.
+            polars: null,
+          },
+          (total) => `SELECT category, sum(${total}) AS total FROM sales GROUP BY 1 ORDER BY 1`,
+        ),
       };
     },
   },

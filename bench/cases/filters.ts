@@ -3,6 +3,11 @@ import { CARRIERS, TAGS } from '../../data/generator/sales.js';
 import { NAMES, WORDS } from '../../data/generator/words.js';
 import { type Case, countWhere, cycle, nestedField, selector, sqlList } from './case.js';
 
+const listContains = (column: string, value: string) => ({
+  sql: `array_contains(${column}, ${value})`,
+  chdb: `has(${column}, ${value})`,
+});
+
 export const FILTER_CASES: Case[] = [
   {
     name: 'Filter: in, 20 users',
@@ -26,7 +31,8 @@ export const FILTER_CASES: Case[] = [
     database: 'edits',
     ask(round) {
       const pattern = `%Talk:%${NAMES[round]}%`;
-      return countWhere('edits', { type: 'like', dimension: 'page', pattern }, `page LIKE '${pattern}'`);
+      const condition = { sql: `page LIKE '${pattern}'`, polars: `pageText LIKE '${pattern}'` };
+      return countWhere('edits', { type: 'like', dimension: 'page', pattern }, condition);
     },
   },
   {
@@ -35,7 +41,11 @@ export const FILTER_CASES: Case[] = [
     ask(round) {
       const pattern = `(Reverted|Fixed) .*(${WORDS[round]}|${WORDS[100 + round]})$`;
       const filter = { type: 'regex', dimension: 'comment', pattern };
-      return countWhere('edits', filter, `regexp_matches(comment, '${pattern}')`);
+      return countWhere('edits', filter, {
+        sql: `regexp_matches(comment, '${pattern}')`,
+        chdb: `match(comment, '${pattern}')`,
+        polars: `comment ~ '${pattern}'`,
+      });
     },
   },
   {
@@ -51,7 +61,7 @@ export const FILTER_CASES: Case[] = [
     database: 'sales',
     ask(round) {
       const tag = cycle(TAGS, round);
-      return countWhere('sales', selector('tags', tag), `list_contains(tags, '${tag}')`);
+      return countWhere('sales', selector('tags', tag), listContains('tags', `'${tag}'`));
     },
   },
   {
@@ -65,7 +75,7 @@ export const FILTER_CASES: Case[] = [
         elementMatchValueType: 'LONG',
         elementMatchValue: size,
       };
-      return countWhere('sales', filter, `list_contains(sizes, ${size})`);
+      return countWhere('sales', filter, listContains('sizes', String(size)));
     },
   },
   {

@@ -44,6 +44,8 @@ export const QUERY_OPTION_CASES: Case[] = [
       sql: `SELECT channel, namespace, sum(added) AS added
         FROM (SELECT channel, namespace, sum(added) AS added FROM edits GROUP BY 1, 2)
         GROUP BY ROLLUP (channel, namespace) ORDER BY grouping(channel, namespace), 1, 2`,
+      // It has no grouping sets.
+      polars: null,
     }),
   },
   {
@@ -60,6 +62,9 @@ export const QUERY_OPTION_CASES: Case[] = [
         sql: `SELECT timezone('${timeZone}', ${localDay}) AS timestamp, sum(added) AS added
           FROM (SELECT date_trunc('hour', time) AS hour, sum(added) AS added FROM edits GROUP BY 1)
           GROUP BY 1 ORDER BY 1`,
+        chdb: `SELECT toStartOfDay(time, '${timeZone}') AS timestamp, sum(added) AS added FROM edits GROUP BY 1 ORDER BY 1`,
+        // Its SQL has no time zones.
+        polars: null,
       };
     },
   },
@@ -68,9 +73,16 @@ export const QUERY_OPTION_CASES: Case[] = [
     database: 'edits',
     ask: () => ({
       query: topN('edits', 'user', rowCount, 5, { granularity: 'day' }),
-      sql: `FROM (SELECT time::DATE AS timestamp, user, count(*) AS rows FROM edits GROUP BY 1, 2)
+      sql: `SELECT * FROM (SELECT time::DATE AS timestamp, user, count(*) AS rows FROM edits GROUP BY 1, 2) t
         QUALIFY row_number() OVER (PARTITION BY timestamp ORDER BY rows DESC, user) <= 5
         ORDER BY timestamp, rows DESC, user`,
+      chdb: `SELECT time::DATE AS timestamp, user, count(*) AS rows FROM edits GROUP BY 1, 2
+        ORDER BY timestamp, rows DESC, user LIMIT 5 BY timestamp`,
+      polars: `SELECT timestamp, user, rows
+        FROM (SELECT *, row_number() OVER (PARTITION BY timestamp ORDER BY fewer, user) AS place
+          FROM (SELECT time::DATE AS timestamp, user, count(*) AS rows, -count(*)::BIGINT AS fewer
+            FROM edits GROUP BY 1, 2) counted) ranked
+        WHERE place <= 5 ORDER BY timestamp, place`,
     }),
   },
   {

@@ -1,4 +1,4 @@
-/** What only SQL can ask, or asks best. Both engines get one statement, apart from the name of the lookup. */
+/** What only SQL can ask, or asks best. Every engine gets one statement, apart from the name of the lookup. */
 import type { Case } from './case.js';
 
 const inBoth = (sql: string) => ({ query: sql, sql });
@@ -43,9 +43,11 @@ const CASES: Omit<Case, 'database'>[] = [
     ask(round) {
       const sql = `SELECT category, COUNT(DISTINCT customer) AS customers, SUM(quantity + ${round}) AS quantity
         FROM sales GROUP BY 1 ORDER BY 1`;
-      return { query: `SET useApproximateCountDistinct = FALSE; ${sql}`, sql };
+      return { ...inBoth(sql), context: { useApproximateCountDistinct: false } };
     },
   },
 ];
 
-export const RELATIONAL_CASES = CASES.map((queryCase): Case => ({ ...queryCase, database: 'sales' }));
+export const RELATIONAL_CASES = CASES.map(
+  (queryCase): Case => ({ ...queryCase, name: `SQL: ${queryCase.name}`, database: 'sales' }),
+);

@@ -1,9 +1,10 @@
 /** Opens the engine in its argument, and answers its parent's questions until the parent disconnects. */
 /** @import { Engine, Question, Settings } from './protocol.js' */
+import { importEngine } from './import-engine.mjs';
 
 /** @type {Settings} */
 const settings = JSON.parse(process.argv[2]);
-const { open } = await import(`./${settings.engine}.mjs`);
+const { open } = await importEngine(settings.engine);
 /** @type {Engine} */
 const engine = await open(settings);
 
@@ -15,4 +16,4 @@ process.on('message', async (/** @type {Question} */ question) => {
   }
 });
 process.on('disconnect', () => engine.close());
-process.send?.('ready');
+process.send?.({ url: engine.url });

@@ -1,9 +1,10 @@
 /** Does the job in its argument, prints the reply and exits. */
 /** @import { Engine, Job, JobResult, Reply } from './protocol.js' */
+import { importEngine } from './import-engine.mjs';
 
 /** @type {Job} */
 const job = JSON.parse(process.argv[2]);
-const { open } = await import(`./${job.engine}.mjs`);
+const { open } = await importEngine(job.engine);
 
 const start = performance.now();
 /** @type {Engine} */
@@ -13,8 +14,8 @@ let reply;
 try {
   if (job.load) await engine.load(job.load);
   const loadMillis = performance.now() - start;
-  const body = job.question ? (await engine.ask(job.question)).body : [];
-  reply = { value: { loadMillis, peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6, body } };
+  const answer = job.question ? await engine.ask(job.question) : { millis: 0, body: [] };
+  reply = { value: { loadMillis, peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6, ...answer } };
 } catch (error) {
   reply = { error: String(error) };
 }

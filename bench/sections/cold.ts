@@ -1,15 +1,15 @@
 /** Whole processes, from start to exit, with their files in the page cache. */
 import { TOP_CHANNELS } from '../cases/core.js';
 import { tutorial } from '../cases/tutorial.js';
-import { storeDatabase } from '../databases.js';
+import { store, storedFolder } from '../databases.js';
 import { runJob } from '../engines/processes.js';
 import type { EngineName, Load, Question } from '../engines/protocol.js';
-import { dataPath, emptyFolder, inputFile } from '../files.js';
-import { besideDuckdb, failure, measure } from '../measure.js';
-import type { Options } from '../options.js';
-import { formatCount, type Measurement, type Series } from '../report.js';
+import { inputFile, scratchFolder } from '../files.js';
+import { measure } from '../measure.js';
+import { LARGE_ROWS, type Options } from '../options.js';
+import { formatCount, type Measurement, type Report } from '../report.js';
 import { EDITS, tableLoad } from '../tables.js';
-import { LARGE_ROWS } from './warm.js';
+import { BOTH, besideDuckdb, DUCKDB, SUBJECT } from '../trials.js';
 
 /** As many as Druid's tutorial file has. */
 const TUTORIAL_ROWS = 39_244;
@@ -23,8 +23,11 @@ interface Script {
   folder?(engine: EngineName): string;
 }
 
-export function coldSection(options: Options): Series[] {
-  return [{ title: 'Whole processes', measurements: measureScripts(options) }];
+export async function coldSection(options: Options, report: Report): Promise<void> {
+  await report.add(
+    { title: 'Whole processes', unit: 'ms', subject: SUBJECT, peers: [DUCKDB] },
+    measureScripts(options),
+  );
 }
 
 async function* measureScripts(options: Options): AsyncGenerator<Measurement> {
@@ -41,20 +44,22 @@ async function* measureScripts(options: Options): AsyncGenerator<Measurement> {
     {
       name: `Load ${input} to disk, then a topN`,
       async prepare() {
-        return { ...(await tutorialScript(options)), folder: (engine) => emptyFolder(dataPath('scratch', engine)) };
+        return { ...(await tutorialScript(options)), folder: scratchFolder };
       },
     },
     { name: `Load ${input} in memory, then a topN`, prepare: () => tutorialScript(options) },
     {
       name: `Open ${formatCount(storedRows)} stored rows, then a topN`,
       async prepare() {
-        const folders = await storeDatabase('edits', storedRows, options);
-        return { question: TOP_CHANNELS, folder: (engine) => folders[engine] };
+        const database = { name: 'edits', rows: storedRows } as const;
+        await store(database, BOTH, options);
+        return { question: TOP_CHANNELS, folder: (engine) => storedFolder(database, engine) };
       },
     },
   ];
   for (const { name, prepare } of scripts.filter(options.isSelected)) {
-    yield { name, outcome: await prepare().then((script) => measureScript(script, options), failure) };
+    const script = await prepare();
+    if (!options.prepare) yield { name, ...(await measureScript(script, options)) };
   }
 }
 
@@ -64,11 +69,9 @@ async function tutorialScript({ wikiticker }: Options): Promise<Script> {
 }
 
 function measureScript({ load, question, folder }: Script, { rounds, threads }: Options) {
-  return measure({ warmUp: 1, timed: rounds ?? 11 }, () => ({
-    question,
-    run: besideDuckdb((engine) => {
-      const { processMillis, body } = runJob({ engine, threads, folder: folder?.(engine), load, question });
-      return { millis: processMillis, body };
-    }),
-  }));
+  const trial = besideDuckdb(BOTH, question, (engine) => {
+    const { processMillis, body } = runJob({ engine, threads, folder: folder?.(engine), load, question });
+    return { millis: processMillis, body };
+  });
+  return measure({ warmUp: 1, timed: rounds ?? 11 }, () => trial);
 }

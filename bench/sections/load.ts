@@ -2,16 +2,18 @@
 import { groupBy, longSum, rowCount } from '../cases/case.js';
 import { runJob } from '../engines/processes.js';
 import type { Answer, EngineName, Load, Question } from '../engines/protocol.js';
-import { dataPath, emptyFolder, type Format, inputFile } from '../files.js';
-import { besideDuckdb, measure } from '../measure.js';
+import { type Format, inputFile, scratchFolder } from '../files.js';
+import { measure } from '../measure.js';
 import type { Options } from '../options.js';
-import { formatCount, type Measurement, type Series } from '../report.js';
+import { formatCount, type Measurement, type Report } from '../report.js';
 import { DAYS, EDITS, tableLoad } from '../tables.js';
+import { BOTH, besideDuckdb, DUCKDB, SUBJECT } from '../trials.js';
 
 const INPUTS: { name: string; format: Format }[] = [
   { name: 'Load gzipped JSON', format: 'json.gz' },
   { name: 'Load plain JSON', format: 'json' },
   { name: 'Load CSV', format: 'csv' },
+  { name: 'Load Parquet', format: 'parquet' },
 ];
 
 /** Asked of a second process, to see that what reached the disk is right. */
@@ -32,21 +34,23 @@ export const AUDIT: Question = {
     FROM edits GROUP BY ALL ORDER BY 1, 2`,
 };
 
-export function loadSection(options: Options): Series[] {
+export async function loadSection(options: Options, report: Report): Promise<void> {
   const rows = options.rows ?? 1_000_000;
-  return [{ title: `Loading ${formatCount(rows)} rows to disk`, measurements: measureLoads(rows, options) }];
+  const title = `Loading ${formatCount(rows)} rows to disk`;
+  await report.add({ title, unit: 'ms', subject: SUBJECT, peers: [DUCKDB] }, measureLoads(rows, options));
 }
 
 async function* measureLoads(rows: number, options: Options): AsyncGenerator<Measurement> {
   for (const { name, format } of INPUTS.filter(options.isSelected)) {
     const load = tableLoad(EDITS, await inputFile(EDITS, { rows, days: DAYS }, format));
-    const run = besideDuckdb((engine) => loadAndAudit(engine, load, options.threads));
-    yield { name, outcome: await measure({ warmUp: 1, timed: options.rounds ?? 5 }, () => ({ question: AUDIT, run })) };
+    if (options.prepare) continue;
+    const trial = besideDuckdb(BOTH, AUDIT, (engine) => loadAndAudit(engine, load, options.threads));
+    yield { name, ...(await measure({ warmUp: 1, timed: options.rounds ?? 5 }, () => trial)) };
   }
 }
 
 export function loadAndAudit(engine: EngineName, load: Load, threads: number): Answer & { peakMegabytes: number } {
-  const settings = { engine, threads, folder: emptyFolder(dataPath('scratch', engine)) };
+  const settings = { engine, threads, folder: scratchFolder(engine) };
   const { loadMillis, peakMegabytes } = runJob({ ...settings, load });
   return { millis: loadMillis, peakMegabytes, body: runJob({ ...settings, question: AUDIT }).body };
 }

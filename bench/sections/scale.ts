@@ -1,25 +1,22 @@
 /** Loads that are larger than a batch, in time order and out of it, and one that makes thousands of segments. */
-import { runJob } from '../engines/processes.js';
-import type { EngineName } from '../engines/protocol.js';
-import { dataPath, emptyFolder, inputFile } from '../files.js';
-import { besideDuckdb, measure } from '../measure.js';
+import { ENGINE_TITLES } from '../engines/protocol.js';
+import { inputFile } from '../files.js';
+import { measure } from '../measure.js';
 import type { Options } from '../options.js';
-import { formatCount, type Measurement, type Series } from '../report.js';
+import { formatCount, type Measurement, type Report } from '../report.js';
 import { DAYS, EDITS, SHUFFLED_EDITS, tableLoad } from '../tables.js';
+import { attemptOf, BOTH, besideDuckdb, DUCKDB, SUBJECT } from '../trials.js';
 import { AUDIT, loadAndAudit } from './load.js';
 
 const TEN_YEARS = 3653;
 
-export function scaleSection(options: Options): Series[] {
+export async function scaleSection(options: Options, report: Report): Promise<void> {
   const memory: Measurement[] = [];
-  async function* peaks() {
-    yield* memory;
-  }
-  return [
-    { title: 'Loading CSV to disk at scale', measurements: measureSizes(options, memory) },
-    { title: 'Peak memory of those loads', unit: 'MB', measurements: peaks() },
-    { title: 'Many segments', sides: ['Daily', 'One'], measurements: measureSegments(options) },
-  ];
+  const sides = { subject: SUBJECT, peers: [DUCKDB] };
+  await report.add({ title: 'Loading CSV to disk at scale', unit: 'ms', ...sides }, measureSizes(options, memory));
+  await report.add({ title: 'Peak memory of those loads', unit: 'MB', ...sides }, memory);
+  const granularities = { subject: 'Daily', peers: [], variants: ['One'] };
+  await report.add({ title: 'Many segments', unit: 'ms', ...granularities }, measureSegments(options));
 }
 
 /** Adds the peak memory of each measurement to `memory`. */
@@ -32,29 +29,26 @@ async function* measureSizes(options: Options, memory: Measurement[]): AsyncGene
   );
   for (const { name, table, rows } of inputs.filter(options.isSelected)) {
     const load = tableLoad(EDITS, await inputFile(table, { rows, days: DAYS }, 'csv'));
-    const peak: Record<EngineName, number> = { 'mini-druid': 0, duckdb: 0 };
-    const run = besideDuckdb((engine) => {
+    if (options.prepare) continue;
+    const peaks = { [SUBJECT]: 0, [DUCKDB]: 0 };
+    const trial = besideDuckdb(BOTH, AUDIT, (engine) => {
       const { peakMegabytes, ...answer } = loadAndAudit(engine, load, options.threads);
-      peak[engine] = Math.max(peak[engine], peakMegabytes);
+      peaks[ENGINE_TITLES[engine]] = Math.max(peaks[ENGINE_TITLES[engine]], peakMegabytes);
       return answer;
     });
-    yield { name, outcome: await measure({ warmUp: 0, timed: options.rounds ?? 1 }, () => ({ question: AUDIT, run })) };
-    memory.push({ name, outcome: { kind: 'timed', millis: { subject: peak['mini-druid'], peer: peak.duckdb } } });
+    const outcome = await measure({ warmUp: 0, timed: options.rounds ?? 1 }, () => trial);
+    if (SUBJECT in outcome.figures) memory.push({ name, figures: peaks });
+    yield { name, ...outcome };
   }
 }
 
-async function* measureSegments(options: Options): AsyncGenerator<Measurement> {
+async function* measureSegments({ isSelected, prepare, threads, rounds }: Options): AsyncGenerator<Measurement> {
   const name = 'A row a day for ten years';
-  if (!options.isSelected({ name })) return;
+  if (prepare || !isSelected({ name })) return;
   const file = await inputFile(EDITS, { rows: TEN_YEARS, days: TEN_YEARS }, 'json');
-  const settings = {
-    engine: 'duckdb',
-    threads: options.threads,
-    folder: emptyFolder(dataPath('scratch', 'duckdb')),
-  } as const;
-  const expected = runJob({ ...settings, load: tableLoad(EDITS, file), question: AUDIT }).body;
+  const { body } = loadAndAudit('duckdb', tableLoad(EDITS, file), threads);
   const loadBy = (granularity: string) => () =>
-    loadAndAudit('mini-druid', tableLoad(EDITS, file, granularity), options.threads);
-  const trial = { question: AUDIT, run: { subject: loadBy('day'), peer: loadBy('all') }, expected };
-  yield { name, outcome: await measure({ warmUp: 1, timed: options.rounds ?? 5 }, () => trial) };
+    attemptOf('mini-druid', AUDIT, loadAndAudit('mini-druid', tableLoad(EDITS, file, granularity), threads));
+  const trial = { runs: { Daily: loadBy('day'), One: loadBy('all') }, expected: () => body };
+  yield { name, ...(await measure({ warmUp: 1, timed: rounds ?? 5 }, () => trial)) };
 }

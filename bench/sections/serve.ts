@@ -3,11 +3,12 @@ import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { median } from '../../src/cli/bench/timing.js';
 import { env } from '../engines/processes.js';
-import { dataPath, emptyFolder } from '../files.js';
-import { median } from '../measure.js';
+import { scratchFolder } from '../files.js';
 import type { Options } from '../options.js';
-import type { Measurement, Series } from '../report.js';
+import type { Report } from '../report.js';
+import { SUBJECT } from '../trials.js';
 
 const ROOT = join(import.meta.dirname, '../..');
 /** Apart from the ports of `npm run druid`, which may be running. */
@@ -18,33 +19,27 @@ interface Start {
   megabytes: number;
 }
 
-type Round = Record<'subject' | 'peer', Start>;
-
-export function serveSection(options: Options): Series[] {
-  let rounds: Promise<Round[]> | undefined;
-  async function* medianOf(name: string, figure: keyof Start): AsyncGenerator<Measurement> {
-    rounds ??= runRounds(options.rounds ?? 3);
-    const taken = await rounds;
-    const middle = (side: keyof Round) => median(taken.map((round) => round[side][figure]));
-    yield { name, outcome: { kind: 'timed', millis: { subject: middle('subject'), peer: middle('peer') } } };
-  }
-  const sides: Series['sides'] = ['mini-druid', 'Druid'];
-  return [
-    { title: 'Starting a server', sides, measurements: medianOf('From launch to a first answer', 'millis') },
-    { title: 'Its memory', sides, unit: 'MB', measurements: medianOf('Resident, with no data', 'megabytes') },
-  ];
-}
-
-async function runRounds(count: number): Promise<Round[]> {
-  const rounds: Round[] = [];
+export async function serveSection({ prepare, rounds = 3 }: Options, report: Report): Promise<void> {
+  if (prepare) return;
   // Node loads its HTTP client on first use, which is no part of a server's time.
   await fetch('data:,');
-  while (rounds.length < count) rounds.push({ subject: await startMiniDruid(), peer: await startDruid() });
-  return rounds;
+  const ours: Start[] = [];
+  const theirs: Start[] = [];
+  while (ours.length < rounds) {
+    ours.push(await startMiniDruid());
+    theirs.push(await startDruid());
+  }
+  const medians = (name: string, figure: keyof Start) => {
+    const middle = (starts: Start[]) => median(starts.map((start) => start[figure]));
+    return [{ name, figures: { [SUBJECT]: middle(ours), Druid: middle(theirs) } }];
+  };
+  const sides = { subject: SUBJECT, peers: ['Druid'] };
+  await report.add({ title: 'Starting a server', unit: 'ms', ...sides }, medians('To a first answer', 'millis'));
+  await report.add({ title: "A server's memory", unit: 'MB', ...sides }, medians('With no data', 'megabytes'));
 }
 
 function startMiniDruid(): Promise<Start> {
-  const args = ['dist/esm/cli.js', 'serve', '--port', '0', '--data', emptyFolder(dataPath('scratch', 'serve'))];
+  const args = ['dist/esm/cli.js', 'serve', '--port', '0', '--data', scratchFolder('serve')];
   const launchedAt = performance.now();
   return onceReady(args, /is ready at (\S+)/, async ([, url], { pid }) => {
     const answer = await (await fetch(`${url}/druid/v2/sql`, { method: 'POST', body: 'SELECT 1 AS n' })).text();

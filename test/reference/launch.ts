@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DruidClient, waitUntil } from './client.js';
-import { type ClusterOptions, clusterServices, HOST, type Service, zooKeeperConfig } from './services.js';
+import { type ClusterOptions, clusterServices, HOST, type Service, tuned, zooKeeperConfig } from './services.js';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const STARTUP_MILLIS = 600_000;
@@ -15,7 +15,7 @@ const STARTUP_MILLIS = 600_000;
 /** These trade peak speed for a quick start and little idle work. */
 const UNTIMED_JVM_FLAGS = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
 const JVM_FLAGS = [
-  '-XX:MaxDirectMemorySize=1g',
+  '-XX:MaxDirectMemorySize=4g',
   '-Duser.timezone=UTC',
   '-Dfile.encoding=UTF-8',
   '-Djava.net.preferIPv4Stack=true',
@@ -91,7 +91,7 @@ export async function startDruid(options: ClusterOptions) {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
   process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 
-  const services = clusterServices(options, folder);
+  const services = clusterServices(options, folder).map((service) => (options.timesQueries ? tuned(service) : service));
   await Promise.all(services.map((service) => requireFreePort(service.port)));
   writeFileSync(join(folder, 'zoo.cfg'), zooKeeperConfig(services[0].port, folder));
   const stops = services.map((service) => launch(service, classPath, folder));

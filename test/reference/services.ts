@@ -1,4 +1,5 @@
 /** The processes of a small Druid cluster, with their settings. All listen on loopback only. */
+import { availableParallelism } from 'node:os';
 
 export const HOST = '127.0.0.1';
 export const DEFAULT_PORT = 18888;
@@ -20,6 +21,7 @@ export interface ClusterOptions {
   /** The metadata store, in place of Derby. The folder has the jars of Druid's postgresql-metadata-storage extension. */
   postgres?: { connectURI: string; user: string; password: string; extensionFolder: string };
   timesTasks?: boolean;
+  timesQueries?: boolean;
 }
 
 const PROCESSING = {
@@ -115,6 +117,24 @@ function inPostgres({ connectURI, user, password }: ClusterOptions['postgres']):
     'druid.metadata.storage.connector.user': user,
     'druid.metadata.storage.connector.password': password,
   };
+}
+
+const ROOMY = {
+  'druid.processing.numThreads': availableParallelism(),
+  'druid.processing.numMergeBuffers': 4,
+  'druid.processing.buffer.sizeBytes': '400MiB',
+  'druid.query.groupBy.maxOnDiskStorage': '10GB',
+  'druid.server.http.maxSubqueryRows': 1_000_000,
+};
+
+/** With room for millions of rows, and without the constant polling that keeps tests short: a fair peer in a benchmark. */
+export function tuned(service: Service): Service {
+  if (service.name === 'coordinator') {
+    return { ...service, properties: { ...service.properties, 'druid.coordinator.period': 'PT15S' } };
+  }
+  if (service.name === 'zookeeper') return service;
+  const properties = { ...service.properties, ...(['historical', 'broker'].includes(service.name) && ROOMY) };
+  return { ...service, heap: '4g', isTimed: true, properties };
 }
 
 export function zooKeeperConfig(port: number, folder: string): string {

@@ -1,10 +1,12 @@
-/** `npm run druid [-- --port N]`: runs a real Apache Druid until interrupted. */
+/** `npm run druid [-- --port N --tuned]`: runs a real Apache Druid until interrupted. */
 import { parseArgs } from 'node:util';
 import { startDruid } from './launch.js';
 import { DEFAULT_PORT } from './services.js';
 
-const { values } = parseArgs({ options: { port: { type: 'string', default: String(DEFAULT_PORT) } } });
-const { client, folder } = await startDruid({ port: Number(values.port) });
+const { values } = parseArgs({
+  options: { port: { type: 'string', default: String(DEFAULT_PORT) }, tuned: { type: 'boolean' } },
+});
+const { client, folder } = await startDruid({ port: Number(values.port), timesQueries: values.tuned });
 const millis = Math.round(performance.now());
 console.log(
   `Apache Druid ${await client.version()} is ready at ${client.url} after ${millis} ms (process ${process.pid}, logs in ${folder})`,
