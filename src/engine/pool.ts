@@ -18,13 +18,15 @@ import {
   stopJob,
   throwIfStopped,
 } from './threads/job.js';
-import { closeJob, type JobListener, openJob } from './threads/workers.js';
+import { closeJob, ensureWorkers, type JobListener, openJob } from './threads/workers.js';
 
 export type { Checkpoint, LaneTask };
 
 type Threads = Pick<Environment, 'threads' | 'signal'>;
 
 const MILLIS_BETWEEN_YIELDS = 10;
+/** A process may have just one job. Starting a worker, and stopping it at exit, costs more than it gains on a short one. */
+const MILLIS_OF_FIRST_JOB_ALONE = 60;
 let lastYield = 0;
 let jobCount = 0;
 
@@ -37,9 +39,18 @@ export async function checkpoint({ signal }: Pick<Environment, 'signal'>): Promi
   signal.throwIfAborted();
 }
 
+function helpersFor(laneCount: number, { threads }: Threads): number {
+  return Math.min(threads, laneCount) - 1;
+}
+
+/** For a job that is known to be long, whose workers should not wait for it to prove that. */
+export function startWorkersFor(laneCount: number, environment: Threads): void {
+  ensureWorkers(helpersFor(laneCount, environment));
+}
+
 /** The result of each lane. When this settles, no thread is touching the job's memory any more. */
 export async function runLanes<R>(task: Portable<LaneTask<R>>, laneCount: number, environment: Threads): Promise<R[]> {
-  const helpers = Math.min(environment.threads, laneCount) - 1;
+  const helpers = helpersFor(laneCount, environment);
   if (helpers > 0 && task.recipe) return new SharedJob<R>(task.recipe, laneCount, helpers).run(task.value, environment);
   const results: R[] = [];
   for (let lane = 0; lane < laneCount; lane++) results.push(await task.value(lane, () => checkpoint(environment)));
@@ -65,7 +76,12 @@ class SharedJob<Result> implements JobListener {
   async run(task: LaneTask<Result>, environment: Threads): Promise<Result[]> {
     const { job, board } = this.message;
     const onAbort = () => this.fail(environment.signal.reason);
-    const pause = () => checkpoint(environment).then(() => throwIfStopped(board));
+    const startedAt = performance.now();
+    const pause = async () => {
+      if (job > 0 || performance.now() - startedAt > MILLIS_OF_FIRST_JOB_ALONE) ensureWorkers(this.helpers);
+      await checkpoint(environment);
+      throwIfStopped(board);
+    };
     environment.signal.addEventListener('abort', onAbort);
     openJob(this);
     for (const lane of claimLanes(board, MAIN_THREAD)) {

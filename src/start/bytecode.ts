@@ -8,7 +8,7 @@ import type { Script } from 'node:vm';
 // An import of a built-in module would load every part that the module puts off.
 const fs = process.getBuiltinModule('node:fs');
 const { createRequire } = process.getBuiltinModule('node:module');
-const { dirname } = process.getBuiltinModule('node:path');
+const { join } = process.getBuiltinModule('node:path');
 const { cachedDataVersionTag } = process.getBuiltinModule('node:v8');
 const vm = process.getBuiltinModule('node:vm');
 const { crc32 } = process.getBuiltinModule('node:zlib');
@@ -23,7 +23,7 @@ const WRAPPER_END = Buffer.from('\n})');
 /** Modules that the engine names but a short run seldom calls. Each is loaded when it is first read. */
 const SELDOM_USED = ['node:net', 'node:worker_threads', 'node:stream/consumers', 'node:stream/promises'];
 
-const folder = `${dirname(import.meta.dirname)}/cjs`;
+const folder = join(import.meta.dirname, '../cjs');
 const requireOther = createRequire(`${folder}/index.js`);
 const chunks = new Map<string, { exports: unknown }>();
 /** The scripts that had no usable bytecode, by the file that is to hold it. */
@@ -36,13 +36,13 @@ export function runEntry(file: string): unknown {
 
 function requireChunk(name: string): unknown {
   if (SELDOM_USED.includes(name)) return new Proxy({}, { get: (_, key) => requireOther(name)[key] });
-  if (!name.startsWith('./')) return requireOther(name);
+  if (!name.startsWith('.')) return requireOther(name);
   let chunk = chunks.get(name);
   if (!chunk) {
     chunk = { exports: {} };
     chunks.set(name, chunk);
     try {
-      const filename = folder + name.slice(1);
+      const filename = join(folder, name);
       compile(filename).runInThisContext()(chunk, chunk.exports, requireChunk, filename);
     } catch (error) {
       // The cause may pass, as a lack of file descriptors does, so the next use tries again.

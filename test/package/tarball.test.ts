@@ -35,7 +35,9 @@ let workerCount = 0;
 process.on('worker', () => workerCount++);
 MiniDruid.open({ threads: 2 }).then(async (druid) => {
   await druid.ingest(${JSON.stringify(taskSpec({ type: 'local', files: ['edits.json'] }))});
-  const [{ result }] = await druid.query(${JSON.stringify({ ...TOP_PAGES, threshold: 1, filter: NOT_ONES })});
+  const query = ${JSON.stringify({ ...TOP_PAGES, threshold: 1, filter: NOT_ONES })};
+  await druid.query(query);
+  const [{ result }] = await druid.query(query);
   const server = await druid.listen({ port: 0 });
   const dataSources = await (await fetch(server.url + '/druid/v2/datasources')).json();
   const consoleScript = await (await fetch(server.url + '/console/main.js')).text();

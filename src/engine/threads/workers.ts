@@ -1,4 +1,4 @@
-/** The process's one set of worker threads. They start on first need, and never keep the process alive when idle. */
+/** The process's one set of worker threads. They start when they are needed, and never keep the process alive when idle. */
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../base/errors.js';
 import type { JobMessage, LaneMessage } from './job.js';
@@ -15,13 +15,17 @@ const workers: Worker[] = [];
 const openJobs = new Map<number, JobListener>();
 let source: Promise<string> | undefined;
 
-/** Offers a job to the workers, and starts any that are missing without waiting for them. */
+/** Offers a job to the workers that there are, and to any that start while it is open. */
 export function openJob(listener: JobListener): void {
   openJobs.set(listener.message.job, listener);
   for (const worker of workers.slice(0, listener.helpers)) offer(worker, listener);
-  if (workers.length >= listener.helpers) return;
+}
+
+/** Starts any that are missing, without waiting for them. */
+export function ensureWorkers(count: number): void {
+  if (workers.length >= count) return;
   source ??= import('../worker-source.js').then(({ workerSource }) => workerSource());
-  source.then((text) => startWorkers(text, listener.helpers)).catch((error) => warnOfDeath(messageOf(error)));
+  source.then((text) => startWorkers(text, count)).catch((error) => warnOfDeath(messageOf(error)));
 }
 
 export function closeJob(job: number): void {

@@ -6,7 +6,7 @@ import { sumOf } from '../../base/collections.js';
 import { invalidInput } from '../../base/errors.js';
 import { portable } from '../../base/portable.js';
 import type { Execution } from '../../engine/execution.js';
-import { checkpoint, runLanes } from '../../engine/pool.js';
+import { checkpoint, runLanes, startWorkersFor } from '../../engine/pool.js';
 import type { Batch, Batcher } from '../batches.js';
 import { type FieldSelection, selectFields } from '../fields.js';
 import { needsJqLibrary } from '../flatten/jq.js';
@@ -95,6 +95,7 @@ class InputReader {
       const bytesRead = done.bytesRead + totalOf(progress.bytes);
       onProgress?.({ bytesRead, totalBytes, rowsRead: done.rowsRead + totalOf(progress.rows) });
     };
+    startWorkersFor(lanes.length, execution);
     const timer = onProgress && setInterval(report, PROGRESS_EVERY_MILLIS);
     try {
       const results =

@@ -40,6 +40,8 @@ module.exports = async function tour(MiniDruid) {
   const response = await fetch(`${url}/druid/v2/sql`, { method: 'POST', body });
   // Rows 9, 19, 29 and so on.
   assert.equal(await response.text(), `[{"total":${((9 + MANY_ROWS - 1) * MANY_ROWS) / 20}}]\n`);
+  // Workers start with the second large query.
+  await value(body);
   // A query does not wait for a worker, and a report lists only those that are running.
   for (let tries = 0; process.report.getReport().workers.length === 0; tries++) {
     assert.ok(tries < 300, 'No worker started');
