@@ -17,6 +17,7 @@ import { MAX_EXPRESSION_DEPTH } from '../src/expression/syntax/parse.js';
 import { VIRTUAL_COLUMNS } from '../src/expression/virtual-column.js';
 import { DATA_SOURCES } from '../src/query/data-source.js';
 import { HAVING_SPECS } from '../src/query/having.js';
+import { CONTEXT_KEYS, UNSUPPORTED_CONTEXT_KEYS } from '../src/query/native-query.js';
 import { QUERY_TYPES } from '../src/query/query-schema.js';
 import { TOP_N_METRICS } from '../src/query/top-n-metric.js';
 import { UNSUPPORTED_AGGREGATES } from '../src/sql/functions/aggregates/index.js';
@@ -61,6 +62,15 @@ function variantSection(heading: string, variants: Variants): string {
   return [`## ${heading}`, table([key, 'fields', 'meaning'], rows), remarks].filter(Boolean).join('\n\n');
 }
 
+function contextSection(): string {
+  const read = CONTEXT_KEYS.filter((key) => !UNSUPPORTED_CONTEXT_KEYS.includes(key));
+  return [
+    '## Context',
+    `These keys are read: ${read.map(code).join(', ')}. The keys that only tune Druid's execution are ignored.`,
+    `Not supported: ${UNSUPPORTED_CONTEXT_KEYS.map(code).join(', ')}.`,
+  ].join('\n\n');
+}
+
 function functionSections(groups: Readonly<Record<string, readonly Documented[]>>): string[] {
   return Object.entries(groups).flatMap(([heading, definitions]) => {
     const rows = definitions.flatMap(({ doc }) => (doc ? [[code(doc.usage), doc.summary]] : []));
@@ -94,6 +104,7 @@ export function referencePages(): Record<string, string> {
       variantSection('Search specs', SEARCH_QUERIES),
       variantSection('topN metrics', TOP_N_METRICS),
       variantSection('Having', HAVING_SPECS),
+      contextSection(),
     ]),
     'aggregators.md': page('Aggregators', `${FIELDS_NOTE} ${DRUID_DOCS}`, [
       variantSection('Aggregators', AGGREGATORS),

@@ -5,15 +5,15 @@ import { byType, columnType, flag, integer, mapOf, object, text, textOrScalar, v
 import { type ColumnType, isNumeric } from '../base/types.js';
 import { ownTypesName } from '../segment/own-types.js';
 import { type Dimension, dimensionSpecSchema } from './dimension-spec.js';
-import { call, cast, column, type Expr, eachValue, not, stringLiteral } from './expr.js';
+import { and, anyValue, call, cast, column, type Expr, eachValue, not, stringLiteral } from './expr.js';
 import { inList } from './filter/equality.js';
 import { scalarValue } from './filter/functions.js';
 import { isTrue } from './filter/outcomes.js';
 import { patternSchema } from './filter/search-query.js';
-import { asLoaded, asShown } from './functions/declared-type.js';
+import { asLoaded, asShown, hasMappedValues } from './functions/declared-type.js';
 import type { NestedField } from './functions/json-access.js';
 import { matchesRegex, startsWith } from './functions/matching.js';
-import { keepValues } from './functions/multi-value.js';
+import { hasValues, keepValues } from './functions/multi-value.js';
 import { expressionSchema } from './schema.js';
 import { type JsonPath, parseJqPath, parseJsonPath } from './syntax/json-path.js';
 
@@ -22,6 +22,8 @@ export interface VirtualColumn {
   readonly expr: Expr;
   /** What a scan shows, where that can differ from what the rest of a query reads. It may refer to this column. */
   readonly shown?: Expr;
+  /** For a column that filters values, whether the row has any left. A topN leaves out the rows that have none. */
+  readonly hasValues?: Expr;
   /** Whether Druid takes it not to exist beside these columns. Only the types of stored columns are known. */
   isAbsent?(columns: ReadonlyMap<string, ColumnType | undefined>): boolean;
 }
@@ -36,7 +38,13 @@ function extractedValues({ values, extract }: Dimension): Expr {
 
 function filtered(name: string, delegate: Dimension, test: (value: Expr) => Expr): VirtualColumn {
   const texts = cast(eachValue(delegate.extract(scalarValue(delegate.values))), 'STRING');
-  return { name, expr: keepValues(texts, test), isAbsent: (columns) => !columns.has(delegate.column) };
+  const source = column(delegate.column);
+  return {
+    name,
+    expr: keepValues(texts, test),
+    hasValues: and([hasValues(source), hasMappedValues(source), anyValue(test(texts))]),
+    isAbsent: (columns) => !columns.has(delegate.column),
+  };
 }
 
 const pathPartSchema = byType(

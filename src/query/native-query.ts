@@ -24,11 +24,11 @@ const isOff = v.nullish(flag, false);
 
 /** Druid has many more keys. Those that only tune its execution are ignored. */
 const contextFields = v.looseObject({
+  bySegment: isOff,
   queryId: v.nullish(text),
   timeout: v.nullish(integer(0)),
   finalize: v.nullish(flag),
   serializeDateTimeAsLong: isOff,
-  bySegment: isOff,
   skipEmptyBuckets: isOff,
   grandTotal: isOff,
   timestampResultField: v.nullish(text),
@@ -41,13 +41,18 @@ const contextFields = v.looseObject({
   maxSubqueryRows: v.nullish(integer(), 100_000),
 });
 
+export const CONTEXT_KEYS = Object.keys(contextFields.entries);
+/** These change the answer, so ignoring them would give a wrong one. */
+export const UNSUPPORTED_CONTEXT_KEYS = ['bySegment', 'postProcessing'];
+
 export type Context = v.InferOutput<typeof contextFields>;
 
 export const contextSchema = v.nullish(
   v.pipe(
     contextFields,
     converted((context: Context) => {
-      if (context.bySegment) throw notSupported('The context key bySegment');
+      const key = UNSUPPORTED_CONTEXT_KEYS.find((name) => context[name]);
+      if (key) throw notSupported(`The context key ${key}`);
       return context;
     }),
   ),

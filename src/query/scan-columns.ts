@@ -51,7 +51,11 @@ export class ScanColumns {
     const { columns, virtualColumns } = this.request;
     const virtuals = new Map(virtualColumns.map((virtual) => [virtual.name, virtual]));
     const existing = new Map(types).set(TIME_COLUMN, 'LONG');
-    for (const name of virtuals.keys()) existing.set(name, undefined);
+    // Each comes after those that it reads, so one that filters an absent column is absent too.
+    for (const { name, isAbsent } of virtualColumns) {
+      if (isAbsent?.(existing)) existing.delete(name);
+      else existing.set(name, undefined);
+    }
     const named = (label: string, expr: Expr) => ({
       name: internalName(`schema ${this.bySchema.size} ${label}`),
       expr,
@@ -61,7 +65,7 @@ export class ScanColumns {
       const isMixed = !virtual && mixed.includes(name);
       const shown = isMixed ? asLoaded(column(name), column(ownTypesName(name))) : virtual?.shown;
       const values = named(`values of ${name}`, shown ?? column(name));
-      if (!existing.has(name) || virtual?.isAbsent?.(existing)) return { name, values };
+      if (!existing.has(name)) return { name, values };
       return { name, values, typed: shown ? named(`type of ${name}`, nullLike(column(name))) : values };
     });
   }

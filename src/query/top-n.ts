@@ -9,7 +9,6 @@ import { filtered, type Plan, type SortKey } from '../engine/plan.js';
 import { dimensionSpecSchema } from '../expression/dimension-spec.js';
 import { and, call, column, type Expr, isNull, TRUE } from '../expression/expr.js';
 import { hasMappedValues } from '../expression/functions/declared-type.js';
-import { hasValues, isKeptValues } from '../expression/functions/multi-value.js';
 import { type Table, vectorNamed } from '../segment/table.js';
 import { valueAt } from '../segment/vector.js';
 import { pairedTypeOf } from '../sketch/time-pair.js';
@@ -91,8 +90,7 @@ class TopN {
     const { dimension, virtualColumns } = this.spec;
     const virtual = virtualColumns.find(({ name }) => name === dimension.column);
     if (!virtual) return dimension.hasValues;
-    const hasAny = isKeptValues(virtual.expr) ? hasValues(virtual.expr) : hasMappedValues(column(virtual.name));
-    return and([hasAny, dimension.hasValues ?? TRUE]);
+    return and([virtual.hasValues ?? hasMappedValues(column(virtual.name)), dimension.hasValues ?? TRUE]);
   }
 
   /** Whether inverted or not, null metrics come last unless they rank as greatest, and ties are in ascending order of the dimension. */

@@ -86,6 +86,13 @@ export const CORNER_QUERIES = [
     ranking(expression, onlyNull('v')),
   ]),
   ranking('tags', onlyNull('tags')),
+  ...['tags', 'u'].map((delegate) => ({
+    ...ranking('tags'),
+    virtualColumns: [
+      virtual('upper(tags)', 'STRING', 'u'),
+      { type: 'mv-filtered', name: 'v', delegate, values: ['b', 'B'], isAllowList: false },
+    ],
+  })),
   ...["filter((x) -> x != 'a', labels)", 'labels'].map((expression) => ranking(expression)),
   // Unnesting keeps the rows of a column that is all null, and so a string.
   ...['scores', 'tags'].map((name) =>
@@ -93,6 +100,19 @@ export const CORNER_QUERIES = [
       dataSource: { type: 'unnest', base: TABLE, virtualColumn: virtual(name, 'STRING') },
       dimensions: ['v'],
     }),
+  ),
+  // An array of one string is not that string.
+  ...['labels', 'tags'].map((fieldName) =>
+    aggregating('groupBy', { granularity: 'day', aggregations: [{ type: 'stringFirst', name: 'first', fieldName }] }),
+  ),
+  // A filtered column has the index of its delegate, to which null is unknown, and is absent where that is.
+  aggregating('groupBy', {
+    virtualColumns: [{ type: 'mv-filtered', name: 'v', delegate: 'word', values: ['a', 'b'] }],
+    filter: { type: 'not', field: { type: 'bound', dimension: 'v', lower: 'b' } },
+  }),
+  scanOf(
+    { type: 'nested-field', outputName: 'u', columnName: 'word', path: '$.x' },
+    { type: 'mv-filtered', name: 'v', delegate: 'u', values: ['a'] },
   ),
   // A limit spec without columns still sorts by time.
   ...[{}, { limit: 3 }, { limit: 3, offset: 1 }].map((limit) =>

@@ -12,6 +12,10 @@ const CRASHES: Record<string, Crash> = {
     message: /cannot cast \[ARRAY<\w+>\] to \[STRING\]/,
     needs: /"type":"range"[^{}]*"matchValueType":"ARRAY/,
   },
+  'a constant `replace` with null crashes, even if no row is read': {
+    message: /Cannot construct instance .* Function\[replace\] encountered unknown exception/,
+    needs: /replace\(/,
+  },
   'a theta sketch of a float column crashes': {
     message: /theta sketch merging \[class java.lang.Float\]/,
     needs: /"thetaSketch"/,

@@ -35,6 +35,7 @@ const MISTAKE = new RegExp(
     /ExecutionException: [\w.]+(Druid|MultiValueDimension)Exception/.source,
     'Dimension selector is currently unsupported for',
     'Predicate does not support ARRAY types',
+    'Cardinality aggregator does not support',
     'Cannot create query type helper from invalid type',
     /Function\[replace\] encountered unknown exception/.source,
     /Function\[reverse\] needs a STRING/.source,
@@ -143,6 +144,9 @@ export const DETAILS: Record<string, DetailRule> = {
     isWithin(1e-15, mismatch) &&
     textOf(mismatch.actual).includes('.') &&
     /nvl\(/.test(postAggregatorAt(mismatch, query)?.expression),
+
+  "Druid's fault: maxStringBytes can keep half of a surrogate pair": (mismatch, comparison) =>
+    mismatch.expected === '?' && mismatch.actual === '' && aggregatorAt(mismatch, comparison)?.maxStringBytes === 1,
 
   "Druid's fault: a rounded HLL estimate of no rows is not rounded": (mismatch, comparison) =>
     mismatch.aspect === 'number spelling' &&

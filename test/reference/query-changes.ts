@@ -6,7 +6,7 @@ import type { Interval } from '../../src/time/interval.js';
 import { intervalsSchema } from '../../src/time/schema.js';
 import { ALL_TIME } from './generate/request.js';
 import type { Table } from './generate/table.js';
-import { canBeText, chunksThatMix, virtualNamed } from './stored-types.js';
+import { canBeText, chunksWhere, virtualNamed } from './stored-types.js';
 
 const BEFORE_ANY_ROW = '1900-01-01/1901-01-01';
 
@@ -33,14 +33,16 @@ function mapObjects(part, change: (fields) => object) {
   return change(Object.fromEntries(Object.entries(part).map(([key, field]) => [key, mapObjects(field, change)])));
 }
 
-/** Makes extraction functions read a copy of each virtual column, by an expression of two inputs. */
-export function throughCopies(query) {
+/** Makes each part that `needsCopy` picks read a copy of its virtual column, by an expression of two inputs. */
+export function throughCopies(query, needsCopy: (part, virtual) => boolean) {
   const copied = new Set<string>();
   const redirect = (part) => {
-    const virtual = (part.extractionFn || part.type === 'lookup') && virtualNamed(query, part.dimension);
-    if (!virtual || (virtual.outputType ?? virtual.expectedType ?? 'STRING') !== 'STRING') return part;
-    copied.add(part.dimension);
-    return { ...part, dimension: `copy of ${part.dimension}` };
+    const key = 'column' in part ? 'column' : 'dimension';
+    const virtual = virtualNamed(query, part[key]);
+    const isText = virtual && (virtual.outputType ?? virtual.expectedType ?? 'STRING') === 'STRING';
+    if (!isText || !needsCopy(part, virtual)) return part;
+    copied.add(part[key]);
+    return { ...part, [key]: `copy of ${part[key]}` };
   };
   const { dimension, dimensions, filter, aggregations } = query;
   const fields = mapObjects({ dimension, dimensions, filter, aggregations }, redirect);
@@ -89,9 +91,9 @@ export function filteringText({ virtualColumns = [], aggregations = [] }, table:
   return changed.length > virtualColumns.length && { virtualColumns: changed };
 }
 
-/** Leaves out the time chunks in which `tags` mixes arrays with single values, in a subquery too. */
-export function withoutMixedChunks(query, table: Table) {
-  const chunks = /\btags\b/.test(stringifyJson(query)) ? chunksThatMix('tags', table) : [];
+/** Leaves out the time chunks in which `tags` is discovered and its cells pass `test`, in a subquery too. */
+export function withoutChunks(query, test: (cells: unknown[]) => boolean, table: Table) {
+  const chunks = chunksWhere('tags', test, table);
   const textOf = ({ start, end }: Interval) => [start, end].map((time) => new Date(time).toISOString()).join('/');
   const outside = (intervals: Interval[], chunk: Interval) =>
     intervals

@@ -16,7 +16,7 @@ import {
   withArraysSought,
   withBoundsForWideRanges,
   withDimensions,
-  withoutMixedChunks,
+  withoutChunks,
   withoutRankingByText,
   withTypedRows,
 } from './query-changes.js';
@@ -33,6 +33,9 @@ const withContext = (query, keys: object) => ({ context: { ...query.context, ...
 
 /** No row passes it, and it has no index, so Druid tests row by row whatever is joined to it with `or`. */
 const UNINDEXED_FALSE = { type: 'columnComparison', dimensions: ['__time', 'no_such_column'] };
+
+const hasArrays = (cells: unknown[]) => cells.some(Array.isArray);
+const mixesKinds = (cells: unknown[]) => hasArrays(cells) && cells.some((cell) => typeof cell === 'string');
 
 export const REWRITES: Record<string, Rewrite> = {
   "undetermined: Druid's vectorized engine disagrees with its plain one": {
@@ -63,7 +66,15 @@ export const REWRITES: Record<string, Rewrite> = {
 
   "Druid's fault: an auto column that mixes arrays with single values loses one or the other": {
     asks: 'both',
-    fields: withoutMixedChunks,
+    fields: (query, table) => /\btags\b/.test(stringifyJson(query)) && withoutChunks(query, mixesKinds, table),
+  },
+
+  "Druid's fault: a topN counts the cardinality of an array column, which other queries refuse": {
+    asks: 'both',
+    fields: (query, table) =>
+      query.queryType === 'topN' &&
+      /"cardinality","fields":\[[^\]]*"tags"/.test(stringifyJson(query)) &&
+      withoutChunks(query, hasArrays, table),
   },
 
   "Druid's fault: inline values are read as written, not in their column's type": {
@@ -93,7 +104,20 @@ export const REWRITES: Record<string, Rewrite> = {
       queryType === 'segmentMetadata' && intervals?.length > 1 && { intervals: [ALL_TIME] },
   },
 
-  "Druid's fault: most virtual columns ignore an extraction function": { asks: 'druid', fields: throughCopies },
+  "Druid's fault: most virtual columns ignore an extraction function": {
+    asks: 'druid',
+    fields: (query) => throughCopies(query, (part) => part.extractionFn || part.type === 'lookup'),
+  },
+
+  "Druid's fault: a test for null can miss the rows that an mv-filtered column empties": {
+    asks: 'druid',
+    fields: (query) =>
+      throughCopies(
+        query,
+        ({ type, values }, virtual) =>
+          virtual.type === 'mv-filtered' && (type === 'null' || (/^in(Type)?$/.test(type) && values.includes(null))),
+      ),
+  },
 
   "Druid's fault: some virtual columns ignore a dimension spec even through a copy": {
     asks: 'both',

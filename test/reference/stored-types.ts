@@ -37,14 +37,13 @@ export function canBeMissing(name: string, query, { loads }: Table): boolean {
   return loads.some((load) => !declaredNames(load).includes(name) && !isMetric(load));
 }
 
-/** The time chunks in which a discovered column has both arrays and single values. */
-export function chunksThatMix(name: string, table: Table): Interval[] {
+/** The time chunks in which the cells of a discovered column pass `test`. */
+export function chunksWhere(name: string, test: (cells: unknown[]) => boolean, table: Table): Interval[] {
   return loadsDiscovering(name, table).flatMap(({ spec, rows }) => {
     const { start, next } = bucketsNamed(spec.dataSchema.granularitySpec.segmentGranularity);
     const chunks = [...Map.groupBy(rows, (row) => start(timeOf(row)))];
-    const mixes = (cells: unknown[]) => cells.some(Array.isArray) && cells.some((cell) => typeof cell === 'string');
     return chunks
-      .filter(([, inChunk]) => mixes(inChunk.map((row) => row[name])))
+      .filter(([, inChunk]) => test(inChunk.map((row) => row[name])))
       .map(([time]) => ({ start: time, end: next(time) }));
   });
 }

@@ -66,6 +66,12 @@ describe('refusals', () => {
     expect({ status, ...json }).toMatchObject({ status: 400, error, errorMessage: expect.stringContaining(message) });
   });
 
+  test.each([{ bySegment: true }, { postProcessing: { type: 'timewarp' } }])('the context %j', async (context) => {
+    const { post } = await serve({ rows: EDITS });
+    const { status, json } = await post('/druid/v2', { ...TOP_PAGES, context });
+    expect([status, json.errorMessage]).toEqual([501, expect.stringContaining(Object.keys(context)[0])]);
+  });
+
   test("tells Druid's routes that are missing here from routes that do not exist", async () => {
     const { get } = await serve();
     expect(await get('/druid/indexer/v1/scaling')).toMatchObject({

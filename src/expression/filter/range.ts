@@ -10,6 +10,7 @@ import { presenceColumn } from '../../segment/presence.js';
 import { parseDecimal, roundDecimal } from '../decimal.js';
 import type { FunctionDefinition } from '../definition.js';
 import { and, call, cast, column, type Expr, isNull, literal, longLiteral, or, TRUE } from '../expr.js';
+import { isKeptValues } from '../functions/multi-value.js';
 import { type StringOrder, stringComparator } from '../string-order.js';
 import { type MatchValue, recast } from './match-value.js';
 import { isTrue, never, unknownIfNull } from './outcomes.js';
@@ -75,10 +76,11 @@ export const withinBounds = typedTest('filter_bound', (given, { ends, order, isB
   if (isNumeric(type)) return test;
   if (!ends.some(isLower)) return or([isNull(value), test]);
   // Druid answers this one case from an index, which does count null as unknown.
-  const isIndexed = order === 'lexicographic' && value.kind === 'column' && subject.constant === undefined;
+  const hasIndex = value.kind === 'column' || isKeptValues(value);
+  const isIndexed = order === 'lexicographic' && hasIndex && subject.constant === undefined;
   if (isByRow || !isIndexed) return isTrue(test);
   // A segment that lacks the column has no such index.
-  const presence = presenceColumn(table, value.name);
+  const presence = value.kind === 'column' ? presenceColumn(table, value.name) : undefined;
   return presence === undefined ? test : and([column(presence), test]);
 });
 

@@ -60,8 +60,8 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
     arity: [1, 1],
     expand: ([input], { describe }, type: ColumnType) => {
       const { type: inputType, isMultiValue } = describe(input);
+      if ((isArray(inputType) || inputType === JSON_TYPE) && type === 'STRING') return call('as_java_text', [input]);
       if (isMultiValue || isArray(inputType)) return call('list_as_one_value', [input], type);
-      if (inputType === JSON_TYPE && type === 'STRING') return call('json_as_text', [input]);
       return cast(pairedTypeOf(inputType) ? call('pair_value', [input]) : input, type);
     },
   },
@@ -77,9 +77,9 @@ export const TIME_PAIR_FUNCTIONS: readonly FunctionDefinition[] = [
     },
   },
   {
-    name: 'json_as_text',
+    name: 'as_java_text',
     arity: [1, 1],
-    implement: () => ({ type: 'STRING', run: (json: Value) => javaText(json, JSON_TYPE) }),
+    implement: ([{ type }]) => ({ type: 'STRING', run: (value: Value) => javaText(value, type) }),
   },
   {
     name: 'first_of_input',
