@@ -16,6 +16,7 @@ Usage:
   mini-druid query QUERY.json [flags]   Answer a native query ("-" reads standard input)
   mini-druid sql ['SELECT ...'] [flags] Answer a SQL statement, or without one open a shell
   mini-druid replay FILE|DIR [flags]    Run a Druid request log or a folder of queries, and report on them
+  mini-druid verify [DIR] [flags]       Check every stored byte of a data folder
   mini-druid export DATASOURCE --out DIR [flags]
                                         Write a datasource as Druid's segment files, or as Parquet
   mini-druid index SPEC.json [flags]    Write segment files, and publish them to a cluster's PostgreSQL

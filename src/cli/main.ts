@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, () => Promise<{ run(args: string[]): Promise<vo
   ['sql', () => import('./sql.js')],
   ['export', () => import('./export.js')],
   ['index', () => import('./indexer.js')],
+  ['verify', () => import('./verify.js')],
   ['pull', () => import('./pull.js')],
 ]);
 

@@ -44,7 +44,7 @@ export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function firstFew(lines: string[], total: number): string[] {
+export function firstFew(lines: string[], total: number): string[] {
   const shown = lines.slice(0, MOST_LINES_OF_A_KIND);
   return total > shown.length ? [...shown, `... and ${formatCount(total - shown.length)} more`] : shown;
 }

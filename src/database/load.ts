@@ -99,7 +99,10 @@ function originOf({ origin }: LoadRequest): TaskOrigin {
 function storedIn({ snapshot }: Database, dataSource: string): StoredData {
   return {
     intervals: snapshot.timeline.slices(dataSource).map(({ interval }) => interval),
-    types: new Map((schemaOf(dataSource, snapshot) ?? []).map(({ name, type }) => [name, typeNameOf(type)])),
+    // Only an append asks, so a load can replace data whose files are damaged.
+    get types() {
+      return new Map((schemaOf(dataSource, snapshot) ?? []).map(({ name, type }) => [name, typeNameOf(type)]));
+    },
   };
 }
 

@@ -1,9 +1,11 @@
 /** Where an instance keeps things: in a data folder, in memory, or on top of another instance's data. */
+import { dirname } from 'node:path';
 import { invalidInput } from '../base/errors.js';
 import { Memory } from '../base/memory.js';
 import { PACK_FILE_NAMES } from '../segment/pack.js';
+import { explainingFailures, isOutOfRoom } from '../store/failures.js';
 import { FolderLock } from '../store/lock.js';
-import { DiskStorage } from '../store/storage.js';
+import { DiskStorage, makeFolders, syncFolder } from '../store/storage.js';
 import { type Snapshot, Store } from '../store/store.js';
 import { TemporaryStorage } from '../store/temporary-storage.js';
 import type { Settings } from './options.js';
@@ -26,8 +28,10 @@ export async function openParts({ dataDir, memoryLimitBytes }: Settings): Promis
   }
   let lock: FolderLock | undefined;
   try {
+    // A new folder's own name has to outlast a power cut too.
+    for (const folder of makeFolders(dataDir)) await syncFolder(dirname(folder));
     lock = await FolderLock.acquire(dataDir);
-    const storage = new DiskStorage(dataDir);
+    const storage = explainingFailures(new DiskStorage(dataDir));
     const store = await Store.open(storage, evictFrom(memory));
     const release = async () => {
       memory.evictAll();
@@ -36,9 +40,10 @@ export async function openParts({ dataDir, memoryLimitBytes }: Settings): Promis
     return { store, history: await TaskHistory.open(storage, store.snapshot.catalog), memory, lock, release };
   } catch (error) {
     lock?.release();
-    const { syscall, message } = error as NodeJS.ErrnoException;
+    const { syscall, code, message } = error as NodeJS.ErrnoException;
     if (syscall === undefined) throw error;
-    throw invalidInput('dataDir', `cannot keep data in ${dataDir} (${message}); name a folder that you can write to`);
+    const cure = isOutOfRoom(code) ? 'free some disk space' : 'name a folder that you can write to';
+    throw invalidInput('dataDir', `cannot keep data in ${dataDir} (${message}); ${cure}`);
   }
 }
 
@@ -50,7 +55,7 @@ export function forkParts({ store: parent, memory }: Parts, snapshot: Snapshot, 
 
 /** For data that is thrown away afterwards. It is kept in temporary files, and read within the parent's budget. */
 export function temporaryParts({ memory }: Parts): Parts {
-  const storage = new TemporaryStorage();
+  const storage = explainingFailures(new TemporaryStorage());
   const store = Store.inMemory(evictFrom(memory), storage);
   const release = async () => {
     const files = await storage.list();

@@ -8,12 +8,13 @@ import type { JsonObject } from '../base/json.js';
 import type { PortabilityWarning } from '../base/warnings.js';
 import type { IngestProgress, IngestReport } from '../ingest/report.js';
 import type { Catalog, KeptTasks, TaskReceipt } from '../store/catalog.js';
-import { DRAFT_SUFFIX, readDocument, replaceDocument } from '../store/document.js';
+import { readDocument, replaceDocument } from '../store/document.js';
+import { taskFile, taskNumbersIn } from '../store/file-names.js';
 import type { Storage } from '../store/storage.js';
+import { removeLeftovers } from '../store/store.js';
 import { withoutInlineData } from './redact.js';
 
 const MOST_TASKS_KEPT = 1000;
-const TASK_FILE = /^mini-druid\.task-(\d+)$/;
 const INTERRUPTED = 'mini-druid stopped before the task ended, and the task changed nothing; submit it again';
 
 export type TaskState = 'pending' | 'running' | 'succeeded' | 'failed';
@@ -63,14 +64,10 @@ export class TaskHistory {
   }
 
   static async open(storage: Storage, { receipts, keptTasks }: Catalog): Promise<TaskHistory> {
-    const files = await storage.list();
-    const drafts = files.filter((file) => file.endsWith(DRAFT_SUFFIX) && file.startsWith('mini-druid.task-'));
-    await Promise.all(drafts.map((file) => storage.remove(file)));
-    const numbers = files.flatMap((file) => TASK_FILE.exec(file)?.slice(1) ?? []).map(Number);
-    numbers.sort((a, b) => a - b);
+    const numbers = taskNumbersIn(await storage.list());
     // The process may have stopped between a restore's commit and the removal of these.
     const undone = new Set(numbers.filter(undoneBy(keptTasks)));
-    await Promise.all([...undone].map((number) => storage.remove(fileOf(number))));
+    await removeLeftovers(storage, [...undone].map(taskFile));
     const remaining = numbers.filter((number) => !undone.has(number));
     return new TaskHistory(storage, receipts, remaining, keptTasks?.through);
   }
@@ -107,7 +104,7 @@ export class TaskHistory {
     const later = [...this.records].filter(([number]) => number > through);
     this.records = new Map([...ended.map((record) => [record.number, record] as const), ...later]);
     const { storage } = this;
-    if (storage) await Promise.allSettled(undone.map((number) => storage.remove(fileOf(number))));
+    if (storage) await Promise.allSettled(undone.map((number) => storage.remove(taskFile(number))));
   }
 
   get newestNumber(): number {
@@ -127,24 +124,27 @@ export class TaskHistory {
     for (const record of records) {
       // Rows must not outlive a kill task in the spec that loaded them.
       const document = { ...record, payload: withoutInlineData(record.payload) };
-      await replaceDocument(this.storage, fileOf(record.number), document);
+      await replaceDocument(this.storage, taskFile(record.number), document);
     }
     await this.storage.syncNames();
   }
 
   private recordOf(number: number): TaskRecord | undefined {
-    if (this.storage && this.records.has(number) && !this.records.get(number)) this.read(this.storage, number);
-    return this.records.get(number);
+    const known = this.records.get(number);
+    return known || !this.storage || !this.records.has(number) ? known : this.read(this.storage, number);
   }
 
-  private read(storage: Storage, number: number): void {
+  private read(storage: Storage, number: number): TaskRecord {
     try {
-      const record = readDocument<TaskRecord>(storage, fileOf(number));
-      this.records.set(number, record.endedAt === undefined ? this.interrupted(record) : record);
+      const stored = readDocument<TaskRecord>(storage, taskFile(number));
+      const record = stored.endedAt === undefined ? this.interrupted(stored) : stored;
+      this.records.set(number, record);
+      return record;
     } catch (error) {
-      // A damaged note about an old task must not stop new ones.
+      // A damaged note about an old task must not stop new ones, or vanish without a word. The next read may succeed.
       if (!(error instanceof DruidError)) throw error;
-      this.records.delete(number);
+      this.unsettled.add(number);
+      return unreadableTask(number, error.message);
     }
   }
 
@@ -160,7 +160,7 @@ export class TaskHistory {
       const isUnfinished = record !== undefined && record.endedAt === undefined;
       if (this.records.size <= MOST_TASKS_KEPT || isUnfinished) return;
       this.records.delete(number);
-      await this.storage?.remove(fileOf(number));
+      await this.storage?.remove(taskFile(number));
     }
   }
 }
@@ -170,6 +170,8 @@ function undoneBy(kept: KeptTasks | undefined): (number: number) => boolean {
   return (number) => number <= (kept?.through ?? 0) && !numbers.has(number);
 }
 
-function fileOf(number: number): string {
-  return `mini-druid.task-${number}`;
+/** Stands in for a task whose file cannot be read, until the history forgets it. */
+function unreadableTask(number: number, errorMessage: string): TaskRecord {
+  const name = { id: taskFile(number), type: 'unreadable', dataSource: '' };
+  return { number, ...name, payload: name, warnings: [], createdAt: 0, endedAt: 0, state: 'failed', errorMessage };
 }

@@ -75,7 +75,7 @@ export class Pack {
   readonly columns: readonly PackColumn[];
   readonly provenance: Provenance;
   /** `columns`, and the hidden ones. */
-  private readonly stored: readonly PackColumn[];
+  readonly stored: readonly PackColumn[];
 
   constructor(
     private readonly ref: PackRef,

@@ -16,6 +16,9 @@ import { sleep } from '../base/timer.js';
 
 const LOCK_FOLDER = 'mini-druid.lock';
 const CLAIM_SUFFIX = '.claim';
+const DRAFT_SUFFIX = '.draft';
+/** A contender that is killed before it has a claim leaves files. No live one takes this long to make its claim. */
+const MILLIS_UNTIL_ABANDONED = 3_600_000;
 const MOST_ATTEMPTS = 50;
 const LONGEST_PAUSE_MILLIS = 40;
 /** The room in a socket address on macOS, which has the least. */
@@ -57,7 +60,7 @@ export class FolderLock {
 
   private constructor(private readonly folder: string) {}
 
-  /** Creates `dataDir` if need be. Throws a `FolderInUseError` if another instance has it. */
+  /** Throws a `FolderInUseError` if another instance has it. */
   static async acquire(dataDir: string): Promise<FolderLock> {
     const folder = join(dataDir, LOCK_FOLDER);
     fs.mkdirSync(folder, { recursive: true });
@@ -112,7 +115,7 @@ export class FolderLock {
 
   private publish(change: Partial<Claim>): void {
     this.claim = { ...this.claim, ...change };
-    const draft = join(this.folder, `${this.name}.draft`);
+    const draft = join(this.folder, this.name + DRAFT_SUFFIX);
     fs.writeFileSync(draft, JSON.stringify(this.claim));
     fs.renameSync(draft, join(this.folder, this.name + CLAIM_SUFFIX));
   }
@@ -120,7 +123,12 @@ export class FolderLock {
 
 /** Clears away the dead ones. No name is ever used twice, so this cannot remove the claim of a newcomer. */
 async function liveClaims(folder: string, ownName: string): Promise<Claim[]> {
-  const claimFiles = fs.readdirSync(folder).filter((file) => file.endsWith(CLAIM_SUFFIX));
+  const files = fs.readdirSync(folder);
+  const claimFiles = files.filter((file) => file.endsWith(CLAIM_SUFFIX));
+  for (const file of files) {
+    const [name] = file.split('.');
+    if (!files.includes(name + CLAIM_SUFFIX) && isAbandoned(join(folder, file))) removeFiles(folder, name);
+  }
   const live: Claim[] = [];
   for (const name of claimFiles.map((file) => basename(file, CLAIM_SUFFIX))) {
     if (name === ownName) continue;
@@ -129,6 +137,11 @@ async function liveClaims(folder: string, ownName: string): Promise<Claim[]> {
     else removeFiles(folder, name);
   }
   return live;
+}
+
+function isAbandoned(path: string): boolean {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && Date.now() - stats.mtimeMs > MILLIS_UNTIL_ABANDONED;
 }
 
 /** Gives nothing for a claim that was just withdrawn, or that a power cut tore. */
@@ -173,7 +186,7 @@ async function throughShortPath<T>(socket: string, use: (path: string) => Promis
 }
 
 function removeFiles(folder: string, name: string): void {
-  for (const file of [name + CLAIM_SUFFIX, name]) fs.rmSync(join(folder, file), { force: true });
+  for (const file of [name + CLAIM_SUFFIX, name + DRAFT_SUFFIX, name]) fs.rmSync(join(folder, file), { force: true });
 }
 
 function randomName(): string {

@@ -7,11 +7,10 @@ import { DruidError, messageOf } from '../base/errors.js';
 import { damagedFile, PACK_FILE_NAME, Pack, type PackRef } from '../segment/pack.js';
 import type { PackEncoder } from '../segment/pack-encoder.js';
 import { type Catalog, EMPTY_CATALOG, hasRows, type Segment, type SegmentEntry } from './catalog.js';
-import { readDocument, replaceDocument } from './document.js';
+import { adoptDraft, readDocument, replaceDocument, writeDraft } from './document.js';
+import { CATALOG_FILE, isDraft, isInUse } from './file-names.js';
 import { MemoryStorage, type Storage } from './storage.js';
 import { Timeline } from './timeline.js';
-
-const CATALOG_FILE = 'mini-druid.catalog';
 
 export type CatalogChange = (catalog: Catalog) => Catalog;
 
@@ -66,6 +65,8 @@ export class Store {
   private readonly holds = new Set<{ readonly catalog: Catalog }>();
   /** Packs that the catalog on disk does not refer to, and that may still be on disk. */
   private readonly deadPacks = new Set<string>();
+  /** Catalogs whose commits failed, and that may be on disk all the same until another is. */
+  private readonly inDoubt = new Set<{ readonly catalog: Catalog }>();
   private current: Snapshot;
   private lastCommit: Promise<unknown> = Promise.resolve();
 
@@ -88,18 +89,16 @@ export class Store {
   /** The caller must hold the folder's lock. */
   static async open(storage: Storage, onRemoved: OnRemoved = () => {}): Promise<Store> {
     const files = await storage.list();
-    const packFiles = files.filter((file) => PACK_FILE_NAME.test(file));
-    if (!files.includes(CATALOG_FILE)) {
-      // A catalog is written before any pack, so these packs are not the leftovers of a crash.
-      if (packFiles.length > 0) throw damagedFile(storage.describe(CATALOG_FILE));
+    if (!isInUse(files)) {
       const store = new Store(storage, true, onRemoved, { catalog: EMPTY_CATALOG });
       await store.commit((catalog) => catalog);
       return store;
     }
     const catalog = { ...EMPTY_CATALOG, ...readDocument<Catalog>(storage, CATALOG_FILE) };
-    const store = new Store(storage, true, onRemoved, { catalog });
-    await store.discardUncommitted(packFiles);
-    return store;
+    const committed = new Set(catalog.packs.map(({ file }) => file));
+    const leftovers = files.filter((file) => isDraft(file) || (PACK_FILE_NAME.test(file) && !committed.has(file)));
+    await removeLeftovers(storage, leftovers);
+    return new Store(storage, true, onRemoved, { catalog });
   }
 
   get snapshot(): Snapshot {
@@ -188,15 +187,37 @@ export class Store {
 
   private async install(snapshot: Snapshot): Promise<void> {
     const earlier = this.current.catalog;
-    if (this.isDurable) await replaceDocument(this.storage, CATALOG_FILE, snapshot.catalog);
+    if (this.isDurable) await this.save(snapshot.catalog);
     this.current = snapshot;
     // A restore brings back packs that only a hold had kept.
     for (const { file } of snapshot.catalog.packs) this.deadPacks.delete(file);
-    await this.storage.syncNames().catch((error) => {
-      const problem = `The change is visible, but a power cut could undo it: ${messageOf(error)}`;
-      throw new DruidError('RUNTIME_FAILURE', problem, 'notSynced');
-    });
     await this.discardUncommitted(earlier.packs.map(({ file }) => file));
+  }
+
+  /** A failure leaves the current catalog on disk, or says that it may not have. */
+  private async save(catalog: Catalog): Promise<void> {
+    await writeDraft(this.storage, CATALOG_FILE, catalog);
+    this.inDoubt.add({ catalog });
+    try {
+      await adoptDraft(this.storage, CATALOG_FILE);
+      await this.settle();
+    } catch (error) {
+      await this.putBackCurrent().catch(() => {
+        const doubt = 'The change is not visible, but could not be undone on disk, and may show after a restart';
+        throw new DruidError('RUNTIME_FAILURE', `${messageOf(error)}. ${doubt}`, 'inDoubt');
+      });
+      throw error;
+    }
+  }
+
+  private async putBackCurrent(): Promise<void> {
+    await replaceDocument(this.storage, CATALOG_FILE, this.current.catalog);
+    await this.settle();
+  }
+
+  private async settle(): Promise<void> {
+    await this.storage.syncNames();
+    this.inDoubt.clear();
   }
 
   private discardUncommitted(files: readonly string[]): Promise<void> {
@@ -208,7 +229,7 @@ export class Store {
   /** A file that cannot be removed now is tried again the next time, and when the folder is next opened. */
   private async removeDeadPacks(): Promise<void> {
     const unheld = new Set(this.deadPacks);
-    for (const { catalog } of this.holds) {
+    for (const { catalog } of [...this.holds, ...this.inDoubt]) {
       if (unheld.size > 0) for (const { file } of catalog.packs) unheld.delete(file);
     }
     if (unheld.size === 0) return;
@@ -220,4 +241,14 @@ export class Store {
     await Promise.allSettled([...unheld].map(remove));
     this.onRemoved(unheld);
   }
+}
+
+/**
+ * Removes files that the catalog on disk has no use for, when a folder is opened. If a killed process left that catalog
+ * unsynced, a power cut could bring back one that needs them. What cannot be removed waits for the next opening.
+ */
+export async function removeLeftovers(storage: Storage, files: readonly string[]): Promise<void> {
+  if (files.length === 0) return;
+  const removal = storage.syncNames().then(() => Promise.allSettled(files.map((file) => storage.remove(file))));
+  await Promise.allSettled([removal]);
 }

@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -45,4 +45,14 @@ test.each([
   writeFileSync(join(dataDir, 'mini-druid.lock', 'old.claim'), claim);
   await open({ dataDir });
   expect(readdirSync(join(dataDir, 'mini-druid.lock'))).not.toContain('old.claim');
+});
+
+test('clears away what a contender left that was killed before it had a claim', async () => {
+  const dataDir = temporaryFolder();
+  const folder = join(dataDir, 'mini-druid.lock');
+  mkdirSync(folder);
+  for (const file of ['killed', 'killed.draft', 'newcomer']) writeFileSync(join(folder, file), '');
+  utimesSync(join(folder, 'killed'), 0, 0);
+  await (await open({ dataDir })).close();
+  expect(readdirSync(folder)).toEqual(['newcomer']);
 });

@@ -30,13 +30,16 @@ test('the history survives a restart, without secrets or rows', async () => {
   await expect(druid.ingest({ ...THREE_DAYS, id: 'load' })).rejects.toThrow('already exists');
 });
 
-test('a damaged record of an old task does not stop new ones', async () => {
+test('a damaged record of an old task is reported, and does not stop new ones', async () => {
   const dataDir = temporaryFolder();
   await (await manage(THREE_DAYS, { dataDir })).druid.close();
   writeFileSync(join(dataDir, 'mini-druid.task-1'), 'garbage');
   const { runTask, get } = await manage(null, { dataDir });
   expect((await runTask(killTask())).status).toBe('SUCCESS');
-  expect((await get(`${TASKS}/tasks`)).json).toHaveLength(1);
+  expect((await get(`${TASKS}/tasks`)).json).toMatchObject([
+    { type: 'kill' },
+    { type: 'unreadable', errorMsg: expect.stringContaining(`${join(dataDir, 'mini-druid.task-1')} is damaged`) },
+  ]);
 });
 
 /** Copies of the folder as it was after each change to it that `work` made. */

@@ -8,6 +8,7 @@ import { checkDistinct, SORTED_BY_TIME } from '../../ingest/spec/columns.js';
 import { idSchema } from '../../ingest/spec/data-schema.js';
 import { STORED_FORMAT } from '../../ingest/spec/input.js';
 import type { Dimension, IngestSpec, Partitioning } from '../../ingest/spec/spec.js';
+import { ifReadable } from '../../store/failures.js';
 import type { Granularity } from '../../time/granularity.js';
 import { ETERNITY } from '../../time/interval.js';
 import type { StatementContext } from '../bind/statement.js';
@@ -158,7 +159,9 @@ function checkArraysStayApart(
   { skipTypeVerification }: TaskSettings,
   { execution }: StatementContext,
 ): void {
-  const existing = new Map(schemaOf(dataSource, execution.snapshot)?.map(({ name, type }) => [name, type]));
+  // Data whose files are damaged must stay replaceable.
+  const schema = ifReadable(() => schemaOf(dataSource, execution.snapshot));
+  const existing = new Map(schema?.map(({ name, type }) => [name, type]));
   for (const dimension of dimensions) {
     const { name } = dimension;
     const type: ColumnType | undefined = dimension.type === 'auto' ? dimension.castTo : dimension.type;

@@ -1,6 +1,7 @@
 /** The schema INFORMATION_SCHEMA, from which tools learn of the tables, columns and functions. */
 import { isComplex, TIME_COLUMN } from '../../base/types.js';
 import type { Execution } from '../../engine/execution.js';
+import { ifReadable } from '../../store/failures.js';
 import { SQL_ROUTINES } from '../functions/index.js';
 import { JDBC_TYPES } from '../jdbc-types.js';
 import { LOOKUP_COLUMNS, schemaOf } from '../table-schema.js';
@@ -27,7 +28,7 @@ function listTables({ snapshot, lookups }: Execution): ListedTable[] {
   return [
     ...snapshot.timeline
       .dataSources()
-      .map((name) => ({ schema: 'druid', name, columns: () => schemaOf(name, snapshot) ?? [] })),
+      .map((name) => ({ schema: 'druid', name, columns: () => ifReadable(() => schemaOf(name, snapshot)) ?? [] })),
     ...listed('INFORMATION_SCHEMA', INFORMATION_TABLES),
     ...[...lookups.keys()].sort().map((name) => ({ schema: 'lookup', name, columns: () => LOOKUP_COLUMNS })),
     ...listed('sys', SYS_TABLES),

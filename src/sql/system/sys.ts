@@ -4,6 +4,7 @@ import { stringifyJson } from '../../base/json.js';
 import { DRUID_VERSION } from '../../base/version.js';
 import type { Provenance } from '../../segment/pack.js';
 import { hasRows, segmentId } from '../../store/catalog.js';
+import { ifReadable } from '../../store/failures.js';
 import type { Snapshot } from '../../store/store.js';
 import { stateOf, supervisorsOf } from '../../store/supervisors.js';
 import { formatIso } from '../../time/iso.js';
@@ -29,7 +30,7 @@ const segments = defineTable(
     usedSegments(snapshot.lag?.published ?? snapshot).map((segment) => ({
       ...segment,
       replicas: snapshot.lag?.loading.has(segment) ? 0 : 1,
-      provenance: hasRows(segment) ? snapshot.packOf(segment).provenance : NO_COLUMNS,
+      provenance: hasRows(segment) ? ifReadable(() => snapshot.packOf(segment).provenance) : NO_COLUMNS,
     })),
   {
     segment_id: ['STRING', (segment) => segmentId(segment)],
@@ -47,8 +48,8 @@ const segments = defineTable(
     is_realtime: ZERO,
     is_overshadowed: ZERO,
     shard_spec: ['STRING', ({ shardSpec }) => stringifyJson(shardSpec)],
-    dimensions: ['STRING', ({ provenance }) => stringifyJson(provenance.dimensions)],
-    metrics: ['STRING', ({ provenance }) => stringifyJson(provenance.metrics.map(({ name }) => name))],
+    dimensions: ['STRING', ({ provenance }) => provenance && stringifyJson(provenance.dimensions)],
+    metrics: ['STRING', ({ provenance }) => provenance && stringifyJson(provenance.metrics.map(({ name }) => name))],
     projections: NO_TEXT,
     last_compaction_state: NO_TEXT,
     replication_factor: ONE,
