@@ -59,6 +59,26 @@ export class WordTape {
     this.draftEnd += end - start;
   }
 
+  /** Like `write`, but a word at a time, and hashed on the way. */
+  copy(source: DataView, start: number, end: number): void {
+    this.begin(end - start);
+    const { words } = this;
+    let to = this.end + BODY;
+    let hash = 0;
+    let at = start;
+    for (; at + 4 <= end; at += 4) {
+      const word = source.getInt32(at, true);
+      words[to++] = word;
+      hash = stir(hash, word);
+    }
+    let rest = 0;
+    if (at + 4 <= source.byteLength) rest = source.getInt32(at, true) & ((1 << ((end - at) << 3)) - 1);
+    else for (let last = end - 1; last >= at; last--) rest = (rest << 8) | source.getUint8(last);
+    words[to] = rest;
+    this.draftHash = stir(hash, rest);
+    this.hashedEnd = this.draftEnd += end - start;
+  }
+
   /**
    * Copies up to the first byte that is a control character or one of two ASCII characters, and gives its position.
    * There must be such a byte in `source`, and three more after it.

@@ -3,7 +3,7 @@ import { getField, type Json } from '../../base/json.js';
 import { toLong } from '../../base/long.js';
 import { DAY } from '../../time/calendar.js';
 import { decimalOf } from './decimal.js';
-import { floorDivide } from './parquet.js';
+import { floorDivide } from './parquet/json.js';
 
 type Stored = number | bigint | Uint8Array;
 export type LogicalReader = (value: Stored) => Json;

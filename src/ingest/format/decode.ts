@@ -11,7 +11,7 @@ import { DelimitedReader } from './delimited.js';
 import { jsonLayoutOf, readJsonDocuments } from './json-documents.js';
 import { JsonLineReader } from './json-lines.js';
 import { jsonLines, lineReader, regexLines, wholeLines } from './line-records.js';
-import { readParquet } from './parquet.js';
+import { readParquet } from './parquet/read.js';
 import { RecordWriter } from './records.js';
 
 export interface Decoding {

@@ -74,8 +74,13 @@ export class RecordWriter {
     });
   }
 
+  storesAsText(name: string): boolean {
+    const { timestamp, named, textFields, discoversText } = this.selection;
+    return name !== timestamp.column && (textFields.has(name) || (discoversText && !named.has(name)));
+  }
+
   setValue(name: string, value: Json): void {
-    const isText = typeof value === 'object' && isStoredAsText(name, this.selection);
+    const isText = typeof value === 'object' && this.storesAsText(name);
     this.rows.setValue(this.rows.field(name), isText ? spelledOut(value) : value);
   }
 
@@ -131,11 +136,7 @@ function failAt(name: string, error: unknown): never {
   });
 }
 
-function isStoredAsText(name: string, { timestamp, named, textFields, discoversText }: FieldSelection): boolean {
-  return name !== timestamp.column && (textFields.has(name) || (discoversText && !named.has(name)));
-}
-
-function spelledOut(value: Json): Json {
+export function spelledOut(value: Json): Json {
   if (value instanceof SpelledDouble) return value.spell();
   return Array.isArray(value) ? value.map(spelledOut) : value;
 }

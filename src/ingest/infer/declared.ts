@@ -2,7 +2,8 @@
 import type { Limits } from '../../base/limits.js';
 import { avroBlocks } from '../format/avro-container.js';
 import { isAvroTime } from '../format/avro-logical.js';
-import { openParquet, scaleOf } from '../format/parquet.js';
+import { openParquet } from '../format/parquet/file.js';
+import { scaleOf } from '../format/parquet/json.js';
 import { chunksOf } from '../read/bytes.js';
 import type { Input } from '../source.js';
 
@@ -26,9 +27,8 @@ export async function declaredIn(input: Input, type: 'parquet' | 'avro_ocf', lim
 }
 
 async function parquetKinds(input: Input): Promise<[string, Kind][]> {
-  const { parquetMetadataAsync, parquetSchema } = await import('hyparquet');
-  const { children } = parquetSchema(await parquetMetadataAsync(await openParquet(input)));
-  return children.map(({ element }) => {
+  await using file = await openParquet(input);
+  return file.columns.map(({ element }) => {
     const { name, type, converted_type: converted, logical_type: logical, repetition_type: repetition } = element;
     const annotation = logical?.type ?? converted;
     if (repetition === 'REPEATED') return [name, undefined];

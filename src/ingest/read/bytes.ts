@@ -10,7 +10,7 @@ import { LINE_FEED } from './ascii.js';
 
 /**
  * The lines after the one that holds byte `after`, through the one that holds byte `through`. Both count decompressed
- * bytes. Without one, the range goes to that end of the input.
+ * bytes. Without one, the range goes to that end of the input. Of a Parquet file it has a like share of the rows.
  */
 export interface LineRange {
   readonly after?: number;

@@ -48,8 +48,8 @@ export class CodeBuilder implements ColumnBuilder {
   }
 
   /** For a value that `row` and many later rows will have. */
-  codeOf(text: string, row: number): number {
-    const code = this.entries.add(Buffer.from(text));
+  codeOf(row: number, source: Uint8Array, start = 0, end = source.length): number {
+    const code = this.entries.add(source, start, end);
     this.makeRoom(row, row);
     return code;
   }

@@ -19,10 +19,24 @@ export class FieldBuilder {
 
   constructor(private readonly text: WordTape) {}
 
+  /** This and `numbers` serve a format that sets many rows at once. What they give lasts until `take`. */
+  strings(): CodeBuilder {
+    this.texts ??= new CodeBuilder('STRING', this.text);
+    return this.texts;
+  }
+
+  numbers(areDoubles: boolean): NumberBuilder {
+    if (areDoubles) {
+      this.doubles ??= new NumberBuilder('DOUBLE');
+      return this.doubles;
+    }
+    this.longs ??= new NumberBuilder('LONG');
+    return this.longs;
+  }
+
   /** The value is the draft on the tape. */
   setText(row: number): void {
-    this.texts ??= new CodeBuilder('STRING', this.text);
-    this.texts.setText(row);
+    this.strings().setText(row);
   }
 
   setJsonText(row: number): void {
@@ -30,13 +44,7 @@ export class FieldBuilder {
   }
 
   setNumber(row: number, value: number, isDouble: boolean): void {
-    if (isDouble) {
-      this.doubles ??= new NumberBuilder('DOUBLE');
-      this.doubles.set(row, value);
-    } else {
-      this.longs ??= new NumberBuilder('LONG');
-      this.longs.set(row, value);
-    }
+    this.numbers(isDouble).set(row, value);
   }
 
   setBoolean(row: number, value: boolean): void {
@@ -45,7 +53,7 @@ export class FieldBuilder {
   }
 
   private addBoolean(row: number, value: boolean): number {
-    const code = this.otherValues().codeOf(String(value), row);
+    const code = this.otherValues().codeOf(row, Buffer.from(String(value)));
     if (value) this.trueCode = code;
     else this.falseCode = code;
     return code;

@@ -100,6 +100,11 @@ export class RowCollector {
     return this.rowsTaken + this.row + this.unparseable;
   }
 
+  /** The rows that were kept and have not been taken. It is also the number by which builders know the current row. */
+  get rowsHeld(): number {
+    return this.row;
+  }
+
   get bytesHeld(): number {
     const { row: rowCount, times, lines } = this;
     const ofFields = sumOf([...this.fields.values()], ({ builder }) => builder?.bytesFor(rowCount) ?? 0);
@@ -175,10 +180,11 @@ export class RowCollector {
     this.textBeforeRow = this.text.end;
   }
 
-  private endBlock(): void {
+  /** A format may give values to builders itself, for rows that have ended. It calls this after each block of them. */
+  endBlock(): void {
     for (const { builder } of this.fields.values()) builder?.endBlock(this.row);
     this.firstRowOfBlock = this.row;
-    this.text.end = FIRST_RECORD;
+    this.text.end = this.textBeforeRow = FIRST_RECORD;
   }
 
   /** A whole row at once. */
@@ -218,7 +224,6 @@ export class RowCollector {
     this.row = this.firstRowOfBlock = this.unparseable = 0;
     this.times = new Float64Array(0);
     this.lines = new Int32Array(0);
-    this.textBeforeRow = this.text.end;
     const fields = new Map<string, FieldPart[]>();
     const unusedFields: string[] = [];
     for (const [name, { builder, isTime }] of this.fields) {

@@ -1,4 +1,4 @@
-/** Chooses the lanes of a wave, and cuts a large text file into several so that as many threads can read it. */
+/** Chooses the lanes of a wave, and cuts a large text or Parquet file into several so that as many threads can read it. */
 
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
@@ -21,6 +21,8 @@ const MOST_GZIP_LANES = 4;
 
 /** How much larger than its file the text of a compressed input is taken to be. */
 const USUAL_COMPRESSION = 6;
+/** The same for the CSV that a Parquet file would make. */
+const PARQUET_COMPRESSION = 4;
 
 /** The lanes to read next, which have about `mostBytes` of text unless there is just one, and those that remain. */
 export async function nextWave(unread: readonly Lane[], mostBytes: number, threads: number, selection: FieldSelection) {
@@ -34,7 +36,7 @@ export async function nextWave(unread: readonly Lane[], mostBytes: number, threa
     return { lanes: (await Promise.all(unread.slice(0, count).map(split))).flat(), later: unread.slice(count) };
   }
   const [first, ...later] = unread;
-  const end = (first.range?.after ?? 0) + Math.floor(mostBytes);
+  const end = (first.range?.after ?? 0) + Math.floor(mostBytes / compressionOf(first));
   const start = { ...first, range: { after: first.range?.after, through: end } };
   const lanes = first.input.kind === 'plain' ? await splitLane(start, threads, selection) : [];
   if (lanes.length < 2) return { lanes: [first], later };
@@ -48,12 +50,17 @@ export function storedBytesOf({ input, range }: Lane): number {
 }
 
 export function textBytesOf(lane: Lane): number {
-  const isText = ['plain', 'inline'].includes(lane.input.kind) && !['parquet', 'avro'].includes(lane.format.type);
-  return storedBytesOf(lane) * (isText ? 1 : USUAL_COMPRESSION);
+  return storedBytesOf(lane) * compressionOf(lane);
+}
+
+function compressionOf({ input, format }: Lane): number {
+  if (!['plain', 'inline'].includes(input.kind) || format.type === 'avro') return USUAL_COMPRESSION;
+  return format.type === 'parquet' ? PARQUET_COMPRESSION : 1;
 }
 
 async function splitLane(whole: Lane, threads: number, selection: FieldSelection): Promise<Lane[]> {
   const { input, format, range = {} } = whole;
+  if (format.type === 'parquet') return splitParquet(whole, threads);
   const isGzip = input.kind === 'gzip';
   // A gzip lane keeps two threads busy, as zlib inflates on one of its own.
   const mostLanes = isGzip ? Math.min(Math.floor(threads / 2), MOST_GZIP_LANES) : threads;
@@ -70,9 +77,21 @@ async function splitLane(whole: Lane, threads: number, selection: FieldSelection
   const estimatedSize = (storedBytesOf(whole) * head.length) / SAMPLE_BYTES;
   const shareBefore = (lane: number) =>
     isGzip ? (1 - GZIP_SHARE_RATIO ** lane) / (1 - GZIP_SHARE_RATIO ** count) : lane / count;
+  return cutLane(whole, count, laterFormat, (lane) => estimatedSize * shareBefore(lane));
+}
+
+/** The reader of each lane finds its rows from the footer. */
+function splitParquet(whole: Lane, threads: number): Lane[] {
+  const count = Math.min(threads, Math.floor(textBytesOf(whole) / LEAST_LANE_BYTES));
+  if (whole.input.kind !== 'plain' || count < 2) return [whole];
+  return cutLane(whole, count, whole.format, (lane) => (storedBytesOf(whole) * lane) / count);
+}
+
+function cutLane(whole: Lane, count: number, laterFormat: Format, bytesBefore: (lane: number) => number): Lane[] {
+  const { input, format, range = {} } = whole;
   const cutBefore = (lane: number) => {
     if (lane === 0) return range.after;
-    return lane === count ? range.through : (range.after ?? 0) + Math.floor(estimatedSize * shareBefore(lane));
+    return lane === count ? range.through : (range.after ?? 0) + Math.floor(bytesBefore(lane));
   };
   return Array.from({ length: count }, (_, lane) => ({
     input,
