@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { isJsonLong, type Json, WholeDouble } from '../base/json.js';
 import { byType, columnType, converted, json, oneOf, show, text, type VariantInput, variant } from '../base/schema.js';
-import { call, cast, doubleLiteral, type Expr, longLiteral, substitute } from '../expression/expr.js';
+import { call, cast, choose, doubleLiteral, type Expr, longLiteral, NULL, substitute } from '../expression/expr.js';
 import { expressionSchema } from '../expression/schema.js';
 import { hllPostAggregators } from './hll.js';
 import { combined, type Nested, optionalName as name, type Operand, type PostAggregator } from './post-aggregator.js';
@@ -68,6 +68,13 @@ const OPERATIONS = {
   pow: (a: Expr, b: Expr) => call('pow', [a, b]),
 };
 
+/** Unlike the function `least`, this puts NaN above every number, so it wins only where there is no number. */
+function leastDouble(values: readonly Expr[]): Expr {
+  const infinity = doubleLiteral(Number.POSITIVE_INFINITY);
+  const numbers = values.map((value) => choose(call('<=', [value, infinity]), value, NULL));
+  return call('nvl', [call('least', numbers), call('least', values)]);
+}
+
 function extreme(direction: 'greatest' | 'least', type: 'LONG' | 'DOUBLE') {
   return variant(
     `The ${direction} of the fields that are not null, as a ${type.toLowerCase()}.`,
@@ -75,7 +82,7 @@ function extreme(direction: 'greatest' | 'least', type: 'LONG' | 'DOUBLE') {
     ({ name, fields }): PostAggregator => ({
       ...combined(name, fields, (values) => {
         const numbers = values.map((value) => cast(value, type));
-        return cast(call(direction, numbers), type);
+        return cast(direction === 'least' && type === 'DOUBLE' ? leastDouble(numbers) : call(direction, numbers), type);
       }),
       isNullGreatest: direction === 'least',
     }),

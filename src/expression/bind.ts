@@ -80,8 +80,10 @@ class Binder {
 
   bindRoot(result: EachResult, expr: Expr): Bound {
     const bound = this.bindEach(result, expr, newBlock(new Map()));
-    // An error that `fold` put off is certain now.
-    return this.isFoldable(bound) ? literalOf(bound) : bound;
+    if (!this.isFoldable(bound)) return bound;
+    // An error that `fold` put off is certain now, unless the table is empty. One without columns stands for a constant.
+    const isEmpty = this.table.rowCount === 0 && this.table.columns.size > 0;
+    return isEmpty ? boundLiteral(bound.type, null, bound.isMultiValue) : literalOf(bound);
   }
 
   private bindEach(result: EachResult, body: Expr, block: Block): Bound {

@@ -62,6 +62,9 @@ const daily = (limit: object, fields: object) =>
     limitSpec: { type: 'default', ...limit },
     ...fields,
   });
+const constant = (value: number) => ({ type: 'constant', value });
+const ONE = constant(1);
+const NAN = { type: 'arithmetic', fn: 'quotient', fields: [constant(0), constant(0)] };
 
 export const CORNER_QUERIES = [
   // An array that is declared a string is shown as a list, unless it has one element.
@@ -113,6 +116,18 @@ export const CORNER_QUERIES = [
   scanOf(
     { type: 'nested-field', outputName: 'u', columnName: 'word', path: '$.x' },
     { type: 'mv-filtered', name: 'v', delegate: 'u', values: ['a'] },
+  ),
+  // A mistake that comes of a missing column needs a row to show.
+  aggregating('timeseries', {
+    dataSource: { type: 'query', query: aggregating('groupBy', { dimensions: ['word'], filter: { type: 'false' } }) },
+    virtualColumns: [virtual("replace('a', 'a', absent)", 'STRING')],
+    aggregations: [{ type: 'cardinality', name: 'distinct', fields: ['v'] }],
+  }),
+  // NaN is greater than every number.
+  ...['doubleLeast', 'doubleGreatest', 'longLeast'].flatMap((type) =>
+    [[NAN, ONE], [ONE, NAN], [NAN]].map((fields) =>
+      aggregating('groupBy', { postAggregations: [{ type, name: 'extreme', fields }] }),
+    ),
   ),
   // A limit spec without columns still sorts by time.
   ...[{}, { limit: 3 }, { limit: 3, offset: 1 }].map((limit) =>
