@@ -5,6 +5,7 @@ import type { Caller } from './database/caller.js';
 import { Database } from './database/database.js';
 import type { LoadOptions, LoadReport } from './database/load.js';
 import type { OpenOptions } from './database/options.js';
+import type { ProfiledNode, QueryProfile } from './database/query-profile-types.js';
 import type { SqlOptions, SqlRow, SqlValue } from './database/sql-types.js';
 import type { LoadInput } from './ingest/infer/origin.js';
 import type { IngestProgress, IngestReport } from './ingest/report.js';
@@ -48,7 +49,9 @@ export type {
   LoadReport,
   OpenOptions,
   ProduceReport,
+  ProfiledNode,
   Query,
+  QueryProfile,
   QueryResult,
   Server,
   SqlOptions,
@@ -194,6 +197,20 @@ export class MiniDruid implements AsyncDisposable {
     const body = { query, parameters, context: options.context };
     const run = (caller: Caller) => sqlRows(this.database, query, parameters, options, caller);
     for await (const piece of libraryStream(this.database, SQL_PATH, body, run)) yield* piece as Row[];
+  }
+
+  /** Runs a native query or a SQL statement, drops its result, and gives the time and the rows of each node of its plan. */
+  async profile(
+    query: Query | string,
+    parameters: readonly SqlValue[] = [],
+    options: SqlOptions = {},
+  ): Promise<QueryProfile> {
+    const given = structuredClone({ query, parameters });
+    const { profileBody, profileCall } = await import('./database/query-profile.js');
+    const runOptions = { warnings: this.database.collectWarnings(), signal: options.signal, isLocal: true };
+    return typeof given.query === 'string'
+      ? profileCall(this.database, given.query, given.parameters, options, runOptions)
+      : profileBody(this.database, given.query, runOptions);
   }
 
   /** Serves this instance over Druid's HTTP API, until the server or the instance is closed. */

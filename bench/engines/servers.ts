@@ -1,18 +1,12 @@
 /** Asks mini-druid's server and a real Druid in the same way. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MiniDruid } from 'mini-druid';
+import { NO_CACHES } from '../../src/cli/bench/timing.js';
 import { type Database, lookupsOf, sourcesOf } from '../loads.js';
 import { taskOf } from '../tables.js';
 import { registerLookups } from './lookups.mjs';
 import { Refusal } from './processes.js';
 import type { Answer, Question, Row } from './protocol.js';
-
-const NO_CACHES = {
-  useCache: false,
-  populateCache: false,
-  useResultLevelCache: false,
-  populateResultLevelCache: false,
-};
 
 export type Server = (question: Question) => Promise<Answer>;
 

@@ -16,6 +16,7 @@ Usage:
   mini-druid query QUERY.json [flags]   Answer a native query ("-" reads standard input)
   mini-druid sql ['SELECT ...'] [flags] Answer a SQL statement, or without one open a shell
   mini-druid replay FILE|DIR [flags]    Run a Druid request log or a folder of queries, and report on them
+  mini-druid bench FILE|DIR [flags]     Time queries, alone or beside another server or datasource
   mini-druid verify [DIR] [flags]       Check every stored byte of a data folder
   mini-druid export DATASOURCE --out DIR [flags]
                                         Write a datasource as Druid's segment files, or as Parquet
@@ -44,7 +45,7 @@ Flags of serve:
   --allow-host NAME     Accept NAME in Host and Origin headers (repeatable)
   --allow-anonymous     Serve other machines without credentials
 
-Flags of ingest, query and sql:
+Flags of ingest, query, sql and bench:
   --url URL             Go through the server at URL, instead of opening a folder
 
 Flags of ingest FILE:
@@ -62,11 +63,23 @@ Flags of ingest FILE:
   --encoding NAME       Such as windows-1252 or utf-16le (default UTF-8)
   --max-bad-rows N      How many rows may be unreadable (default 0)
 
+Flags of query and sql:
+  --profile             Print the time and rows of each node of the plan, instead of the result
+
 Flags of query:
   --pretty              Indent the result, as is done anyway on a terminal
 
 Flags of sql:
   --format FORMAT       table (the default), csv or json
+
+Flags of bench:
+  --runs N              Timed runs of each query by each client (default 20), after --warm-up N (default 3)
+  --concurrency N       Clients that ask at once (default 1)
+  --against URL         Compare with this server, which is sent --against-credentials U:P
+  --against-datasource NAME=OTHER
+                        Compare with the same queries on the datasource OTHER
+  --tolerance SHARE     How far the two sides' numbers may differ, such as 0.02 for estimates
+  --json FILE           Write the results as JSON; --chart FILE draws them as SVG
 
 Flags of export:
   --format FORMAT       segments (the default), or parquet with the spec that loads it

@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<{ run(args: string[]): Promise<vo
   ['query', () => import('./query.js')],
   ['replay', () => import('./replay.js')],
   ['sql', () => import('./sql.js')],
+  ['bench', () => import('./bench.js')],
   ['export', () => import('./export.js')],
   ['index', () => import('./indexer.js')],
   ['verify', () => import('./verify.js')],

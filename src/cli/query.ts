@@ -7,7 +7,7 @@ import { readJsonFile } from './files.js';
 import { parseFlags, refuseBoth } from './flags.js';
 import { print } from './terminal.js';
 
-const FLAGS = { url: { type: 'string' }, pretty: { type: 'boolean' } } as const;
+const FLAGS = { url: { type: 'string' }, pretty: { type: 'boolean' }, profile: { type: 'boolean' } } as const;
 
 export async function run(args: string[]): Promise<void> {
   const { flags, file } = parseFlags(args, FLAGS, 'QUERY.json');
@@ -15,6 +15,7 @@ export async function run(args: string[]): Promise<void> {
   const query = await readJsonFile(file, 'a native query');
   const isPretty = flags.pretty ?? process.stdout.isTTY === true;
   await withTarget(flags, async (target) => {
+    if (flags.profile) return (await import('./profile.js')).printProfile(target, query);
     const text =
       target instanceof Database
         ? arrayText(target.query(query, asJsonText).pieces, isPretty)

@@ -1,6 +1,6 @@
 /** The server that a command goes through: mini-druid's, or Druid's own. */
 import { messageOf } from '../base/errors.js';
-import { DruidHttp } from '../cluster/http.js';
+import { DruidHttp, type SettingNames } from '../cluster/http.js';
 import { runRemoteStatement, runRemoteTask } from '../cluster/remote-tasks.js';
 import { credentialsOf, refuseEngineFlags, type SharedFlags, UsageError } from './flags.js';
 import { noteWarning } from './terminal.js';
@@ -9,9 +9,11 @@ export { runRemoteStatement, runRemoteTask };
 
 /** `urlName` is the usage's name for the address. */
 export function clientFor(url: string, flags: SharedFlags, urlName: string): DruidHttp {
-  const auth = credentialsOf(flags);
-  if (auth?.includes(':') === false) throw new UsageError('--credentials takes USER:PASSWORD');
-  const names = { url: urlName, auth: '--credentials or MINI_DRUID_CREDENTIALS' };
+  return clientWith(url, credentialsOf(flags), { url: urlName, auth: '--credentials or MINI_DRUID_CREDENTIALS' });
+}
+
+export function clientWith(url: string, auth: string | undefined, names: SettingNames): DruidHttp {
+  if (auth?.includes(':') === false) throw new UsageError(`${names.auth} takes USER:PASSWORD`);
   try {
     return new DruidHttp(url, { auth, onWarning: noteWarning }, names);
   } catch (error) {

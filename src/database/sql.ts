@@ -12,7 +12,7 @@ import type { SqlOptions, SqlRow } from './sql-types.js';
 
 export { parseStatement, requestOfBody };
 
-interface RunOptions extends Caller {
+export interface RunOptions extends Caller {
   readonly signal?: AbortSignal;
   /** The statement comes from the library or the CLI, so EXTERN may read any file. */
   readonly isLocal?: boolean;
@@ -60,9 +60,12 @@ export async function allSqlRows(
 }
 
 export function runSql<T>(database: Database, request: ParsedRequest, render: Renderer<T>, options: RunOptions) {
-  const { warn } = options.warnings;
+  const query = prepareStatement(database, request, options);
+  return database.run(options.interceptor?.query(query) ?? query, render, options.warnings.warn, options.signal);
+}
+
+export function prepareStatement(database: Database, request: ParsedRequest, options: RunOptions) {
   const { inputMap } = database.settings;
   const inputAccess = options.isLocal ? { origin: { workingDir: process.cwd(), inputMap } } : undefined;
-  const query = prepareSql(request, catalogOf(database, inputAccess), warn);
-  return database.run(options.interceptor?.query(query) ?? query, render, warn, options.signal);
+  return prepareSql(request, catalogOf(database, inputAccess), options.warnings.warn);
 }

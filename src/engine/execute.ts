@@ -43,6 +43,14 @@ export async function* stream(plan: Plan, batchRows: number, execution: Executio
 }
 
 function partsOf(plan: Plan): Part[] {
+  return operatorOf(plan).map((part) => probed(plan, part));
+}
+
+function probed(plan: Plan, part: Part): Part {
+  return (execution) => (execution.probe ? execution.probe.open(plan, part, execution) : part(execution));
+}
+
+function operatorOf(plan: Plan): Part[] {
   switch (plan.kind) {
     case 'scan':
       return scanParts(plan);
@@ -85,12 +93,13 @@ function partsOfLimit(plan: PlanOf<'limit'>): Part[] {
   if (per) {
     const sorted: Part[] =
       input.kind === 'sort'
-        ? [(execution) => sortEach(partsOf(input.input), input, offset + count, execution)]
+        ? [probed(input, (execution) => sortEach(partsOf(input.input), input, offset + count, execution))]
         : partsOf(input);
     return mapParts(sorted, (view, execution) => limitEach(view, { ...plan, per }, execution));
   }
   if (input.kind !== 'sort') return limitParts(partsOf(input), plan);
-  return limitParts([(execution) => sort(partsOf(input.input), input, offset + count, execution)], plan);
+  const leading: Part = (execution) => sort(partsOf(input.input), input, offset + count, execution);
+  return limitParts([probed(input, leading)], plan);
 }
 
 function mapParts(parts: readonly Part[], map: (view: View, execution: Execution) => View | Promise<View>): Part[] {

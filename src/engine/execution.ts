@@ -6,6 +6,7 @@ import type { Lookups } from '../expression/definition.js';
 import type { Snapshot } from '../store/store.js';
 import type { Slice } from '../store/timeline.js';
 import type { Plan } from './plan.js';
+import type { Probe } from './probe.js';
 
 export interface Environment {
   readonly snapshot: Snapshot;
@@ -21,6 +22,8 @@ export interface Environment {
   readonly isMissing?: (slice: Slice) => boolean;
   /** Hears of each plan as it starts to run. */
   readonly onPlan?: (plan: Plan) => void;
+  /** Set when the query is profiled: the probe of the node that is running. */
+  readonly probe?: Probe;
   /** Stops the work, which then throws the signal's reason. */
   readonly signal: AbortSignal;
 }

@@ -25,6 +25,7 @@ export function scanParts({ slices, inOrder, joinedPacks = [] }: PlanOf<'scan'>)
   const groups = splitIntoRuns(ordered, (slice) => joinedByFile.get(fileOf(slice)) ?? fileOf(slice));
   return groups.map((group) => async (execution) => {
     const packs = joinedByFile.get(fileOf(group[0])) ?? [execution.snapshot.packOf(group[0].segment)];
+    if (execution.probe) for (const { segment } of group) execution.probe.touched.segments.add(segment);
     return viewOfSlices(group, packs, execution);
   });
 }

@@ -22,13 +22,16 @@ import type { DataSource, Source } from './source.js';
 
 function storedSource(names: readonly string[]): DataSource {
   return {
-    open: async (intervals, { snapshot }) => ({
-      pieces: names
-        .flatMap((name) => snapshot.timeline.slices(name, intervals))
-        .sort((a, b) => a.interval.start - b.interval.start),
-      rowsOf: (pieces, inOrder) => ({ kind: 'scan', slices: pieces as Slice[], inOrder }),
-      columnsOf: (piece) => snapshot.packOf((piece as Slice).segment).columns.map(({ name }) => name),
-    }),
+    open: async (intervals, { snapshot, probe }) => {
+      for (const name of names) probe?.touched.dataSources.add(name);
+      return {
+        pieces: names
+          .flatMap((name) => snapshot.timeline.slices(name, intervals))
+          .sort((a, b) => a.interval.start - b.interval.start),
+        rowsOf: (pieces, inOrder) => ({ kind: 'scan', slices: pieces as Slice[], inOrder }),
+        columnsOf: (piece) => snapshot.packOf((piece as Slice).segment).columns.map(({ name }) => name),
+      };
+    },
     tables: names,
   };
 }

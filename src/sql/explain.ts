@@ -25,10 +25,16 @@ export function explain(
 
 export function describePlan(plan: Plan): object {
   if (plan.kind === 'watch') return describePlan(plan.input);
-  return { node: plan.kind, ...detailsOf(plan), ...('input' in plan && { input: describePlan(plan.input) }) };
+  return { node: plan.kind, ...describeNode(plan), ...describeInputs(plan) };
 }
 
-function detailsOf(plan: Exclude<Plan, { kind: 'watch' }>): object {
+function describeInputs(plan: Plan): object {
+  if (plan.kind === 'join') return { left: describePlan(plan.left), right: describePlan(plan.right) };
+  if (plan.kind === 'union') return { inputs: plan.inputs.map(describePlan) };
+  return 'input' in plan ? { input: describePlan(plan.input) } : {};
+}
+
+export function describeNode(plan: Exclude<Plan, { kind: 'watch' }>): object {
   switch (plan.kind) {
     case 'scan':
       return describeScan(plan);
@@ -56,7 +62,7 @@ function detailsOf(plan: Exclude<Plan, { kind: 'watch' }>): object {
     case 'join':
       return describeJoin(plan);
     case 'union':
-      return { inputs: plan.inputs.map(describePlan) };
+      return {};
   }
 }
 
@@ -85,7 +91,7 @@ function describeJoin(plan: PlanOf<'join'>): object {
   const { keepsLeft, keepsRight, leftCondition, pairCondition } = plan;
   const keys = plan.keys.map(({ left, right }) => `${textOf(left)} = ${textOf(right)}`);
   const conditions = [leftCondition, pairCondition].flatMap((condition) => (condition ? [textOf(condition)] : []));
-  return { keys, conditions, keepsLeft, keepsRight, left: describePlan(plan.left), right: describePlan(plan.right) };
+  return { keys, conditions, keepsLeft, keepsRight };
 }
 
 const foldText = (fold: Fold) => callText(fold.kind === 'reduce' ? fold.reducer : fold.kind, exprsOfFold(fold));

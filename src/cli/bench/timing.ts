@@ -45,3 +45,11 @@ export async function timeRequests(requests: readonly (() => Promise<unknown>)[]
   }
   return { millis, totalMillis: performance.now() - start };
 }
+
+/** The keys of Druid's query context that keep its caches from answering. */
+export const NO_CACHES = {
+  useCache: false,
+  populateCache: false,
+  useResultLevelCache: false,
+  populateResultLevelCache: false,
+};

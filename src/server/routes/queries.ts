@@ -6,6 +6,7 @@ import { exchangeOf, hasParameter, readJsonBody, sendJson } from '../exchange.js
 import { headerText } from '../headers.js';
 import { arrayText } from '../json-text.js';
 import { sendResult, untilClientLeaves } from '../send-result.js';
+import { readSqlBody } from './sql.js';
 
 export function addQueryRoutes(app: FastifyInstance, { database, log }: ServerContext): void {
   app.post('/druid/v2', async (request, reply) => {
@@ -22,6 +23,13 @@ export function addQueryRoutes(app: FastifyInstance, { database, log }: ServerCo
     const { explainNative } = await import('../../database/explain-native.js');
     const input = readJsonBody(request, exchangeOf(request).warnings.warn);
     return sendJson(reply, await explainNative(database, input, signal));
+  });
+
+  app.post('/mini-druid/v1/profile', async (request, reply) => {
+    const signal = untilClientLeaves(reply);
+    const { profileBody } = await import('../../database/query-profile.js');
+    const { warnings } = exchangeOf(request);
+    return sendJson(reply, await profileBody(database, readSqlBody(request, warnings.warn), { warnings, signal }));
   });
 
   app.delete<{ Params: { id: string } }>('/druid/v2/:id', async ({ params }, reply) => {

@@ -43,9 +43,12 @@ export function bindTable(path: readonly string[], statement: StatementContext):
 
 /** One datasource or, for `TABLE(APPEND(...))`, several with their columns matched by name. */
 export function bindDataSources(names: readonly string[], statement: StatementContext): Relation {
-  const { snapshot } = statement.execution;
+  const { snapshot, probe } = statement.execution;
   const schema = mergedSchema(names, snapshot);
-  for (const name of names) statement.dataSources.add(name);
+  for (const name of names) {
+    statement.dataSources.add(name);
+    probe?.touched.dataSources.add(name);
+  }
   const slices = names.flatMap((name) => snapshot.timeline.slices(name));
   const scan: Plan = { kind: 'scan', slices, inOrder: true };
   const input: Plan = {
