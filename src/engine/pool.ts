@@ -26,7 +26,7 @@ type Threads = Pick<Environment, 'threads' | 'signal'>;
 
 const MILLIS_BETWEEN_YIELDS = 10;
 /** A process may have just one job. Starting a worker, and stopping it at exit, costs more than it gains on a short one. */
-const MILLIS_OF_FIRST_JOB_ALONE = 60;
+const MILLIS_OF_FIRST_JOB_ALONE = 150;
 let lastYield = 0;
 let jobCount = 0;
 
