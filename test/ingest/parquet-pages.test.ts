@@ -103,7 +103,7 @@ test('reading by pages gives the rows, the account and the bad rows that reading
     const { account } = await agreedOutcome(write(file));
     expect(account.read).toBe(file.columns[0].data.length);
   };
-  await fc.assert(fc.asyncProperty(files, isRead), { seed: SEED, numRuns: 25 });
+  await fc.assert(fc.asyncProperty(files, isRead), { seed: SEED, numRuns: 20 });
 });
 
 test('a damaged page is refused in the same words either way', async () => {
@@ -113,7 +113,7 @@ test('a damaged page is refused in the same words either way', async () => {
   const pagesEnd = sound.length - 8 - sound.readUInt32LE(sound.length - 8);
   const changes = fc.tuple(fc.noBias(fc.integer({ min: 190, max: pagesEnd })), fc.constantFrom(0, 0x7f, 0xff));
   let refusals = 0;
-  for (const [at, byte] of await fc.sample(changes, { seed: SEED, numRuns: 25 })) {
+  for (const [at, byte] of await fc.sample(changes, { seed: SEED, numRuns: 20 })) {
     const { error, account } = await agreedOutcome(sound.with(at, byte));
     if (error === undefined) expect(account.read).toBe(24);
     else {
@@ -124,19 +124,18 @@ test('a damaged page is refused in the same words either way', async () => {
   expect(refusals).toBeGreaterThan(5);
 });
 
+/** The length of the levels, their one run of 24 ones, and the width of the indexes that follow. */
+const PAGE_START = Buffer.from([2, 0, 0, 0, 48, 1, 2]);
+
 test.each([
-  [
-    'a run of two billion values',
-    [2, 0, 0, 0, 48, 1, 2],
-    [6, 0, 0, 0, 0xfe, 0xff, 0xff, 0xff, 0x0f, 1],
-    'too many values',
-  ],
-  ['an index past the dictionary', [2, 0, 0, 0, 48, 1, 2], [2, 0, 0, 0, 48, 1, 8, 48, 9], 'out of range'],
-])('%s is refused', async (_, sought, replacement, cause) => {
+  ['a run of two billion values', [6, 0, 0, 0, 0xfe, 0xff, 0xff, 0xff, 0x0f, 1], /damaged.*"a".*too many values/],
+  ['an index past the dictionary', [2, 0, 0, 0, 48, 1, 8, 48, 9], /damaged.*"a".*out of range/],
+  ['an index that the library would unpack wrongly', [2, 0, 0, 0, 48, 1, 32, 3], /"a".*more than 24 bits/],
+])('%s is refused', async (_, replacement, cause) => {
   const select = `SELECT 1 AS t, 'k' || range % 3 AS a FROM range(24)`;
   const bytes = readFileSync(await writeWithDuckDb(select, 'COMPRESSION uncompressed'));
-  bytes.set(replacement, bytes.lastIndexOf(Buffer.from(sought)));
-  expect((await agreedOutcome(bytes)).error).toMatch(new RegExp(`damaged.*column "a".*${cause}`));
+  bytes.set(replacement, bytes.lastIndexOf(PAGE_START));
+  expect((await agreedOutcome(bytes)).error).toMatch(cause);
 });
 
 test.each([

@@ -108,7 +108,9 @@ export class Chunk {
     const { count: levelCount, encoding, header } = page;
     const sections = header.type === 'DATA_PAGE' ? this.sectionsOfV1(page) : this.sectionsOfV2(page);
     const { bytes } = sections;
-    this.readLevels(sections.repetitions, levelCount, this.mostRepetition);
+    const repetitions = this.readLevels(sections.repetitions, levelCount, this.mostRepetition);
+    const opensColumn = page === this.pages[0] && levelCount > 0;
+    check(!opensColumn || (repetitions?.[0] ?? this.mostRepetition) === 0, 'it starts in the middle of a list');
     const levels = this.readLevels(sections.definitions, levelCount, this.mostDefinition);
     const count = levels ? countOf(this.mostDefinition, levels) : levelCount;
     // Writers differ on what counts as a null in a nested column.

@@ -39,10 +39,7 @@ export async function readParquet(
     const end = Math.min(endRow, groupEnd) - groupStart;
     if (from >= end) continue;
     const reader = new RowGroupReader(file, group, records, from);
-    for (const column of columns) {
-      await reader.open(column, schema);
-      await checkpoint();
-    }
+    await reader.open(columns, schema, checkpoint);
     while (reader.row < end) {
       reader.readBlock(end);
       onRead?.(Math.round((laneBytes * (groupStart + reader.row - firstRow)) / (endRow - firstRow)));

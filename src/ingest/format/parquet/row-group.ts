@@ -33,7 +33,14 @@ export class RowGroupReader {
     public row: number,
   ) {}
 
-  async open(column: Column, schema: SchemaElement[]): Promise<void> {
+  async open(columns: readonly Column[], schema: SchemaElement[], checkpoint: () => Promise<void>): Promise<void> {
+    for (const column of columns) {
+      await this.openColumn(column, schema);
+      if (this.wholeColumns.at(-1)?.column === column) await checkpoint();
+    }
+  }
+
+  private async openColumn(column: Column, schema: SchemaElement[]): Promise<void> {
     const { file, group } = this;
     const { name, isTime } = column.field;
     try {

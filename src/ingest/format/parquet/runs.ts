@@ -1,10 +1,14 @@
 /** Levels, dictionary indexes and some booleans are stored in runs, each of one repeated number or of packed ones. */
 import type { DataReader } from 'hyparquet';
+import { UnreadableInput } from '../../read/text.js';
 import { check, type Library } from './file.js';
 
 /** Packed numbers come in eights, and some writers pad the last run to a block of their own. */
 const MOST_PADDING = 2 ** 12;
 const MOST_WIDTH = 32;
+/** The library unpacks wider numbers wrongly. Only a dictionary of 16 million entries needs them. */
+const MOST_PACKED_WIDTH = 24;
+const TOO_WIDE = `dictionary indexes of more than ${MOST_PACKED_WIDTH} bits are not supported; write it without a dictionary`;
 
 export function readerOf(bytes: Uint8Array): DataReader {
   return { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
@@ -37,6 +41,7 @@ function checkRuns(bytes: Uint8Array, width: number, count: number, library: Lib
     check(length <= left + (isPacked ? MOST_PADDING : 0), 'a page has too many values');
     reader.offset += Math.ceil(((isPacked ? Math.min(length, left) : 1) * width) / 8);
     check(reader.offset <= bytes.length, 'a page has too few values');
+    if (isPacked && width > MOST_PACKED_WIDTH) throw new UnreadableInput(TOO_WIDE);
     left -= length;
   }
 }
