@@ -136,8 +136,7 @@ export class TaskHistory {
 
   private read(storage: Storage, number: number): TaskRecord {
     try {
-      const stored = readDocument<TaskRecord>(storage, taskFile(number));
-      const record = stored.endedAt === undefined ? this.interrupted(stored) : stored;
+      const record = this.withOutcome(readDocument<TaskRecord>(storage, taskFile(number)));
       this.records.set(number, record);
       return record;
     } catch (error) {
@@ -148,10 +147,12 @@ export class TaskHistory {
     }
   }
 
-  private interrupted(record: TaskRecord): TaskRecord {
-    this.unsettled.add(record.number);
+  /** The receipt also overrules a failure whose commit could not be undone. */
+  private withOutcome(record: TaskRecord): TaskRecord {
     const receipt = this.earlierReceipts.find(({ taskNumber }) => taskNumber === record.number);
-    if (receipt) return { ...record, state: 'succeeded', endedAt: receipt.committedAt };
+    if (record.state === 'succeeded' || (record.state === 'failed' && !receipt)) return record;
+    this.unsettled.add(record.number);
+    if (receipt) return { ...record, state: 'succeeded', endedAt: receipt.committedAt, errorMessage: undefined };
     return { ...record, state: 'failed', endedAt: record.createdAt, errorMessage: INTERRUPTED };
   }
 

@@ -162,11 +162,16 @@ export async function cutPowerAtEachStep(change) {
 }
 
 const NEEDS_ROOM = ['write', 'written'];
+const ENDS_COMMIT = ['renamed', 'sync'];
 
 /** Whether a step fails, given how many have come since the first that did. */
 const FAULTS = {
   once: { code: 'EIO', fails: (_, later) => later === 0 },
   'from then on': { code: 'EIO', fails: () => true },
+  'and so does undoing it': {
+    code: 'EIO',
+    fails: (step, later) => (later === 0 ? ENDS_COMMIT.includes(step) : later <= 2 && step === 'write'),
+  },
   'full disk': { code: 'ENOSPC', fails: (step) => NEEDS_ROOM.includes(step) },
 };
 

@@ -2,7 +2,9 @@
 import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { Memory } from '../../src/base/memory.js';
 import { run as verifyCommand } from '../../src/cli/verify.js';
+import { verify } from '../../src/store/verify.js';
 import { command, folderWith } from '../cluster/support.js';
 import { open } from '../database/support.js';
 import { daily, killTask, THREE_DAYS } from '../manage/support.js';
@@ -28,6 +30,27 @@ test('a folder opens after a power cut while it was being made', async () => {
 
 test('a damaged catalog is refused by its name', async () => {
   await damageEachFile(3, (file) => file === 'mini-druid.catalog');
+});
+
+test('verify notices a flipped bit in any byte of a folder', async () => {
+  const disk = new SimulatedDisk();
+  {
+    await using druid = await simulatedFolder()(disk);
+    await druid.ingest(daily([[1, 'aspen']]));
+  }
+  const memory = new Memory(2 ** 20);
+  const problems = () => verify(disk, memory).then(({ damage }) => damage.map(({ problem }) => problem).join(), String);
+  expect([disk.names.size, await problems()]).toEqual([3, '']);
+  for (const name of await disk.list()) {
+    const bytes = disk.readAll(name);
+    const unnoticed = [];
+    for (let at = 0; at < bytes.length; at++) {
+      bytes[at] ^= 1 << (at % 8);
+      if (!(await problems()).includes(name)) unnoticed.push(at);
+      bytes[at] ^= 1 << (at % 8);
+    }
+    expect(unnoticed).toEqual([]);
+  }
 });
 
 test('a folder that has only tasks left is not taken for a new one', async () => {
