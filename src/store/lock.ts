@@ -23,6 +23,8 @@ const MOST_ATTEMPTS = 50;
 const LONGEST_PAUSE_MILLIS = 40;
 /** The room in a socket address on macOS, which has the least. */
 const LONGEST_SOCKET_PATH = 103;
+/** Linux's numbers for the file systems that several machines may share: NFS, SMB, Ceph, Lustre and FUSE. */
+const SHARED_FILE_SYSTEMS = [0x6969, 0x517b, 0xfe534d42, 0xff534d42, 0x00c36400, 0x0bd00bd0, 0x65735546];
 
 interface Claim {
   readonly pid: number;
@@ -42,8 +44,9 @@ export class FolderInUseError extends DruidError {
     const isHere = holder.host === hostname();
     const url = isHere ? holder.url : undefined;
     const who = `process ${holder.pid}${isHere ? '' : ` on ${holder.host}`}${url ? `, which serves ${url}` : ''}`;
-    const cannotTell = !isHere && holder.outsideSocket !== undefined;
-    const ifGone = cannotTell ? `. If that process has ended, delete ${join(dataDir, LOCK_FOLDER)}` : '';
+    const ifGone = isOutOfReach(holder, dataDir)
+      ? `. If that process has ended, delete ${join(dataDir, LOCK_FOLDER)}`
+      : '';
     super(
       'CONFLICT',
       `The data folder ${dataDir} is in use by ${who}; close it there, or use another folder${ifGone}`,
@@ -154,10 +157,17 @@ function readClaim(path: string): Claim | undefined {
   }
 }
 
-async function isLive({ outsideSocket, host }: Claim, socket: string): Promise<boolean> {
-  if (outsideSocket === undefined) return throughShortPath(socket, isListening);
-  // Another container's own socket is out of reach, and guessing that it is dead could lose data.
-  return host !== hostname() || isListening(outsideSocket);
+async function isLive(claim: Claim, socket: string): Promise<boolean> {
+  // Guessing that it is dead could lose data.
+  if (isOutOfReach(claim, dirname(socket))) return true;
+  return claim.outsideSocket ? isListening(claim.outsideSocket) : throughShortPath(socket, isListening);
+}
+
+/** Whether the claim's socket may be in another container's own folder, or belong to another machine's kernel. */
+function isOutOfReach({ host, outsideSocket }: Claim, folder: string): boolean {
+  if (host === hostname()) return false;
+  if (outsideSocket !== undefined || process.platform !== 'linux') return true;
+  return SHARED_FILE_SYSTEMS.includes(fs.statfsSync(folder).type);
 }
 
 async function isListening(path: string): Promise<boolean> {

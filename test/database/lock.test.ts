@@ -1,9 +1,13 @@
-import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import fs, { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { MiniDruid } from '../../src/index.js';
 import { open, temporaryFolder } from './support.js';
+
+/** Only on Linux is a host of another name known to be a container that shared this kernel. */
+const OLD_CONTAINER = process.platform === 'linux' ? 'old-container' : hostname();
 
 test.each(['data', 'long'.repeat(40)])('refuses a second instance until the first is closed: %s', async (name) => {
   const dataDir = join(temporaryFolder(), name);
@@ -37,7 +41,7 @@ test('names the URL of the holder while it serves', async () => {
 
 test.each([
   ['whose id now belongs to another process', JSON.stringify({ pid: process.ppid, host: hostname(), isHeld: true })],
-  ['that was process 1 of an earlier container', JSON.stringify({ pid: 1, host: 'old-container', isHeld: true })],
+  ['that was process 1 of an earlier container', JSON.stringify({ pid: 1, host: OLD_CONTAINER, isHeld: true })],
   ['whose claim was torn by a power cut', ''],
 ])('takes over from a holder %s', async (_name, claim) => {
   const dataDir = temporaryFolder();
@@ -45,6 +49,19 @@ test.each([
   writeFileSync(join(dataDir, 'mini-druid.lock', 'old.claim'), claim);
   await open({ dataDir });
   expect(readdirSync(join(dataDir, 'mini-druid.lock'))).not.toContain('old.claim');
+});
+
+test("leaves another machine's lock on a network folder alone", async () => {
+  const dataDir = temporaryFolder();
+  await (await open({ dataDir })).close();
+  writeFileSync(join(dataDir, 'mini-druid.lock/far.claim'), JSON.stringify({ pid: 7, host: 'far', isHeld: true }));
+  const onNfs = vi.spyOn(fs, 'statfsSync').mockReturnValue({ type: 0x6969 });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    onNfs.mockRestore();
+    syncBuiltinESMExports();
+  });
+  await expect(open({ dataDir })).rejects.toThrow(/in use by process 7 on far;.* If that process has ended, delete/);
 });
 
 test('clears away what a contender left that was killed before it had a claim', async () => {
