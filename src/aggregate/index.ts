@@ -67,7 +67,7 @@ function combiningUnder(name: string, { name: ownName, combining }: Aggregator):
   return { ...combining, name, fieldName: name, ...renamed };
 }
 
-export const UNSUPPORTED_AGGREGATORS = [
+const UNSUPPORTED_AGGREGATORS = [
   'approxHistogram',
   'approxHistogramFold',
   'arrayOfDoublesSketch',

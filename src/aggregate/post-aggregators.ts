@@ -138,7 +138,7 @@ const TUPLE_QUESTIONS = [
   'MetricsSumEstimate',
 ];
 
-export const UNSUPPORTED_POST_AGGREGATORS = [
+const UNSUPPORTED_POST_AGGREGATORS = [
   ...['buckets', 'customBuckets', 'equalBuckets', 'max', 'min', 'quantile', 'quantiles'],
   ...['arrayOfDoublesSketchConstant', 'arrayOfDoublesSketchSetOp', 'arrayOfDoublesSketchTTest'],
   ...TUPLE_QUESTIONS.map((question) => `arrayOfDoublesSketchTo${question}`),

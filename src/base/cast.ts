@@ -102,7 +102,7 @@ function toNumberConverter(from: ColumnType, to: NumericType): Converter {
 }
 
 /** A long when the text spells one, and otherwise a double. */
-export function textToNumber(text: string): Long | null {
+function textToNumber(text: string): Long | null {
   return parseLong(text) ?? parseDouble(text);
 }
 

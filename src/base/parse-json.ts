@@ -18,8 +18,18 @@ export function parseJson(text: string): Json {
   return value;
 }
 
+/** Gives the error, where the text is not JSON. */
+export function tryParseJson(text: string): Json | DruidError {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof DruidError) return error;
+    throw error;
+  }
+}
+
 /** The value of a JSON number's text. An integer past 64 bits becomes a double. */
-export function parseJsonNumber(text: string): Json {
+function parseJsonNumber(text: string): Json {
   return parseLong(text) ?? jsonDouble(Number(text));
 }
 

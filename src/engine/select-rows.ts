@@ -64,7 +64,7 @@ function listRows(spans: readonly Span[], { scope }: Execution): Int32Array {
 }
 
 /** The `count` rows that come after the first `skipped`. */
-export function sliceSpans(spans: readonly Span[], skipped: number, count: number): Span[] {
+function sliceSpans(spans: readonly Span[], skipped: number, count: number): Span[] {
   const sliced: Span[] = [];
   let passed = 0;
   for (const { from, to } of spans) {

@@ -24,7 +24,7 @@ export interface SpanKernel extends Kernel {
   readonly isPaced?: boolean;
 }
 
-export const MORSEL_ROWS = 65_536;
+const MORSEL_ROWS = 65_536;
 /** Less than this is done sooner than a worker wakes. */
 export const LEAST_ROWS_PER_LANE = 100_000;
 /** More lanes than threads, so that a thread that starts late or runs slowly holds nobody up. */

@@ -60,7 +60,7 @@ export function bindFunction(lambda: Expr, types: readonly VariableType[], table
   return new Binder(table, lookups).bindLambda(lambda as ExprOf<'lambda'>, types, newContext(newBlock(new Map())));
 }
 
-export function boundLiteral(type: ColumnType, constant: Value, isMultiValue?: boolean): Bound {
+function boundLiteral(type: ColumnType, constant: Value, isMultiValue?: boolean): Bound {
   const number = constant ?? 0;
   const range = type === 'LONG' && typeof number === 'number' ? { min: number, max: number } : undefined;
   return { kind: 'literal', type, constant, range, isMultiValue };

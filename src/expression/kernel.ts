@@ -15,6 +15,7 @@ import { sumOf } from '../base/collections.js';
 import { type DruidError, limitExceeded } from '../base/errors.js';
 import { ARRAY_KINDS, type ArrayKind, type ArrayKindName, kindNameOf, type TypedArray } from '../base/memory.js';
 import { defineMaker, type Portable, portable } from '../base/portable.js';
+import { Recent } from '../base/recent.js';
 
 export interface Kernel {
   readonly source: string;
@@ -32,17 +33,11 @@ const MOST_CACHED_KERNELS = 1000;
 const LONGEST_SOURCE = 2 ** 24;
 /** Each name takes room on the stack, which holds about 120,000. */
 const MOST_NAMES = 100_000;
-const compiledKernels = new Map<string, KernelFunction>();
+const compiledKernels = new Recent<string, KernelFunction>(MOST_CACHED_KERNELS);
 
 export function compileKernel(source: string): KernelFunction {
   const kernel = compiledKernels.get(source) ?? (new Function('view', source)(viewOfArena) as KernelFunction);
-  compiledKernels.delete(source);
-  compiledKernels.set(source, kernel);
-  if (compiledKernels.size > MOST_CACHED_KERNELS) {
-    const [leastRecent] = compiledKernels.keys();
-    compiledKernels.delete(leastRecent);
-  }
-  return kernel;
+  return compiledKernels.keep(source, kernel);
 }
 
 function viewOfArena(kindName: ArrayKindName, arena: number): TypedArray {

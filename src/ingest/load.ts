@@ -32,8 +32,7 @@ interface LastBatch extends Batch {
 }
 
 /** Writes the segments of a load. `version` is for the chunks that are new. */
-export async function load(given: IngestSpec, version: string, context: LoadContext, execution: Execution) {
-  let spec = given;
+export async function load(spec: IngestSpec, version: string, context: LoadContext, execution: Execution) {
   const { transaction, gather = (reading, overflow) => gatherRows(spec, context, reading, overflow) } = context;
   const ledger = new RowLedger(spec);
   const spill = new Spill(spec, transaction);
@@ -47,17 +46,16 @@ export async function load(given: IngestSpec, version: string, context: LoadCont
 
   const written = await inNewScope(execution, async (reading): Promise<WrittenCut[]> => {
     const last: LastBatch = await gather(reading, async (batch, held) => spillBatch(await cut(batch, held), held));
-    spec = { ...spec, partitioning: last.partitioning ?? spec.partitioning };
-    spill.spec = spec;
+    if (last.partitioning) spill.partitionBy(last.partitioning);
     const typed = await type(await cut(last, reading), reading);
     ledger.checkLosses(context.failOnLoss);
-    if (spill.parts.length === 0 && typed.raw.times.length > 0) return publish(typed, spec, transaction, reading);
+    if (spill.parts.length === 0 && typed.raw.times.length > 0) return publish(typed, spill.spec, transaction, reading);
     await spill.add(typed, reading);
     return [];
   });
   const cuts = spill.parts.length > 0 ? await mergeParts(spill, execution) : written;
   return {
-    segments: numberSegments(cuts, spec, version, entriesOf(execution.snapshot.catalog, spec.dataSource)),
+    segments: numberSegments(cuts, spill.spec, version, entriesOf(execution.snapshot.catalog, spec.dataSource)),
     report: ledger.report(sumOf(cuts, ({ rowCount }) => rowCount)),
   };
 }

@@ -1,26 +1,16 @@
 /** Functions that build, read and write whole JSON values. */
 import { DruidError, invalidInput } from '../../base/errors.js';
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../base/json.js';
-import { parseJson } from '../../base/parse-json.js';
+import { tryParseJson } from '../../base/parse-json.js';
 import { show } from '../../base/schema.js';
 import { type ColumnType, JSON_TYPE, type Value } from '../../base/types.js';
 import type { FunctionDefinition } from '../definition.js';
 import { documented } from './define.js';
 import { hashOfText, inHashOrder } from './hash-order.js';
 
-/** Gives the error, where the text is not JSON. */
-function tryParse(text: string): Json | DruidError {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (error instanceof DruidError) return error;
-    throw error;
-  }
-}
-
 function parseOrRefuse(name: string, text: Value): Json {
   if (typeof text !== 'string') throw invalidInput(name, `invalid input ${show(text)}; give it JSON in a string`);
-  const json = tryParse(text);
+  const json = tryParseJson(text);
   if (json instanceof DruidError) throw invalidInput(name, `bad string input ${show(text)}: ${json.message}`);
   return json;
 }
@@ -79,7 +69,7 @@ export const JSON_VALUES: readonly FunctionDefinition[] = [
     implement: () => ({
       type: JSON_TYPE,
       run: (text: Value) => {
-        const json = typeof text === 'string' ? tryParse(text) : null;
+        const json = typeof text === 'string' ? tryParseJson(text) : null;
         return json instanceof DruidError ? null : json;
       },
     }),

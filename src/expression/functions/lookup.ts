@@ -14,7 +14,7 @@ export function lookUp(key: Expr, lookup: LookupMap | string): Expr {
   return typeof lookup === 'string' ? call('lookup', [key, stringLiteral(lookup)]) : call('map_value', [key], lookup);
 }
 
-export function lookupNamed(lookups: Lookups, name: string): LookupMap {
+function lookupNamed(lookups: Lookups, name: string): LookupMap {
   const map = lookups.get(name);
   if (!map) throw invalidInput('', `Lookup [${name}] not found; ${suggest(name, [...lookups.keys()])}`);
   return map;

@@ -4,7 +4,7 @@
  */
 import { DruidError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
-import { parseJson } from '../../base/parse-json.js';
+import { tryParseJson } from '../../base/parse-json.js';
 import { EntryBuilder } from '../../segment/entry-builder.js';
 import {
   BACKSLASH,
@@ -122,7 +122,7 @@ export class JsonLineReader implements LineReader {
     const end = skipSpaces(bytes, colon + 1);
     const code = this.spellings.add(bytes, start, end);
     if (!this.keys.has(code)) {
-      const name = tryParse(bytes.toString('utf8', nameStart, nameEnd));
+      const name = tryParseJson(bytes.toString('utf8', nameStart, nameEnd));
       if (typeof name !== 'string') return undefined;
       this.keys.set(code, newKey(this.rows.field(name), bytes.subarray(start, end)));
     }
@@ -172,7 +172,7 @@ export class JsonLineReader implements LineReader {
   private readAnyValue(field: Field, bytes: Buffer, start: number): number {
     const end = endOfValue(bytes, start);
     if (end === SURPRISE) return SURPRISE;
-    const value = tryParse(bytes.toString('utf8', start, end));
+    const value = tryParseJson(bytes.toString('utf8', start, end));
     if (value instanceof DruidError) return SURPRISE;
     this.rows.setValue(field, value);
     return end;
@@ -181,16 +181,7 @@ export class JsonLineReader implements LineReader {
 
 /** A comma may follow the object. Druid does not look past it, and its own tutorials rely on that. */
 export function parseLine(line: string): Json | DruidError {
-  return tryParse(line.endsWith(',') ? line.slice(0, -1) : line);
-}
-
-function tryParse(text: string): Json | DruidError {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (error instanceof DruidError) return error;
-    throw error;
-  }
+  return tryParseJson(line.endsWith(',') ? line.slice(0, -1) : line);
 }
 
 function newKey(field: Field, spelling: Buffer): Key {

@@ -19,7 +19,7 @@ import { isNullMarks } from '../presence.js';
 import { placeInTime } from '../publish.js';
 import { hasValues, type RawColumn, type RawTable } from '../raw.js';
 import { rollUp } from '../rollup.js';
-import type { Dimension, IngestSpec } from '../spec/spec.js';
+import type { Dimension, IngestSpec, Partitioning } from '../spec/spec.js';
 import { Part, type Piece } from './part.js';
 
 /** The rows of a part that are in one bucket of the `segmentGranularity`. */
@@ -36,9 +36,18 @@ export class Spill {
   private readonly dimensionNames = new Set<string>();
 
   constructor(
-    public spec: IngestSpec,
+    private currentSpec: IngestSpec,
     readonly transaction: Transaction,
   ) {}
+
+  get spec(): IngestSpec {
+    return this.currentSpec;
+  }
+
+  /** For a SQL load, where only all the rows tell which partitioning is possible. */
+  partitionBy(partitioning: Partitioning): void {
+    this.currentSpec = { ...this.currentSpec, partitioning };
+  }
 
   /** Every dimension that a batch has listed or discovered. */
   get dimensions(): string[] {

@@ -1,4 +1,5 @@
 /** Reads Druid SQL, whose grammar is Apache Calcite's, by recursive descent. */
+import { Recent } from '../../base/recent.js';
 import { Cursor } from './cursor.js';
 import { parseSignedTerm } from './expression.js';
 import { acceptIngestion } from './ingest.js';
@@ -9,18 +10,14 @@ const OTHER_STATEMENTS = new Set(['CREATE', 'ALTER', 'DROP', 'UPDATE', 'DELETE',
 
 const MOST_KEPT_STATEMENTS = 256;
 const LONGEST_KEPT_TEXT = 2 ** 12;
-/** Applications send the same few queries again and again. In order of last use. */
-const keptStatements = new Map<string, Statement>();
+/** Applications send the same few queries again and again. */
+const keptStatements = new Recent<string, Statement>(MOST_KEPT_STATEMENTS);
 
 export function parseSql(text: string): Statement {
   const statement = keptStatements.get(text) ?? readStatement(text);
   // An ingestion may hold a password.
   if (text.length > LONGEST_KEPT_TEXT || statement.ingestion) return statement;
-  keptStatements.delete(text);
-  keptStatements.set(text, statement);
-  const [leastRecent] = keptStatements.keys();
-  if (keptStatements.size > MOST_KEPT_STATEMENTS) keptStatements.delete(leastRecent);
-  return statement;
+  return keptStatements.keep(text, statement);
 }
 
 function readStatement(text: string): Statement {

@@ -2,7 +2,7 @@
 import { type DruidError, invalidInput } from '../../base/errors.js';
 
 /** `(line [1], column [8])`, for an offset into `text`. */
-export function placeIn(text: string, at: number): string {
+function placeIn(text: string, at: number): string {
   const lines = text.slice(0, at).split(/\r\n|\r|\n/);
   return `(line [${lines.length}], column [${lines[lines.length - 1].length + 1}])`;
 }
