@@ -36,7 +36,7 @@ Other sections
 Options
   --filter PATTERN   Only the measurements whose name matches this regular expression, in any case
   --rows N           N rows instead of the sizes above
-  --rounds N         Exactly N timed rounds of each measurement
+  --rounds N         Exactly N timed rounds of each measurement, after as many of warm-up, up to 3
   --threads N        Threads of each engine (default: one per core)
   --peers A,B        Only these peers, beside plain DuckDB: ${ENGINES.slice(1).join(', ')}
   --druid URL        A running Druid on this machine, which is given datasources named bench_*

@@ -9,7 +9,7 @@ export const DUCKDB = ENGINE_TITLES.duckdb;
 export const BOTH: EngineName[] = ['mini-druid', 'duckdb'];
 
 export function warmRounds({ rounds }: Options): Rounds {
-  return { warmUp: 3, timed: rounds ?? 11, enoughMillis: rounds ? undefined : 1500 };
+  return { warmUp: Math.min(3, rounds ?? 3), timed: rounds ?? 11, enoughMillis: rounds ? undefined : 1500 };
 }
 
 export function attemptOf(engine: EngineName, question: Question, { millis, body }: Answer): Attempt {

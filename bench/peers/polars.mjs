@@ -33,7 +33,11 @@ export async function open({ folder = '', threads }) {
         const texts = alsoText.map((column) => pl.col(column).alias(`${column}Text`));
         const codes = coded.map((column) => pl.col(column).cast(pl.Categorical));
         const frame = pl.scanParquet(file).withColumns(...texts, ...codes);
-        frame.collectSync().writeIPC(join(folder, `${name}.ipc`));
+        // The file can hold only one dictionary for a column, and each chunk has its own.
+        frame
+          .collectSync()
+          .rechunk()
+          .writeIPC(join(folder, `${name}.ipc`));
       }
     },
     async ask({ sql, polars }) {
