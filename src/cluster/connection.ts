@@ -14,7 +14,7 @@ import { requestOfCall } from '../sql/request.js';
 import { ingestionTarget } from '../sql/syntax/ingest.js';
 import { NATIVE_PATH, SQL_PATH } from '../testing/call.js';
 import { partOf } from './druid-report.js';
-import { DruidHttp, parseExactly } from './http.js';
+import { DruidHttp, failure, parseExactly } from './http.js';
 import type { ConnectOptions } from './options.js';
 import { runRemoteStatement, runRemoteTask } from './remote-tasks.js';
 
@@ -88,7 +88,9 @@ export class Connection implements AsyncDisposable {
     this.closing.signal.throwIfAborted();
     const signal = AbortSignal.any([this.closing.signal, ...(caller ? [caller] : [])]);
     try {
-      return await this.http.json<Reply>(path, body, signal);
+      const reply = await this.http.json<Reply>(path, body, signal);
+      if (Array.isArray(reply)) return reply;
+      throw failure(`${this.url} did not answer as Druid does: expected an array but got ${show(reply)}`);
     } catch (error) {
       // Druid goes on with a query whose client has left. This fails if the query has ended, which is as good.
       if (signal.aborted) void Promise.allSettled([this.http.tell('DELETE', `${path}/${encodeURIComponent(id)}`)]);

@@ -9,6 +9,8 @@ import type { Password } from '../ingest/spec/spec.js';
 export interface MetadataSpec {
   /** In the form that `pg` reads, with the user and the password. */
   readonly connectionString: string;
+  /** Where TLS is only preferred, the same without it. */
+  readonly plainConnectionString?: string;
   /** The host, the port and the database, for messages. */
   readonly place: string;
   /** Quoted for SQL. */
@@ -17,6 +19,7 @@ export interface MetadataSpec {
 
 /** The parameters of a JDBC URI that mean the same to `pg`. */
 const SHARED_PARAMETERS = ['user', 'password', 'ssl', 'sslmode', 'sslcert', 'sslkey', 'sslrootcert', 'options'];
+const DEFAULT_PORT = '5432';
 const TABLE_NAME = /^(?:[a-z_][\w$]*\.)?[a-z_][\w$]*$/i;
 
 const postgresSchema = object({
@@ -43,7 +46,10 @@ export function metadataSpecOf(input: unknown): MetadataSpec {
   if (password) url.searchParams.set('password', password);
   // Druid leaves the name unquoted, so PostgreSQL folds it to lower case.
   const table = segmentTable.toLowerCase().replace(/[^.]+/g, '"$&"');
-  return { connectionString: url.href, place: url.host + url.pathname, table };
+  const plain = new URL(url);
+  plain.searchParams.set('sslmode', 'disable');
+  const plainConnectionString = url.searchParams.get('sslmode') === 'prefer' ? plain.href : undefined;
+  return { connectionString: url.href, plainConnectionString, place: url.host + url.pathname, table };
 }
 
 function urlOf(jdbcUri: string): URL {
@@ -52,12 +58,17 @@ function urlOf(jdbcUri: string): URL {
     throw invalidInput('', 'expected a URI with one host, such as jdbc:postgresql://localhost:5432/druid');
   }
   const url = new URL(given);
+  // `pg` would take what is left out from PGPORT and PGSSLMODE, which JDBC ignores.
+  url.port ||= DEFAULT_PORT;
   // Like libpq, and unlike `pg` by default, JDBC checks no certificate under `sslmode=require`.
   url.search = 'uselibpqcompat=true';
   for (const [name, value] of given.searchParams) {
     if (SHARED_PARAMETERS.includes(name)) url.searchParams.set(name, name === 'ssl' ? sslValueOf(value) : value);
-    if (name === 'currentSchema') url.searchParams.set('options', `-c search_path=${value}`);
   }
+  const { options = '', ssl, sslmode = ssl ? undefined : 'prefer' } = Object.fromEntries(url.searchParams);
+  if (sslmode) url.searchParams.set('sslmode', sslmode === 'allow' ? 'prefer' : sslmode);
+  const schema = given.searchParams.get('currentSchema')?.replace(/[\\ ]/g, '\\$&');
+  if (schema) url.searchParams.set('options', `${options} -c search_path=${schema}`);
   return url;
 }
 

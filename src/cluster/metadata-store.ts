@@ -8,6 +8,7 @@ import type { MetadataSpec } from './metadata-spec.js';
 import type { Output } from './output.js';
 
 const CONNECT_TIMEOUT_MILLIS = 10_000;
+const NO_TLS = 'The server does not support SSL connections';
 const UNDEFINED_TABLE = '42P01';
 /** Druid 28 added it. */
 const LATER_COLUMN = 'used_status_last_updated';
@@ -19,8 +20,7 @@ export class MetadataStore implements AsyncDisposable {
   ) {}
 
   /** Fails unless the table can be read. */
-  static async open(spec: MetadataSpec): Promise<MetadataStore> {
-    const { connectionString } = spec;
+  static async open(spec: MetadataSpec, connectionString = spec.connectionString): Promise<MetadataStore> {
     const client = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MILLIS });
     // A connection that is lost while idle fails the next statement.
     client.on('error', () => {});
@@ -31,6 +31,9 @@ export class MetadataStore implements AsyncDisposable {
       return store;
     } catch (error) {
       await client.end();
+      // To JDBC, `prefer` means to go on without TLS. To `pg` it means to fail.
+      const { plainConnectionString } = spec;
+      if (plainConnectionString && messageOf(error) === NO_TLS) return MetadataStore.open(spec, plainConnectionString);
       throw store.explain(error);
     }
   }

@@ -26,7 +26,7 @@ interface TaskRequest {
 interface Status {
   readonly statusCode: string;
   readonly dataSource: string;
-  readonly errorMsg?: string;
+  readonly errorMsg?: string | null;
 }
 
 interface Reports {
@@ -59,7 +59,8 @@ async function run(http: DruidHttp, request: TaskRequest): Promise<{ id: string;
   if (signal?.aborted) throw cancelled();
   const id = await request.submit(isRealDruid);
   const { status, reports } = await untilEnded(http, id, request);
-  const { dataSource, errorMsg = `The task ${id} failed` } = status;
+  const { dataSource } = status;
+  const errorMsg = status.errorMsg ?? `The task ${id} failed`;
   const { rowStats, segmentAvailabilityConfirmed } = reports.ingestionStatsAndErrors?.payload ?? {};
   const stats = rowStatsOf(rowStats);
   const ownReport = reports.miniDruid?.payload.report;

@@ -48,6 +48,11 @@ function startWorkers(text: string, count: number): void {
     worker.on('error', (error) => {
       cause = messageOf(error);
     });
+    // Nothing tells which lane's result was lost, so the worker's lanes all fail.
+    worker.on('messageerror', (error) => {
+      cause = messageOf(error);
+      void worker.terminate();
+    });
     worker.on('exit', () => {
       workers.splice(workers.indexOf(worker), 1);
       warnOfDeath(cause);

@@ -39,14 +39,15 @@ export async function readRecord(
 
 /** A cell that spans lines must close properly. Otherwise one stray quote would swallow the rows after it. */
 function endOfQuotedRecord(block: Buffer, start: number, delimiter: Buffer): number | 'open' | 'stray' {
+  const isDelimiterAt = (at: number) => at >= start && delimiter.every((byte, index) => block[at + index] === byte);
   let at = start;
   for (; block[at] !== LINE_FEED; at++) {
-    if (block[at] !== QUOTE || (at > start && block[at - 1] !== delimiter.at(-1))) continue;
+    if (block[at] !== QUOTE || (at > start && !isDelimiterAt(at - delimiter.length))) continue;
     const opening = at;
     at = block.indexOf(QUOTE, at + 1);
     while (at >= 0 && block[at + 1] === QUOTE) at = block.indexOf(QUOTE, at + 2);
     if (at < 0) return 'open';
-    const isProper = [delimiter[0], CARRIAGE_RETURN, LINE_FEED].includes(block[at + 1]);
+    const isProper = isDelimiterAt(at + 1) || block[block[at + 1] === CARRIAGE_RETURN ? at + 2 : at + 1] === LINE_FEED;
     if (!isProper && block.subarray(opening, at).includes(LINE_FEED)) return 'stray';
   }
   return at + 1;
@@ -55,13 +56,14 @@ function endOfQuotedRecord(block: Buffer, start: number, delimiter: Buffer): num
 async function parseQuoted(text: string, delimiter: string): Promise<{ cells: Cells } | { problem: string }> {
   const { parse } = await import('csv-parse/sync');
   try {
-    const [cells]: Cells[] = parse(text, {
+    const records: Cells[] = parse(text, {
       delimiter,
       relax_quotes: true,
       record_delimiter: '\n',
       cast: (cell, { quoting }) => (cell === '' && !quoting ? null : cell),
     });
-    return { cells };
+    // After a quote in the middle of a cell the library stops quoting, and so may find several records.
+    return records.length === 1 ? { cells: records[0] } : { problem: UNCLOSED_QUOTE };
   } catch (error) {
     return { problem: messageOf(error) };
   }

@@ -33,6 +33,8 @@ export async function openParquet(input: Input): Promise<ParquetFile> {
         ? await bytesOfFile(input.path, resources)
         : await wholeOf(chunksOf(input));
     const metadata = await library.parquetMetadataAsync(bytes);
+    const areNamed = metadata.schema.every(({ name }) => typeof name === 'string');
+    check(areNamed, 'a field has no name');
     const columns = library.parquetSchema(metadata).children;
     for (const group of metadata.row_groups) checkRowCount(group, columns);
     const owned = resources.move();
