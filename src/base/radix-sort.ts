@@ -1,4 +1,5 @@
 /** A stable sort for keys of any length, read 32 bits at a time. It orders both dictionary entries and rows. */
+import { atOnce } from './steps.js';
 
 /**
  * Writes word number `depth` of the key of `items[i]` to `words[i]`, for each `i` from `from` up to `to`.
@@ -7,22 +8,56 @@
 export type WordLoader = (items: Int32Array, words: Uint32Array, from: number, to: number, depth: number) => boolean;
 
 const LONGEST_INSERTION_SORT = 40;
+const ITEMS_PER_STEP = 2 ** 16;
 const counts = new Int32Array(2 ** 11);
 
-/** Sorts `items` in place. With a `limit`, only that many leading items are sure to be in their final order. */
-export function radixSort(items: Int32Array, loadWords: WordLoader, limit = items.length): void {
+/** Sorts `items` in place. */
+export function radixSort(items: Int32Array, loadWords: WordLoader): void {
+  atOnce(radixSortInSteps(items, loadWords, items.length));
+}
+
+/**
+ * Only `limit` leading items are sure to be in their final order. Each step yields the deepest word that it has read or
+ * is about to read, and no step passes over all the items more than a few times.
+ */
+export function* radixSortInSteps(items: Int32Array, loadWords: WordLoader, limit: number): Generator<number, void> {
   const words = new Uint32Array(items.length);
   const spareItems = new Int32Array(items.length);
   const spareWords = new Uint32Array(items.length);
   // Runs whose keys are equal so far, each as: from, to, depth.
   const pending = [0, items.length, 0];
+  let deepest = -1;
+  let itemsInStep = 0;
   while (pending.length > 0) {
     const depth = pending.pop() as number;
     const to = pending.pop() as number;
     const from = pending.pop() as number;
-    if (to - from < 2 || !loadWords(items, words, from, to, depth)) continue;
+    if (to - from < 2) continue;
+    itemsInStep += to - from;
+    if (depth > deepest || itemsInStep > ITEMS_PER_STEP) {
+      deepest = Math.max(deepest, depth);
+      itemsInStep = 0;
+      yield deepest;
+    }
+    if (!loadWords(items, words, from, to, depth)) continue;
     if (to - from <= LONGEST_INSERTION_SORT) insertionSort(items, words, from, to);
-    else sortByDigits(items, words, from, to, spareItems, spareWords);
+    else {
+      const varyingBits = unsortedBits(words, from, to);
+      const digitBits = to - from > 4096 ? 11 : 8;
+      const mask = 2 ** digitBits - 1;
+      let isInSpare = false;
+      for (let shift = 0; shift < 32; shift += digitBits) {
+        if (((varyingBits >>> shift) & mask) === 0) continue;
+        if (to - from > ITEMS_PER_STEP) yield deepest;
+        if (isInSpare) distribute(spareItems, spareWords, items, words, from, to, shift, mask);
+        else distribute(items, words, spareItems, spareWords, from, to, shift, mask);
+        isInSpare = !isInSpare;
+      }
+      if (isInSpare) {
+        items.set(spareItems.subarray(from, to), from);
+        words.set(spareWords.subarray(from, to), from);
+      }
+    }
     queueTies(words, from, to, depth + 1, limit, pending);
   }
 }
@@ -49,29 +84,6 @@ function insertionSort(items: Int32Array, words: Uint32Array, from: number, to: 
     words[at] = word;
     items[at] = item;
   }
-}
-
-function sortByDigits(
-  items: Int32Array,
-  words: Uint32Array,
-  from: number,
-  to: number,
-  spareItems: Int32Array,
-  spareWords: Uint32Array,
-): void {
-  const varyingBits = unsortedBits(words, from, to);
-  const digitBits = to - from > 4096 ? 11 : 8;
-  const mask = 2 ** digitBits - 1;
-  let isInSpare = false;
-  for (let shift = 0; shift < 32; shift += digitBits) {
-    if (((varyingBits >>> shift) & mask) === 0) continue;
-    if (isInSpare) distribute(spareItems, spareWords, items, words, from, to, shift, mask);
-    else distribute(items, words, spareItems, spareWords, from, to, shift, mask);
-    isInSpare = !isInSpare;
-  }
-  if (!isInSpare) return;
-  items.set(spareItems.subarray(from, to), from);
-  words.set(spareWords.subarray(from, to), from);
 }
 
 /** The bits in which the words differ, or none when the words are in order already. */

@@ -1,6 +1,8 @@
 /** Finds the order in which rows are stored: by place, time and dimensions. */
+
 import { fillAscending } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
+import { atOnce } from '../base/steps.js';
 import { collect } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
 import type { Plan } from '../engine/plan.js';
@@ -96,7 +98,7 @@ function repeatsIn(order: Int32Array, keys: Table, scope: Scope): Int32Array {
   let count = places.length;
   for (const key of keys.columns.values()) {
     if (count === 0) break;
-    for (const words of sortWords(key.vector(), undefined, scope)) {
+    for (const words of atOnce(sortWords(key.vector(), undefined, scope))) {
       const candidates = count;
       count = 0;
       for (let i = 0; i < candidates; i++) {

@@ -38,7 +38,7 @@ async function join(source: View, right: RightSide, plan: PlanOf<'join'>, execut
   if (byCode) return byCode;
 
   const left = await narrow(source, execution);
-  let pairs = pairRows(
+  let pairs = await pairRows(
     await findPartners(left, right, execution),
     right.chains,
     keepsLeft && !pairCondition,

@@ -3,8 +3,11 @@ import { overLimit } from '../../base/limits.js';
 import type { Scope } from '../../base/memory.js';
 import { gather } from '../../segment/take.js';
 import type { Execution } from '../execution.js';
+import { checkpoint } from '../pool.js';
 import type { Ids } from './key-index.js';
 import { NO_MATCH } from './number-ids.js';
+
+const PAIRS_BETWEEN_CHECKPOINTS = 2 ** 16;
 
 export interface Pairs {
   /** Absent when each left row appears exactly once, so that the left columns need no copy. */
@@ -46,7 +49,13 @@ export function firstPartners(ids: Int32Array, { firstRows }: Chains, scope: Sco
 }
 
 /** `ids` has one for each left row. */
-export function pairRows(ids: Int32Array, chains: Chains, keepsLeft: boolean, { scope, limits }: Execution): Pairs {
+export async function pairRows(
+  ids: Int32Array,
+  chains: Chains,
+  keepsLeft: boolean,
+  execution: Execution,
+): Promise<Pairs> {
+  const { scope, limits } = execution;
   const firsts = firstPartners(ids, chains, scope);
   const { lengths, nextRows, isUnique } = chains;
   if (isUnique && (keepsLeft || !firsts.includes(NO_MATCH))) return { rightRows: firsts };
@@ -57,8 +66,22 @@ export function pairRows(ids: Int32Array, chains: Chains, keepsLeft: boolean, { 
   }
   const leftRows = scope.allocate(Int32Array, total);
   const rightRows = scope.allocate(Int32Array, total);
-  let at = 0;
-  for (let row = 0; row < ids.length; row++) {
+  const pairs = { leftRows, rightRows };
+  for (let next = { row: 0, at: 0 }; next.at < total; next = listSomePairs(firsts, nextRows, keepsLeft, pairs, next)) {
+    await checkpoint(execution);
+  }
+  return pairs;
+}
+
+/** Starts from a left row and a place among the pairs, and gives those that come next. */
+function listSomePairs(
+  firsts: Int32Array,
+  nextRows: Int32Array,
+  keepsLeft: boolean,
+  { leftRows, rightRows }: Required<Pairs>,
+  { row, at }: { row: number; at: number },
+) {
+  for (const end = at + PAIRS_BETWEEN_CHECKPOINTS; row < firsts.length && at < end; row++) {
     let partner = firsts[row];
     if (partner === NO_MATCH && !keepsLeft) continue;
     do {
@@ -67,7 +90,7 @@ export function pairRows(ids: Int32Array, chains: Chains, keepsLeft: boolean, { 
       if (partner !== NO_MATCH) partner = nextRows[partner];
     } while (partner !== NO_MATCH);
   }
-  return { leftRows, rightRows };
+  return { row, at };
 }
 
 /** The pairs at the given positions, which are in ascending order. */

@@ -3,6 +3,7 @@ import { converter } from '../../base/cast.js';
 import { fillAscending } from '../../base/collections.js';
 import { type Comparator, naturalOrder } from '../../base/compare.js';
 import type { Scope } from '../../base/memory.js';
+import { type Steps, sortedInSteps } from '../../base/steps.js';
 import type { Value } from '../../base/types.js';
 import { type StringOrder, stringComparator } from '../../expression/string-order.js';
 import { ByteDictionary } from '../../segment/dictionary.js';
@@ -27,6 +28,7 @@ export interface Level {
 }
 
 const SIGN_BIT = 1 << 31;
+const VALUES_PER_STEP = 2 ** 13;
 
 export function isNumericOrder(order: StringOrder | undefined): boolean {
   return order === undefined || order === 'natural' || order === 'numeric';
@@ -37,11 +39,11 @@ export function isInCodeOrder({ type, dictionary }: CodedVector, order: StringOr
   return isTextOrder && type === 'STRING' && dictionary instanceof ByteDictionary;
 }
 
-export function sortWords(vector: Vector, order: StringOrder | undefined, scope: Scope): Words {
+export function* sortWords(vector: Vector, order: StringOrder | undefined, scope: Scope): Steps<Words> {
   if (vector.kind === 'numbers' && isNumericOrder(order)) return wordsOfNumbers(vector);
   if (vector.kind === 'coded' && isInCodeOrder(vector, order)) return [vector.codes];
   const { read, compare } = orderOf(vector, order);
-  return [ranksBy(vector, compare, scope, read)];
+  return [yield* ranksBy(vector, compare, scope, read)];
 }
 
 function wordsOfNumbers({ values, nulls, range }: NumberVector): Words {
@@ -73,17 +75,20 @@ function inverted(flags: Uint8Array): Uint8Array {
 }
 
 /** Sorts the distinct values by comparing them. Values that compare as equal share a rank. */
-export function ranksBy(
+export function* ranksBy(
   vector: Vector,
   compare: Comparator,
   scope: Scope,
   read = (row: number) => valueAt(vector, row),
-): Int32Array {
+): Steps<Int32Array> {
   const { numbers, examples } = distinctRows(vector, scope);
-  const values = Array.from(examples, read);
-  const sorted = Array.from(fillAscending(new Int32Array(values.length))).sort((a, b) => compare(values[a], values[b]));
+  const values: Value[] = [];
+  for (const row of examples) if (values.push(read(row)) % VALUES_PER_STEP === 0) yield;
+  const places = fillAscending(new Int32Array(values.length));
+  const sorted = yield* sortedInSteps(places, (a, b) => compare(values[a], values[b]));
   const ranks = new Int32Array(values.length);
   for (let at = 1; at < sorted.length; at++) {
+    if (at % VALUES_PER_STEP === 0) yield;
     const isTied = compare(values[sorted[at - 1]], values[sorted[at]]) === 0;
     ranks[sorted[at]] = isTied ? ranks[sorted[at - 1]] : at;
   }

@@ -1,7 +1,7 @@
 /** The sort operator, which also applies the limit above it. It orders row numbers, and moves no column. */
 import { fillAscending } from '../../base/collections.js';
 import { type Comparator, nullsFirst } from '../../base/compare.js';
-import { radixSort } from '../../base/radix-sort.js';
+import { radixSortInSteps } from '../../base/radix-sort.js';
 import { bind } from '../../expression/bind.js';
 import { type Expr, isNull } from '../../expression/expr.js';
 import type { Column } from '../../segment/table.js';
@@ -11,6 +11,7 @@ import { columnOf, materialize } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import { reduceParts } from '../parts.js';
 import type { PlanOf, SortKey } from '../plan.js';
+import { checkpoint, inTurns } from '../pool.js';
 import { narrow } from '../select-rows.js';
 import { type Part, resolve, type View, viewOf, withRows } from '../view.js';
 import { type Level, ranksBy, sortWords } from './sort-words.js';
@@ -45,20 +46,11 @@ async function sortView(source: View, order: Order, wanted: number, execution: E
   const columns: Column[] = [];
   for (const { expr } of keys) columns.push(await columnOf(expr, view.table, execution));
 
-  // A later key is read only if the earlier ones leave a tie.
   const levels: Level[] = [];
-  let keysRead = 0;
-  const levelAt = (depth: number) => {
-    while (depth >= levels.length && keysRead < keys.length) {
-      levels.push(...levelsOf(keys[keysRead], columns[keysRead].vector(), view, execution));
-      keysRead++;
-    }
-    return levels.at(depth);
-  };
   const rows = fillAscending(execution.scope.allocate(Int32Array, view.table.rowCount));
   if (order.reversesTies) rows.reverse();
   const loadWords = (items: Int32Array, target: Uint32Array, from: number, to: number, depth: number) => {
-    const level = levelAt(depth);
+    const level = levels.at(depth);
     if (!level) return false;
     const { words, flip } = level;
     if (to - from <= LONGEST_LOAD_BY_LOOP) for (let i = from; i < to; i++) target[i] = words[items[i]];
@@ -66,7 +58,14 @@ async function sortView(source: View, order: Order, wanted: number, execution: E
     if (flip !== 0) for (let i = from; i < to; i++) target[i] ^= flip;
     return true;
   };
-  radixSort(rows, loadWords, Math.min(wanted, rows.length));
+  let keysRead = 0;
+  for (const depth of radixSortInSteps(rows, loadWords, Math.min(wanted, rows.length))) {
+    // A later key is read only if the earlier ones leave a tie.
+    for (; depth >= levels.length && keysRead < keys.length; keysRead++) {
+      levels.push(...(await levelsOf(keys[keysRead], columns[keysRead].vector(), view, execution)));
+    }
+    await checkpoint(execution);
+  }
   return withRows(view, rows.subarray(0, Math.min(wanted, rows.length)), execution.scope);
 }
 
@@ -76,10 +75,11 @@ export function withNullsPlaced(key: SortKey): SortKey[] {
 }
 
 /** `vector` has the key's value for each row of the view's table. */
-export function levelsOf({ order, descending, comparator }: SortKey, vector: Vector, view: View, execution: Execution) {
+export async function levelsOf(key: SortKey, vector: Vector, view: View, execution: Execution): Promise<Level[]> {
+  const { order, descending, comparator } = key;
   const words = comparator
-    ? [ranksBy(vector, compile(comparator, view, execution), execution.scope)]
-    : sortWords(vector, order, execution.scope);
+    ? [await inTurns(ranksBy(vector, compile(comparator, view, execution), execution.scope), execution)]
+    : await inTurns(sortWords(vector, order, execution.scope), execution);
   return words.map((word): Level => ({ words: word, flip: descending ? -1 : 0 }));
 }
 

@@ -64,7 +64,7 @@ async function levelsOfKeys(keys: readonly SortKey[], table: Table, execution: E
       const cure = 'use UNNEST or MV_TO_ARRAY';
       throw invalidInput('', `A window cannot be partitioned or ordered by a multi value column; ${cure}`);
     }
-    levels.push(...levelsOf(key, vector, viewOf(table), execution));
+    levels.push(...(await levelsOf(key, vector, viewOf(table), execution)));
     await checkpoint(execution);
   }
   return levels;

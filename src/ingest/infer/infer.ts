@@ -6,12 +6,14 @@
 import { DruidError, invalidInput } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
 import { show } from '../../base/schema.js';
+import type { Steps } from '../../base/steps.js';
 import { TIME_COLUMN } from '../../base/types.js';
 import type { Environment } from '../../engine/execution.js';
+import { inTurns } from '../../engine/pool.js';
 import type { OnProgress } from '../read/read.js';
 import type { Input, TaskOrigin } from '../source.js';
 import type { TaskSpec } from '../task.js';
-import { type ColumnChoice, typeColumn } from './column-types.js';
+import { type ColumnChoice, type TypedColumn, typeColumn } from './column-types.js';
 import { chooseDecimalMark } from './decimal-mark.js';
 import { describeLayout, layoutOf } from './layout.js';
 import type { Settings } from './options.js';
@@ -43,7 +45,8 @@ export async function infer(request: InferRequest, origin: TaskOrigin, environme
   const input = await openInput(request.input, settings.encoding, origin);
   try {
     const layout = await layoutOf(input, settings, environment.limits);
-    return await withSurvey(input, layout, environment, onProgress, (survey) => choose(survey, input, request, origin));
+    const use = (survey: Survey) => inTurns(choose(survey, input, request, origin), environment);
+    return await withSurvey(input, layout, environment, onProgress, use);
   } catch (error) {
     if (!(error instanceof DruidError && error.message.endsWith('save the file as UTF-8'))) throw error;
     const example = error.message.includes('UTF-16') ? 'utf-16le' : 'windows-1252';
@@ -51,10 +54,16 @@ export async function infer(request: InferRequest, origin: TaskOrigin, environme
   }
 }
 
-function choose(survey: Survey, input: Input, { target, settings }: InferRequest, origin: TaskOrigin): Inference {
+function* choose(
+  survey: Survey,
+  input: Input,
+  { target, settings }: InferRequest,
+  origin: TaskOrigin,
+): Steps<Inference> {
   const longRows = findLongRows(survey, settings);
   for (const name of settings.types.keys()) survey.column(name);
   if (input.kind !== 'inline' && !settings.noTime) checkIsNoWrapper(survey, settings);
+  yield;
   const time = chooseTime(survey, settings);
   if (!time) checkHasOneHeader(survey);
   // A row that is skipped, such as a total or a row of units, has no say in the types.
@@ -68,8 +77,13 @@ function choose(survey: Survey, input: Input, { target, settings }: InferRequest
   }
   const { storedTypes } = target;
   const mayBeNumbers = others.filter(({ name }) => (settings.types.get(name) ?? storedTypes.get(name)) !== 'string');
+  yield;
   const mark = chooseDecimalMark(survey, mayBeNumbers, settings);
-  const columns = others.map((column) => typeColumn(column, { survey, settings, mark, storedTypes }));
+  const columns: TypedColumn[] = [];
+  for (const column of others) {
+    yield;
+    columns.push(typeColumn(column, { survey, settings, mark, storedTypes }));
+  }
   const maxBadRows = settings.maxBadRows - longRows.length;
   return {
     format: describeLayout(survey.layout),

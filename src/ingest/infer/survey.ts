@@ -39,7 +39,7 @@ export async function withSurvey<T>(
   layout: Layout,
   environment: Environment,
   onProgress: OnProgress | undefined,
-  use: (survey: Survey) => T,
+  use: (survey: Survey) => Promise<T>,
 ): Promise<T> {
   const names = layout.type === 'table' ? columnNames(layout) : [];
   const repeated = names.find((name, index) => names.indexOf(name) < index);
@@ -58,7 +58,7 @@ export async function withSurvey<T>(
     }
     const other = layoutThatMayCure(rows.firstUnparseable.map(({ reason }) => reason).join(), layout);
     if (other) return { other };
-    if (rows.rowCount > 0) return { result: use(new Survey(input.name, layout, rows)) };
+    if (rows.rowCount > 0) return { result: await use(new Survey(input.name, layout, rows)) };
     const [first] = rows.firstUnparseable;
     throw first
       ? invalidInput(`${input.name}, line ${first.line}`, first.reason)
