@@ -3,8 +3,8 @@ import * as v from 'valibot';
 import '../src/query/query-schema.js';
 import { AGGREGATORS } from '../src/aggregate/index.js';
 import { POST_AGGREGATORS } from '../src/aggregate/post-aggregators.js';
-import { LIMITS } from '../src/base/limits.js';
-import { MAX_JSON_DEPTH } from '../src/base/parse-json.js';
+import { LIMITS, MOST_TOKENS } from '../src/base/limits.js';
+import { DATA_LIMIT, MAX_JSON_DEPTH } from '../src/base/parse-json.js';
 import { MAX_REQUEST_DEPTH, OPTIONS_OF_VARIANTS } from '../src/base/schema.js';
 import { WARNINGS } from '../src/base/warnings.js';
 import { MOST_ARGUMENTS } from '../src/expression/bind.js';
@@ -84,12 +84,15 @@ const FIELDS_NOTE = 'Required fields are in bold. What is not supported answers 
 export function referencePages(): Record<string, string> {
   const fixedLimits = [
     ['The nesting of JSON', number(MAX_JSON_DEPTH)],
+    ['The JSON values in one row, or in a string that is read as JSON', number(DATA_LIMIT.most)],
     ['The nesting of filters, datasources and other parts of a request', number(MAX_REQUEST_DEPTH)],
     ['The nesting of an expression', number(MAX_EXPRESSION_DEPTH)],
+    ['The tokens of a SQL statement or an expression', number(MOST_TOKENS)],
     ['The arguments of a function, or the fields of an `or` filter', number(MOST_ARGUMENTS)],
     ['The characters of a string that a function makes', number(MOST_CHARACTERS)],
     ['The elements of an array that a function makes', number(MOST_ELEMENTS)],
     ['The size of one column of one stored file', '2 GiB'],
+    ['The values that are read from one Parquet row group', "Node's heap limit, at 16 bytes each"],
   ];
   const limits = Object.entries(LIMITS).map(([name, { value, summary }]) => [code(name), number(value), summary]);
   const warnings = Object.entries(WARNINGS).map(([name, summary]) => [code(name), summary]);

@@ -3,6 +3,7 @@ import { type DruidError, limitExceeded } from './errors.js';
 
 export const LIMITS = {
   maxBodyBytes: { value: 64 * 2 ** 20, summary: 'The size of an HTTP request body, after decompression.' },
+  maxBodyValues: { value: 2_000_000, summary: 'The JSON values in an HTTP request body, at any depth.' },
   maxLineBytes: { value: 64 * 2 ** 20, summary: 'The size of one row of an input file.' },
   maxBuckets: { value: 1_000_000, summary: 'The time buckets of a timeseries or topN result, empty ones included.' },
   maxResultRows: { value: 10_000_000, summary: 'The rows of a result that is not streamed.' },
@@ -18,6 +19,9 @@ export const LIMITS = {
   maxJdbcStatements: { value: 4, summary: 'The open statements of one JDBC connection, as in Druid.' },
   jdbcIdleMillis: { value: 300_000, summary: 'The time after which an unused JDBC connection closes, as in Druid.' },
 } as const;
+
+/** Of a SQL statement or an expression. A token takes far more memory than its text. */
+export const MOST_TOKENS = 1_000_000;
 
 export type LimitName = keyof typeof LIMITS;
 export type Limits = Readonly<Record<LimitName, number>>;

@@ -1,6 +1,7 @@
 /** The exact JSON reader, for requests and data alike. */
-import { DruidError } from './errors.js';
+import { DruidError, limitExceeded } from './errors.js';
 import { type Json, type JsonObject, jsonDouble, setField } from './json.js';
+import { lineAndColumn } from './lines.js';
 import { parseLong } from './long.js';
 
 export const MAX_JSON_DEPTH = 500;
@@ -10,9 +11,21 @@ const NUMBER = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?/y;
 const END_OF_PLAIN_TEXT = /["\\\u0000-\u001f]/g;
 const LITERALS = [true, false, null];
 
+/** Three bytes of text can make an object of twenty times that size, so a limit on bytes does not protect the heap. */
+export interface ValueLimit {
+  readonly most: number;
+  refusal(): DruidError;
+}
+
+/** For a row, or for JSON in a string. */
+export const DATA_LIMIT: ValueLimit = {
+  most: 2_000_000,
+  refusal: () => limitExceeded(`The JSON has more than ${DATA_LIMIT.most} values; split it`),
+};
+
 /** Throws a `jsonParse` error that gives the line and the column. */
-export function parseJson(text: string): Json {
-  const reader = new JsonReader(text);
+export function parseJson(text: string, limit?: ValueLimit): Json {
+  const reader = new JsonReader(text, limit);
   const value = reader.readValue(0);
   reader.expectEnd();
   return value;
@@ -21,7 +34,7 @@ export function parseJson(text: string): Json {
 /** Gives the error, where the text is not JSON. */
 export function tryParseJson(text: string): Json | DruidError {
   try {
-    return parseJson(text);
+    return parseJson(text, DATA_LIMIT);
   } catch (error) {
     if (error instanceof DruidError) return error;
     throw error;
@@ -35,10 +48,15 @@ function parseJsonNumber(text: string): Json {
 
 class JsonReader {
   private at = 0;
+  private valueCount = 0;
 
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly limit: ValueLimit | undefined,
+  ) {}
 
   readValue(depth: number): Json {
+    if (this.limit && ++this.valueCount > this.limit.most) throw this.limit.refusal();
     if (depth > MAX_JSON_DEPTH) throw this.error(`values are nested more than ${MAX_JSON_DEPTH} deep`);
     const first = this.peek();
     if (first === '"') return this.readString();
@@ -127,8 +145,7 @@ class JsonReader {
   }
 
   private error(problem: string): DruidError {
-    const lines = this.text.slice(0, this.at).split('\n');
-    const place = `line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
-    return new DruidError('INVALID_INPUT', `Invalid JSON at ${place}: ${problem}`, 'jsonParse');
+    const { line, column } = lineAndColumn(this.text, this.at);
+    return new DruidError('INVALID_INPUT', `Invalid JSON at line ${line}, column ${column}: ${problem}`, 'jsonParse');
   }
 }

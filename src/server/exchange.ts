@@ -2,18 +2,20 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { atField, DruidError } from '../base/errors.js';
 import { type Json, stringifyJson } from '../base/json.js';
+import type { Limits } from '../base/limits.js';
 import { integer, parseRequest, show } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
 import type { Caller, Warnings } from '../database/caller.js';
 import type { Encounter } from '../testing/encounter.js';
 import { type Interval, parseInterval } from '../time/interval.js';
 import { WARNINGS_HEADER, warningsHeader } from './headers.js';
-import { indentJson, parseJsonBytes } from './json-text.js';
+import { indentJson, parseJsonBody } from './json-text.js';
 
 export const JSON_TYPE = 'application/json';
 
 /** What is known about a request in progress, for its work and for the journal. */
 interface Exchange extends Caller {
+  readonly limits: Limits;
   warnings: Warnings;
   interceptor?: Encounter;
   error?: string;
@@ -23,8 +25,8 @@ interface Exchange extends Caller {
 const exchanges = new WeakMap<FastifyRequest, Exchange>();
 const parsedBodies = new WeakMap<FastifyRequest, Json>();
 
-export function openExchange(request: FastifyRequest, { warnings, abandoned }: Caller): void {
-  exchanges.set(request, { warnings, abandoned });
+export function openExchange(request: FastifyRequest, { warnings, abandoned }: Caller, limits: Limits): void {
+  exchanges.set(request, { warnings, abandoned, limits });
 }
 
 export function exchangeOf(request: FastifyRequest): Exchange {
@@ -39,7 +41,7 @@ export function noteError({ request }: FastifyReply, { message }: Error): void {
 
 /** Parses the body once, for the route and the journal. */
 export function jsonOf(request: FastifyRequest): Json {
-  const json = parsedBodies.get(request) ?? parseJsonBytes(request.body as Uint8Array);
+  const json = parsedBodies.get(request) ?? parseJsonBody(request.body as Uint8Array, exchangeOf(request).limits);
   parsedBodies.set(request, json);
   return json;
 }

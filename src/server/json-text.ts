@@ -1,6 +1,7 @@
 /** JSON as bytes and text, for the server and the CLI alike. */
 import { DruidError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
+import { type Limits, overLimit } from '../base/limits.js';
 import { parseJson } from '../base/parse-json.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -17,6 +18,11 @@ export function decodeUtf8(bytes: Uint8Array): string {
 
 export function parseJsonBytes(bytes: Uint8Array): Json {
   return parseJson(decodeUtf8(bytes));
+}
+
+export function parseJsonBody(bytes: Uint8Array, limits: Limits): Json {
+  const refusal = () => overLimit(limits, 'maxBodyValues', 'The request body has too many values');
+  return parseJson(decodeUtf8(bytes), { most: limits.maxBodyValues, refusal });
 }
 
 /**
@@ -74,5 +80,5 @@ export function escapeAsJson(text: string, pattern: RegExp): string {
 
 /** Users' text with its control characters spelled out, so that it cannot drive a terminal or forge a line of a log. */
 export function printable(text: string): string {
-  return escapeAsJson(text, /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu);
+  return escapeAsJson(text, /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu);
 }

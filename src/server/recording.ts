@@ -19,7 +19,7 @@ const CLIENT_LEFT = { status: 499, error: 'The client left before the reply was 
 export function addRecording(app: FastifyInstance, { database }: ServerContext): void {
   const { journal } = kitOf(database);
   app.addHook('onRequest', (request, { raw }, done) => {
-    openExchange(request, database.newCaller());
+    openExchange(request, database.newCaller(), database.settings.limits);
     if (!isToDruid(request)) return done();
     const end = journal.begin();
     raw.once('close', () => {

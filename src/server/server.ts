@@ -12,6 +12,7 @@ import { checkOptionNames } from '../database/options.js';
 import { createApp } from './app.js';
 import type { RunningServer } from './context.js';
 import { createGuard } from './guard.js';
+import { printable } from './json-text.js';
 import type { ListenOptions, Server } from './options.js';
 
 const ROUTER_PORT = 8888;
@@ -52,7 +53,7 @@ async function run(database: Database, options: ListenOptions): Promise<RunningS
     inputHosts: inputHosts.map(checkedHost),
     hasTestKit: (options.testKit ?? database.settings.dataDir === undefined) === true,
     serveFork: (fork: Database) => run(fork, { ...options, port: 0 }),
-    log,
+    log: (message: string) => log(printable(message)),
   };
   const app = await createApp(context, createGuard(address, options));
 

@@ -1,5 +1,7 @@
 /** Splits the text of an expression into tokens. */
-import { type DruidError, invalidInput } from '../../base/errors.js';
+
+import { type DruidError, invalidInput, limitExceeded } from '../../base/errors.js';
+import { MOST_TOKENS } from '../../base/limits.js';
 import { show } from '../../base/schema.js';
 
 export interface Token {
@@ -42,7 +44,9 @@ export function tokenize(source: string): Token[] {
       continue;
     }
     const { kind, text, end } = `'"`.includes(source[offset]) ? readQuoted(source, offset) : readBare(source, offset);
-    tokens.push({ kind, text, offset });
+    if (tokens.push({ kind, text, offset }) > MOST_TOKENS) {
+      throw limitExceeded(`The expression has more than ${MOST_TOKENS} tokens; put a long list in a lookup`);
+    }
     offset = end;
   }
   tokens.push({ kind: 'end', text: '', offset });

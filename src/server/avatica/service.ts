@@ -9,7 +9,7 @@ import type { Interceptor } from '../../database/caller.js';
 import type { ServerContext } from '../context.js';
 import { reportFailure } from '../error-body.js';
 import type { Guard } from '../guard.js';
-import { parseJsonBytes } from '../json-text.js';
+import { parseJsonBody } from '../json-text.js';
 import { type Connection, Connections } from './connections.js';
 import { type AvaticaRequest, type MetadataRequest, requestSchema } from './messages.js';
 import { metadataQuery } from './metadata.js';
@@ -44,7 +44,8 @@ export class AvaticaService {
   async answer(body: Uint8Array, headers: IncomingHttpHeaders, interceptor?: Interceptor): Promise<Answer> {
     const rpcMetadata = { response: 'rpcMetadata', serverAddress: headers.host };
     try {
-      const request = parseRequest(requestSchema, parseJsonBytes(body), 'request', () => {});
+      const json = parseJsonBody(body, this.context.database.settings.limits);
+      const request = parseRequest(requestSchema, json, 'request', () => {});
       return {
         response: { response: request.request, rpcMetadata, ...(await this.carryOut(request, headers, interceptor)) },
       };

@@ -1,11 +1,11 @@
 /** The keys of the query context that change what a SQL task reads or stores. The rest size a cluster's work. */
 import * as v from 'valibot';
-import { parseJson } from '../../base/parse-json.js';
+import { DATA_LIMIT, parseJson } from '../../base/parse-json.js';
 import { converted, flag, integer, oneOf, parseRequest, text } from '../../base/schema.js';
 import type { Session } from '../functions/definition.js';
 
 function namesIn(list: string): unknown {
-  if (list.trimStart().startsWith('[')) return parseJson(list);
+  if (list.trimStart().startsWith('[')) return parseJson(list, DATA_LIMIT);
   return list.split(',').flatMap((name) => name.trim() || []);
 }
 

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { invalidInput, messageOf, suggest } from '../../base/errors.js';
 import type { Json, JsonObject } from '../../base/json.js';
-import { parseJson } from '../../base/parse-json.js';
+import { DATA_LIMIT, parseJson } from '../../base/parse-json.js';
 import { columnType, object, oneOrMany, parseRequest, show, text } from '../../base/schema.js';
 import { ExpressionBinder } from '../bind/expression.js';
 import { Scope } from '../bind/scope.js';
@@ -27,7 +27,7 @@ const ignoreWarnings = () => {};
 function jsonIn(args: Arguments, name: string): Json {
   const written = parseRequest(text, args[name], name, ignoreWarnings);
   try {
-    return parseJson(written);
+    return parseJson(written, DATA_LIMIT);
   } catch (error) {
     throw invalidInput(name, `${messageOf(error)}, in the JSON of this argument`);
   }

@@ -1,10 +1,11 @@
 /** Points at a place in a statement, as Druid's messages do. */
 import { type DruidError, invalidInput } from '../../base/errors.js';
+import { lineAndColumn } from '../../base/lines.js';
 
 /** `(line [1], column [8])`, for an offset into `text`. */
 function placeIn(text: string, at: number): string {
-  const lines = text.slice(0, at).split(/\r\n|\r|\n/);
-  return `(line [${lines.length}], column [${lines[lines.length - 1].length + 1}])`;
+  const { line, column } = lineAndColumn(text, at);
+  return `(line [${line}], column [${column}])`;
 }
 
 /** The place that a message ends with, if any. */

@@ -1,4 +1,6 @@
 /** Splits SQL text into tokens. */
+import { limitExceeded } from '../../base/errors.js';
+import { MOST_TOKENS } from '../../base/limits.js';
 import { sqlError } from './place.js';
 import { readQuoted } from './quoted.js';
 
@@ -39,7 +41,9 @@ export function tokenize(text: string): Token[] {
       continue;
     }
     const token = readToken(text, at);
-    tokens.push(token);
+    if (tokens.push(token) > MOST_TOKENS) {
+      throw limitExceeded(`The statement has more than ${MOST_TOKENS} tokens; put a long list in a table or a lookup`);
+    }
     at = token.end;
   }
   tokens.push({ kind: 'end', text: '', key: '', at, end: at });
