@@ -92,7 +92,6 @@ export function referencePages(): Record<string, string> {
     ['The characters of a string that a function makes', number(MOST_CHARACTERS)],
     ['The elements of an array that a function makes', number(MOST_ELEMENTS)],
     ['The size of one column of one stored file', '2 GiB'],
-    ['The values that are read from one Parquet row group', "Node's heap limit, at 16 bytes each"],
   ];
   const limits = Object.entries(LIMITS).map(([name, { value, summary }]) => [code(name), number(value), summary]);
   const warnings = Object.entries(WARNINGS).map(([name, summary]) => [code(name), summary]);
