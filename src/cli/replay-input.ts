@@ -99,7 +99,7 @@ async function* lineQueries(file: string): AsyncGenerator<Found> {
     const place = `${file}:${++number}`;
     if (!MENTIONS_QUERY.test(line)) continue;
     try {
-      const query = queryOf(objectTexts(line).texts.map(parseJson) as JsonObject[]);
+      const query = queryOf(objectTexts(line).texts.map((text) => parseJson(text)) as JsonObject[]);
       if (query) yield { place, ...query };
     } catch (error) {
       if (!(error instanceof DruidError)) throw error;

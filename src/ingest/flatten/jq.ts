@@ -42,7 +42,7 @@ export async function compileJq(program: string): Promise<BatchExtractor> {
     const lines = run(records.map(stringifyJson).join('\n'))?.trimEnd().split('\n') ?? [];
     if (lines.length !== records.length) throw invalidInput('', `${show(program)} halts, or reads other records`);
     return lines
-      .map(parseJson)
+      .map((line) => parseJson(line))
       .map((result): Json | Error => (Array.isArray(result) ? (result[0] ?? null) : new Error(String(result))));
   };
 }
