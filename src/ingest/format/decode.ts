@@ -1,7 +1,7 @@
 /** Chooses the reader for a format, and feeds it the bytes of one input. */
 import type { Limits } from '../../base/limits.js';
 import type { FieldSelection } from '../fields.js';
-import { type Chunks, chunksOf, type LineRange } from '../read/bytes.js';
+import { type ChunkOptions, type Chunks, chunksOf } from '../read/bytes.js';
 import type { RowCollector } from '../read/row-collector.js';
 import { openText, readLines } from '../read/text.js';
 import type { Input } from '../source/input.js';
@@ -14,16 +14,12 @@ import { jsonLines, lineReader, regexLines, wholeLines } from './line-records.js
 import { readParquet } from './parquet/read.js';
 import { RecordWriter } from './records.js';
 
-export interface Decoding {
+export interface Decoding extends ChunkOptions {
   readonly input: Input;
   readonly format: Format;
-  /** Which lines of the input to read, if not all. */
-  readonly range?: LineRange;
   readonly selection: FieldSelection;
   readonly limits: Limits;
   readonly checkpoint: () => Promise<void>;
-  /** Hears how many bytes of the file have been read so far. */
-  readonly onRead?: (bytes: number) => void;
 }
 
 /** Gives false if a range ends inside a row. */
@@ -37,8 +33,8 @@ export async function decodeRows(rows: RowCollector, decoding: Decoding): Promis
   }
 }
 
-async function* bytesOf({ input, range, onRead, checkpoint }: Decoding): Chunks {
-  for await (const chunk of chunksOf(input, range, onRead)) {
+async function* bytesOf({ input, checkpoint, ...options }: Decoding): Chunks {
+  for await (const chunk of chunksOf(input, options)) {
     yield chunk;
     await checkpoint();
   }

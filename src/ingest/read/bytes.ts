@@ -17,15 +17,26 @@ export interface LineRange {
   readonly through?: number;
 }
 
+export interface ChunkOptions {
+  /** Which lines of the input to read, if not all. */
+  readonly range?: LineRange;
+  /** The largest buffer that a gzip file may be inflated into. A few are alive at once. */
+  readonly mostBufferBytes?: number;
+  /** Hears how many bytes of the file have gone into the range so far. */
+  readonly onRead?: (bytes: number) => void;
+}
+
 /** A chunk may be written over as soon as the next is asked for. */
 export type Chunks = AsyncIterable<Buffer>;
 
 /** At zlib's default of 16 kB, handing chunks between threads takes three times as long as inflating them. */
 const CHUNK_BYTES = 2 ** 20;
-const MOST_INFLATED_BYTES = 2 ** 26;
 
-/** `onRead` hears how many bytes of the file have gone into the range so far. A gzip file is inflated from its start. */
-export async function* chunksOf(input: Input, range: LineRange = {}, onRead?: (bytes: number) => void): Chunks {
+/** A gzip file is inflated from its start, whatever the range. */
+export async function* chunksOf(
+  input: Input,
+  { range = {}, mostBufferBytes = CHUNK_BYTES, onRead }: ChunkOptions = {},
+): Chunks {
   if (input.kind === 'inline') {
     yield* inChunks(Buffer.from(input.data));
     return;
@@ -36,7 +47,7 @@ export async function* chunksOf(input: Input, range: LineRange = {}, onRead?: (b
   const count = (bytes: number) => {
     bytesRead = bytes;
   };
-  const chunks = fileChunks(input.path, input.kind, start, count);
+  const chunks = fileChunks(input.path, input.kind, start, mostBufferBytes, count);
   try {
     for await (const chunk of within(range, chunks, start)) {
       bytesSkipped ??= range.after === undefined ? 0 : bytesRead;
@@ -51,9 +62,15 @@ export async function* chunksOf(input: Input, range: LineRange = {}, onRead?: (b
   }
 }
 
-function fileChunks(path: string, kind: FileKind, start: number, onRead: (bytes: number) => void): Chunks {
+function fileChunks(
+  path: string,
+  kind: FileKind,
+  start: number,
+  mostBufferBytes: number,
+  onRead: (bytes: number) => void,
+): Chunks {
   if (kind === 'plain') return plainChunks(path, start, onRead);
-  return kind === 'gzip' ? inflatedChunks(path, onRead) : decompress(path, kind, onRead);
+  return kind === 'gzip' ? inflatedChunks(path, mostBufferBytes, onRead) : decompress(path, kind, onRead);
 }
 
 /** `start` is the position of the first chunk. */
@@ -99,9 +116,9 @@ async function* plainChunks(path: string, start: number, onRead: (bytes: number)
 }
 
 /** zlib inflates the next piece of the file on another thread while the last is parsed, as long as it has room. */
-async function* inflatedChunks(path: string, onRead: (bytes: number) => void): Chunks {
+async function* inflatedChunks(path: string, mostBufferBytes: number, onRead: (bytes: number) => void): Chunks {
   // Every few new buffers set off a full garbage collection, so a large file is inflated into few large ones.
-  const chunkSize = Math.min(MOST_INFLATED_BYTES, Math.max(CHUNK_BYTES, (await stat(path)).size));
+  const chunkSize = Math.max(CHUNK_BYTES, Math.min(mostBufferBytes, (await stat(path)).size));
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES / 2 });
   const options = { chunkSize, highWaterMark: 8 * CHUNK_BYTES };
   try {

@@ -23,6 +23,8 @@ export interface Wave {
   readonly lanes: readonly Lane[];
   readonly selection: FieldSelection;
   readonly limits: Limits;
+  /** For each lane's inflated text. */
+  readonly mostBufferBytes: number;
   /** In shared memory, where each lane keeps its counts up to date. */
   readonly progress: { readonly bytes: Float64Array; readonly rows: Float64Array };
   /** In shared memory: how many more KiB the rows of all the lanes may take. */
@@ -71,7 +73,7 @@ export function streamLane(
 
 /** `pause` is awaited now and then, between two rows. */
 async function readLane(wave: Wave, index: number, pause: (rows: RowCollector) => Promise<void>): Promise<LaneResult> {
-  const { lanes, selection, limits, progress } = wave;
+  const { lanes, selection, limits, mostBufferBytes, progress } = wave;
   const { input, format, range } = lanes[index];
   const rows = new RowCollector(selection);
   // A format takes any error for damage to its file.
@@ -86,7 +88,8 @@ async function readLane(wave: Wave, index: number, pause: (rows: RowCollector) =
     progress.rows[index] = rows.rowsRead;
   };
   try {
-    const isWhole = await decodeRows(rows, { input, format, range, selection, limits, checkpoint, onRead });
+    const decoding = { input, format, range, selection, limits, mostBufferBytes, checkpoint, onRead };
+    const isWhole = await decodeRows(rows, decoding);
     progress.rows[index] = rows.rowsRead;
     if (!isWhole) return { outcome: 'cut' };
     const taken = takeRows(rows, wave, index);

@@ -89,8 +89,9 @@ class InputReader {
     const { execution, selection, onProgress, totalBytes, done } = this;
     const { scope, limits } = execution;
     const progress = { bytes: scope.zeros(Float64Array, lanes.length), rows: scope.zeros(Float64Array, lanes.length) };
-    const room = scope.copy(Int32Array.of((this.batcher.batchBytes * MOST_BATCHES_IN_WAVE) / KIB));
-    const wave: Wave = { lanes, selection, limits, progress, room };
+    const { batchBytes } = this.batcher;
+    const room = scope.copy(Int32Array.of((batchBytes * MOST_BATCHES_IN_WAVE) / KIB));
+    const wave: Wave = { lanes, selection, limits, mostBufferBytes: Math.floor(batchBytes / 2), progress, room };
     const report = () => {
       const bytesRead = done.bytesRead + totalOf(progress.bytes);
       onProgress?.({ bytesRead, totalBytes, rowsRead: done.rowsRead + totalOf(progress.rows) });
