@@ -90,8 +90,13 @@ class SharedJob<Result> implements JobListener {
     const { job, board } = this.message;
     const onAbort = () => this.fail(environment.signal.reason);
     const startedAt = performance.now();
+    let hasAskedForHelp = false;
     const pause = async () => {
-      if (job > 0 || performance.now() - startedAt > MILLIS_OF_FIRST_JOB_ALONE) ensureWorkers(this.helpers);
+      // Just once, or a worker that cannot start would be tried again, with a warning, at every pause.
+      if (!hasAskedForHelp && (job > 0 || performance.now() - startedAt > MILLIS_OF_FIRST_JOB_ALONE)) {
+        hasAskedForHelp = true;
+        ensureWorkers(this.helpers);
+      }
       await checkpoint(environment);
       throwIfStopped(board);
     };
