@@ -23,8 +23,23 @@ const MOST_ATTEMPTS = 50;
 const LONGEST_PAUSE_MILLIS = 40;
 /** The room in a socket address on macOS, which has the least. */
 const LONGEST_SOCKET_PATH = 103;
-/** Linux's numbers for the file systems that several machines may share: NFS, SMB, Ceph, Lustre and FUSE. */
-const SHARED_FILE_SYSTEMS = [0x6969, 0x517b, 0xfe534d42, 0xff534d42, 0x00c36400, 0x0bd00bd0, 0x65735546];
+/** Linux's numbers for the file systems that several machines may share. */
+const SHARED_FILE_SYSTEMS = {
+  nfs: 0x6969,
+  smb: 0x517b,
+  smb2: 0xfe534d42,
+  cifs: 0xff534d42,
+  ceph: 0x00c36400,
+  lustre: 0x0bd00bd0,
+  fuse: 0x65735546,
+  plan9: 0x01021997,
+  gfs2: 0x01161970,
+  ocfs2: 0x7461636f,
+  gpfs: 0x47504653,
+  beegfs: 0x19830326,
+  openAfs: 0x5346414f,
+  kernelAfs: 0x6b414653,
+};
 
 interface Claim {
   readonly pid: number;
@@ -167,7 +182,7 @@ async function isLive(claim: Claim, socket: string): Promise<boolean> {
 function isOutOfReach({ host, outsideSocket }: Claim, folder: string): boolean {
   if (host === hostname()) return false;
   if (outsideSocket !== undefined || process.platform !== 'linux') return true;
-  return SHARED_FILE_SYSTEMS.includes(fs.statfsSync(folder).type);
+  return Object.values(SHARED_FILE_SYSTEMS).includes(fs.statfsSync(folder).type);
 }
 
 async function isListening(path: string): Promise<boolean> {

@@ -51,14 +51,18 @@ test.each([
   expect(readdirSync(join(dataDir, 'mini-druid.lock'))).not.toContain('old.claim');
 });
 
-test("leaves another machine's lock on a network folder alone", async () => {
+test.each([
+  ['NFS', 0x6969],
+  ['GFS2', 0x01161970],
+  ['GPFS', 0x47504653],
+])("leaves another machine's lock on %s alone", async (_name, type) => {
   const dataDir = temporaryFolder();
   await (await open({ dataDir })).close();
   writeFileSync(join(dataDir, 'mini-druid.lock/far.claim'), JSON.stringify({ pid: 7, host: 'far', isHeld: true }));
-  const onNfs = vi.spyOn(fs, 'statfsSync').mockReturnValue({ type: 0x6969 });
+  const statfs = vi.spyOn(fs, 'statfsSync').mockReturnValue({ type });
   syncBuiltinESMExports();
   onTestFinished(() => {
-    onNfs.mockRestore();
+    statfs.mockRestore();
     syncBuiltinESMExports();
   });
   await expect(open({ dataDir })).rejects.toThrow(/in use by process 7 on far;.* If that process has ended, delete/);
