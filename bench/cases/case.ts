@@ -30,6 +30,9 @@ export function inDialects(part: string | Dialects, statementOf: (part: string) 
   return { sql: statementOf(sql), chdb: chdb && statementOf(chdb), polars: polars && statementOf(polars) };
 }
 
+/** For the input of a large sum. Polars adds 32-bit numbers in 32 bits, and wraps. */
+export const widened = (value: string): Dialects => ({ sql: value, polars: `${value}::BIGINT` });
+
 /** The start of the row's bucket. Polars has times in microseconds, and its SQL cannot truncate them. */
 export function floorTime(minutes: number): Dialects {
   return {

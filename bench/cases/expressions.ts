@@ -1,4 +1,4 @@
-import { type Case, groupBy, inDialects, longSum, nestedField, rowCount } from './case.js';
+import { type Case, groupBy, inDialects, longSum, nestedField, rowCount, widened } from './case.js';
 
 /** Counts the edits for each value of an expression, which is named `key`. */
 function countBy(expression: string, outputType: string) {
@@ -65,7 +65,10 @@ export const EXPRESSION_CASES: Case[] = [
         ],
         aggregations: [{ type: 'longSum', name: 'grams', fieldName: 'weight' }],
       }),
-      sql: 'SELECT shipping.carrier AS carrier, sum(shipping.parcel.grams) AS grams FROM sales GROUP BY 1 ORDER BY 1',
+      ...inDialects(
+        widened('shipping.parcel.grams'),
+        (grams) => `SELECT shipping.carrier AS carrier, sum(${grams}) AS grams FROM sales GROUP BY 1 ORDER BY 1`,
+      ),
     }),
   },
 ];

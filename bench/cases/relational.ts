@@ -1,5 +1,5 @@
-/** What only SQL can ask, or asks best. Every engine gets one statement, apart from the name of the lookup. */
-import type { Case } from './case.js';
+/** What only SQL can ask, or asks best. The engines get one statement wherever they can. */
+import { type Case, inDialects, widened } from './case.js';
 
 const inBoth = (sql: string) => ({ query: sql, sql });
 
@@ -21,9 +21,15 @@ const CASES: Omit<Case, 'database'>[] = [
   },
   {
     name: 'IN a subquery',
-    ask: (round) =>
-      inBoth(`SELECT COUNT(*) AS orders, SUM(quantity) AS quantity FROM sales
-        WHERE customer IN (SELECT customer FROM refunds WHERE price >= ${20 + round})`),
+    ask(round) {
+      const totals = 'SELECT COUNT(*) AS orders, SUM(quantity) AS quantity FROM sales';
+      const refunded = `(SELECT customer FROM refunds WHERE price >= ${20 + round})`;
+      return {
+        ...inBoth(`${totals} WHERE customer IN ${refunded}`),
+        // With IN, it runs out of memory on millions of rows.
+        polars: `${totals} SEMI JOIN ${refunded} r ON sales.customer = r.customer`,
+      };
+    },
   },
   {
     name: 'Rank within each store',
@@ -34,9 +40,11 @@ const CASES: Omit<Case, 'database'>[] = [
   },
   {
     name: 'Rank of every row',
-    ask: (round) =>
-      inBoth(`SELECT SUM(place + ${round}) AS places
-        FROM (SELECT RANK() OVER (PARTITION BY store ORDER BY price DESC) AS place FROM sales)`),
+    ask(round) {
+      const select = (place: string) => `SELECT SUM(${place} + ${round}) AS places
+        FROM (SELECT RANK() OVER (PARTITION BY store ORDER BY price DESC) AS place FROM sales)`;
+      return { query: select('place'), ...inDialects(widened('place'), select) };
+    },
   },
   {
     name: 'Exact distinct count',

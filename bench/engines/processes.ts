@@ -46,8 +46,9 @@ export class WarmEngine {
   }
 
   async ask(question: Question): Promise<Answer> {
-    this.#child.send(question);
-    return unwrap(this.#name, await this.#nextMessage<Reply<Answer>>());
+    if (this.#child.connected) this.#child.send(question);
+    const reply = await this.#nextMessage<Reply<Answer>>().catch((error) => ({ error: String(error.cause ?? error) }));
+    return unwrap(this.#name, reply);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
