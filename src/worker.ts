@@ -2,6 +2,7 @@
 import { type MessagePort, parentPort, threadId } from 'node:worker_threads';
 import { reducerFunctions } from './aggregate/reducers.js';
 import { adoptArenas } from './base/arena.js';
+import { checkHeap } from './base/heap.js';
 import type { Maker, Recipe } from './base/portable.js';
 import { candidateKeeper } from './engine/sort/candidates.js';
 import { bucketSorter } from './engine/sort/sort-buckets.js';
@@ -38,11 +39,19 @@ function follow({ maker: name, input }: Recipe): unknown {
   return maker.make(input as never);
 }
 
+const MILLIS_BETWEEN_HEAP_CHECKS = 10;
+let lastHeapCheck = 0;
+
 const port = parentPort as MessagePort;
 
 port.on('message', async ({ job, task: recipe, board, arenas }: JobMessage) => {
   adoptArenas(arenas);
-  const checkpoint = async () => throwIfStopped(board);
+  const checkpoint = async () => {
+    throwIfStopped(board);
+    if (performance.now() - lastHeapCheck < MILLIS_BETWEEN_HEAP_CHECKS) return;
+    lastHeapCheck = performance.now();
+    checkHeap(board);
+  };
   let task: LaneTask<unknown> | undefined;
   for (const lane of claimLanes(board, threadId)) {
     try {

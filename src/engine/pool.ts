@@ -2,6 +2,7 @@
 
 import { arenaBuffers } from '../base/arena.js';
 import { DruidError } from '../base/errors.js';
+import { checkHeap } from '../base/heap.js';
 import type { Portable, Recipe } from '../base/portable.js';
 import type { Steps } from '../base/steps.js';
 import { nextTurn } from '../base/timer.js';
@@ -35,6 +36,7 @@ let jobCount = 0;
 /** Keeps a long query from stalling the event loop, and is where a timeout or a cancellation takes effect. */
 export async function checkpoint({ signal }: Pick<Environment, 'signal'>): Promise<void> {
   if (performance.now() - lastYield > MILLIS_BETWEEN_YIELDS) {
+    checkHeap(signal);
     // Each turn resumes one piece of work, so a request waits no longer behind many queries than behind one.
     lastInLine = lastInLine.then(() => nextTurn());
     await lastInLine;
@@ -120,6 +122,12 @@ class SharedJob<Result> implements JobListener {
   onLane({ lane, result, error }: LaneMessage): void {
     if (error) this.fail(fromErrorRecord(error));
     else this.results[lane] = result as Result;
+    // This thread may have no lane of its own, and so no checkpoint, while the results come in.
+    try {
+      checkHeap(this);
+    } catch (full) {
+      this.fail(full);
+    }
     this.finishLane(lane);
   }
 
