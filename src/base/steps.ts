@@ -10,11 +10,18 @@ export function atOnce<Result>(steps: Steps<Result>): Result {
   }
 }
 
-const COMPARISONS_PER_STEP = 2 ** 12;
+const ITEMS_PER_STEP = 2 ** 12;
+let itemCount = 0;
+
+/** For a loop that takes about a microsecond for each item: `if (endsStep()) yield`. */
+export function endsStep(): boolean {
+  itemCount = (itemCount + 1) % ITEMS_PER_STEP;
+  return itemCount === 0;
+}
 
 /** A stable sort: the engine's own for short runs, which are then merged. */
 export function* sortedInSteps(items: Int32Array, compare: (a: number, b: number) => number): Steps<Int32Array> {
-  if (items.length <= COMPARISONS_PER_STEP) return Int32Array.from(Array.from(items).sort(compare));
+  if (items.length <= ITEMS_PER_STEP) return Int32Array.from(Array.from(items).sort(compare));
   const left = yield* sortedInSteps(items.subarray(0, items.length >> 1), compare);
   yield;
   const right = yield* sortedInSteps(items.subarray(left.length), compare);
@@ -23,7 +30,7 @@ export function* sortedInSteps(items: Int32Array, compare: (a: number, b: number
   let [inLeft, inRight] = [0, 0];
   while (!areInOrder && inLeft < left.length && inRight < right.length) {
     const at = inLeft + inRight;
-    if (at % COMPARISONS_PER_STEP === 0) yield;
+    if (endsStep()) yield;
     merged[at] = compare(left[inLeft], right[inRight]) <= 0 ? left[inLeft++] : right[inRight++];
   }
   merged.set(left.subarray(inLeft), inLeft + inRight);

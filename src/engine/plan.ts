@@ -54,6 +54,8 @@ export type Plan =
       readonly inOrder?: boolean;
       /** The packs of each list are read as one table. An aggregate sets this when it runs. */
       readonly joinedPacks?: readonly (readonly Pack[])[];
+      /** The columns that they are joined for. */
+      readonly grouped?: readonly string[];
     }
   /** Rows that are in memory already, in a scope that outlives the plan's execution. */
   | { readonly kind: 'table'; readonly table: Table }

@@ -3,7 +3,7 @@ import { splitIntoRuns } from '../base/collections.js';
 import { firstIndex } from '../base/search.js';
 import { TIME_COLUMN } from '../base/types.js';
 import { vectorOf } from '../segment/build-vector.js';
-import { joinedTable } from '../segment/joined-packs.js';
+import { joinAhead, joinedTable } from '../segment/joined-packs.js';
 import type { Pack } from '../segment/pack.js';
 import { withPresence } from '../segment/presence.js';
 import { type Table, tableOf, vectorNamed } from '../segment/table.js';
@@ -13,10 +13,11 @@ import type { Slice } from '../store/timeline.js';
 import type { Interval } from '../time/interval.js';
 import type { Execution } from './execution.js';
 import type { PlanOf } from './plan.js';
+import { inTurns } from './pool.js';
 import type { Span } from './spans.js';
 import { type Part, type View, viewOf } from './view.js';
 
-export function scanParts({ slices, inOrder, joinedPacks = [] }: PlanOf<'scan'>): Part[] {
+export function scanParts({ slices, inOrder, joinedPacks = [], grouped = [] }: PlanOf<'scan'>): Part[] {
   if (slices.length === 0)
     return [async ({ scope }) => viewOf(tableOf(0, [[TIME_COLUMN, vectorOf('LONG', [], scope)]]))];
   const fileOf = (slice: Slice) => slice.segment.pack;
@@ -26,6 +27,9 @@ export function scanParts({ slices, inOrder, joinedPacks = [] }: PlanOf<'scan'>)
   return groups.map((group) => async (execution) => {
     const packs = joinedByFile.get(fileOf(group[0])) ?? [execution.snapshot.packOf(group[0].segment)];
     if (execution.probe) for (const { segment } of group) execution.probe.touched.segments.add(segment);
+    if (packs.length > 1) {
+      for (const name of grouped) await joinAhead(packs, name, execution.scope, (steps) => inTurns(steps, execution));
+    }
     return viewOfSlices(group, packs, execution);
   });
 }

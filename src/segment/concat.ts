@@ -4,8 +4,8 @@ import { sumOf } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
 import { type ColumnType, isNumeric, isSketch, type NumericType } from '../base/types.js';
 import { asLists, nullVector, vectorOf } from './build-vector.js';
-import { ByteDictionary, type Dictionary, type Entries, NULL_CODE, shareEntries } from './dictionary.js';
-import { mergeEntries } from './entry-order.js';
+import { ByteDictionary, type Dictionary, NULL_CODE, shareEntries } from './dictionary.js';
+import { type Merged, mergeEntries } from './entry-order.js';
 import { compactVector, type DictionaryVector } from './recode.js';
 import { lazyColumn, type Table } from './table.js';
 import { gatherInto } from './take.js';
@@ -145,12 +145,11 @@ function isKept(dictionary: Dictionary): dictionary is ByteDictionary {
 /** Stored dictionaries never change, so their merge serves every later query over the same data. */
 function mergeKeptDictionaries(type: ColumnType, dictionaries: readonly ByteDictionary[], scope: Scope) {
   const cacheKey = `merge of ${JSON.stringify(dictionaries.map((dictionary) => dictionary.cacheKey))}`;
-  return scope.root.cached(cacheKey, (owner) => mergeDictionaries(type, dictionaries, cacheKey, owner));
+  return scope.root.cached(cacheKey, (owner) => keepMerged(type, mergeEntries(dictionaries), cacheKey, owner));
 }
 
 /** Builds the cache's entry for `cacheKey`. */
-export function mergeDictionaries(type: ColumnType, dictionaries: readonly Entries[], cacheKey: string, owner: Scope) {
-  const { entries, newCodes } = mergeEntries(dictionaries);
+export function keepMerged(type: ColumnType, { entries, newCodes }: Merged, cacheKey: string, owner: Scope) {
   const dictionary = new ByteDictionary(type, shareEntries(type, entries, owner), cacheKey);
   return { dictionary, newCodes: newCodes.map((codes) => owner.copy(codes)) };
 }

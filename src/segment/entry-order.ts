@@ -1,6 +1,7 @@
 /** Sorts, merges and picks dictionary entries as bytes, without making a string of any. */
 import { fillAscending, sumOf } from '../base/collections.js';
 import { radixSort } from '../base/radix-sort.js';
+import { atOnce, type Steps } from '../base/steps.js';
 import type { Entries } from './dictionary.js';
 import { BODY, FIRST_RECORD, LENGTH, type WordTape, wordsIn } from './word-tape.js';
 
@@ -129,6 +130,8 @@ export interface Merged {
   readonly newCodes: Int32Array[];
 }
 
+const ENTRIES_PER_STEP = 2 ** 14;
+
 /** An input of a merge, and the next of its entries. */
 interface Cursor {
   readonly entries: Viewed;
@@ -138,6 +141,10 @@ interface Cursor {
 
 /** Merges sorted entries in one pass, so each is copied once however many inputs there are. */
 export function mergeEntries(inputs: readonly Entries[]): Merged {
+  return atOnce(mergeEntriesInSteps(inputs));
+}
+
+export function* mergeEntriesInSteps(inputs: readonly Entries[]): Steps<Merged> {
   const cursors = inputs.map(
     (input): Cursor => ({ entries: viewed(input), newCodes: new Int32Array(input.offsets.length - 1), code: 1 }),
   );
@@ -146,8 +153,19 @@ export function mergeEntries(inputs: readonly Entries[]): Merged {
   const merged = viewed({ offsets, bytes });
   // A binary heap, with the least entry first. A sorted list is one.
   const heap = cursors.filter(({ newCodes }) => newCodes.length > 1).sort(compareCursors);
-  let last = 0;
+  let last = mergeSome(heap, merged, 0);
   while (heap.length > 0) {
+    yield;
+    last = mergeSome(heap, merged, last);
+  }
+  const entries = { offsets: offsets.subarray(0, last + 2), bytes: bytes.subarray(0, offsets[last + 1]) };
+  return { entries, newCodes: cursors.map(({ newCodes }) => newCodes) };
+}
+
+/** Gives the code of the last entry that `merged` then has. */
+function mergeSome(heap: Cursor[], merged: Viewed, lastBefore: number): number {
+  let last = lastBefore;
+  for (let count = 0; count < ENTRIES_PER_STEP && heap.length > 0; count++) {
     const least = heap[0];
     if (last === 0 || !areEqual(least.entries, least.code, merged, last))
       copyEntry(least.entries, least.code, merged, ++last);
@@ -155,8 +173,7 @@ export function mergeEntries(inputs: readonly Entries[]): Merged {
     const next = least.code < least.newCodes.length ? least : (heap.pop() as Cursor);
     if (heap.length > 0) replaceLeast(heap, next);
   }
-  const entries = { offsets: offsets.subarray(0, last + 2), bytes: bytes.subarray(0, offsets[last + 1]) };
-  return { entries, newCodes: cursors.map(({ newCodes }) => newCodes) };
+  return last;
 }
 
 function replaceLeast(heap: Cursor[], cursor: Cursor): void {

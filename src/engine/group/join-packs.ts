@@ -47,7 +47,7 @@ function joinPacksFor(grouped: readonly string[], plan: Plan, environment: Envir
   };
   switch (plan.kind) {
     case 'scan':
-      return { ...plan, joinedPacks: packsToJoin(plan, grouped, environment) };
+      return { ...plan, grouped, joinedPacks: packsToJoin(plan, grouped, environment) };
     case 'filter':
     case 'watch':
       return { ...plan, input: below(plan.input) };

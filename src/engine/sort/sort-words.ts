@@ -3,7 +3,7 @@ import { converter } from '../../base/cast.js';
 import { fillAscending } from '../../base/collections.js';
 import { type Comparator, naturalOrder } from '../../base/compare.js';
 import type { Scope } from '../../base/memory.js';
-import { type Steps, sortedInSteps } from '../../base/steps.js';
+import { endsStep, type Steps, sortedInSteps } from '../../base/steps.js';
 import type { Value } from '../../base/types.js';
 import { type StringOrder, stringComparator } from '../../expression/string-order.js';
 import { ByteDictionary } from '../../segment/dictionary.js';
@@ -28,7 +28,6 @@ export interface Level {
 }
 
 const SIGN_BIT = 1 << 31;
-const VALUES_PER_STEP = 2 ** 13;
 
 export function isNumericOrder(order: StringOrder | undefined): boolean {
   return order === undefined || order === 'natural' || order === 'numeric';
@@ -83,12 +82,15 @@ export function* ranksBy(
 ): Steps<Int32Array> {
   const { numbers, examples } = distinctRows(vector, scope);
   const values: Value[] = [];
-  for (const row of examples) if (values.push(read(row)) % VALUES_PER_STEP === 0) yield;
+  for (const row of examples) {
+    if (endsStep()) yield;
+    values.push(read(row));
+  }
   const places = fillAscending(new Int32Array(values.length));
   const sorted = yield* sortedInSteps(places, (a, b) => compare(values[a], values[b]));
   const ranks = new Int32Array(values.length);
   for (let at = 1; at < sorted.length; at++) {
-    if (at % VALUES_PER_STEP === 0) yield;
+    if (endsStep()) yield;
     const isTied = compare(values[sorted[at - 1]], values[sorted[at]]) === 0;
     ranks[sorted[at]] = isTied ? ranks[sorted[at - 1]] : at;
   }

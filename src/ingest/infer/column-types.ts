@@ -2,6 +2,7 @@
 import { nearestName } from '../../base/errors.js';
 import { isJsonLong, isJsonObject, stringifyJson, WholeDouble } from '../../base/json.js';
 import { show } from '../../base/schema.js';
+import { endsStep, type Steps } from '../../base/steps.js';
 import { identifier, quoted } from './expressions.js';
 import { firstCodeIn, isNumberWithUnit, unitOf } from './lookalikes.js';
 import {
@@ -42,8 +43,8 @@ export interface Typing {
 /** After this many values that are no numbers, and with fewer that are, a column is plainly text. */
 const WORDS_THAT_SETTLE = 100;
 
-export function typeColumn(column: SurveyedColumn, typing: Typing): TypedColumn {
-  const typed = typeByValues(column, typing);
+export function* typeColumn(column: SurveyedColumn, typing: Typing): Steps<TypedColumn> {
+  const typed = yield* typeByValues(column, typing);
   const { survey, storedTypes } = typing;
   if (storedTypes.size === 0 || storedTypes.has(column.name)) return typed;
   const unfilled = [...storedTypes.keys()].filter((stored) => !survey.columns.some(({ name }) => name === stored));
@@ -52,7 +53,7 @@ export function typeColumn(column: SurveyedColumn, typing: Typing): TypedColumn 
   return { ...typed, note: typed.note ? `${news}; ${typed.note}` : news };
 }
 
-function typeByValues(column: SurveyedColumn, typing: Typing): TypedColumn {
+function* typeByValues(column: SurveyedColumn, typing: Typing): Steps<TypedColumn> {
   const { name } = column;
   const { survey, settings, storedTypes } = typing;
   const stored = storedTypes.get(name);
@@ -60,14 +61,14 @@ function typeByValues(column: SurveyedColumn, typing: Typing): TypedColumn {
   if (given === 'json') return { name, type: given };
   const [firstValue] = column.values();
   if (!firstValue) return { name, type: given ?? stored ?? 'string' };
-  if (survey.declares('decimals', name)) return typeOfDecimals(column, given, survey);
+  if (survey.declares('decimals', name)) return yield* typeOfDecimals(column, given, survey);
   if (survey.layout.type !== 'table') {
-    const typed = typeOfRecords(column, given, typing);
+    const typed = yield* typeOfRecords(column, given, typing);
     if (survey.declares('times', name)) return { ...typed, note: 'milliseconds since 1970' };
     const isBase64 = survey.declares('binaries', name) && !survey.layout.binaryAsString;
     return isBase64 ? { ...typed, note: 'bytes, in base64' } : typed;
   }
-  return given === 'string' ? asText(column, survey) : typeOfCells(column, given, typing);
+  return given === 'string' ? asText(column, survey) : yield* typeOfCells(column, given, typing);
 }
 
 function asText(column: SurveyedColumn, { layout }: Survey, note?: string): TypedColumn {
@@ -89,11 +90,15 @@ function hasEmptyText(column: SurveyedColumn): boolean {
 }
 
 /** In a table every value is text, and its spelling tells whether it is a number. */
-function typeOfCells(column: SurveyedColumn, given: 'long' | 'double' | undefined, typing: Typing): TypedColumn {
+function* typeOfCells(
+  column: SurveyedColumn,
+  given: 'long' | 'double' | undefined,
+  typing: Typing,
+): Steps<TypedColumn> {
   const { name } = column;
   const { survey, settings, mark, storedTypes } = typing;
   const notation = notationOf(mark, given && unitOf(column));
-  const cells = readCells(column, notation, given === undefined);
+  const cells = yield* readCells(column, notation, given === undefined);
   const word = cells.firstWord ?? (given || isNumberType(storedTypes.get(name)) ? undefined : firstCodeIn(column));
   const misfit = word ?? (cells.firstNotLong && cells.firstNotDouble);
   if (given === undefined && misfit) {
@@ -153,10 +158,11 @@ interface Cells {
   firstRespelled?: Sighting;
 }
 
-function readCells(column: SurveyedColumn, notation: Notation, mayStopEarly: boolean): Cells {
+function* readCells(column: SurveyedColumn, notation: Notation, mayStopEarly: boolean): Steps<Cells> {
   const cells: Cells = { withDigits: 0, withoutDigits: 0, isPadded: false, missing: new Set(), steps: new Set() };
   let words = 0;
   for (const sighting of column.values()) {
+    if (endsStep()) yield;
     const cell = typeof sighting.value === 'string' ? sighting.value : stringifyJson(sighting.value);
     const text = cell.replace(/^ +| +$/g, '');
     cells.isPadded ||= text !== cell;
@@ -182,9 +188,9 @@ function readCells(column: SurveyedColumn, notation: Notation, mayStopEarly: boo
 /** Such as `007`, `$12`, `(5)` or `3 kg`, which a user may take for a number. */
 const DECORATED_NUMBER = /^[^\p{L}\p{N}]{0,3}\p{N}[\p{N}.,\s]*[^\p{N}]{0,4}$/u;
 
-function typeOfDecimals(column: SurveyedColumn, given: TypeName | undefined, survey: Survey): TypedColumn {
+function* typeOfDecimals(column: SurveyedColumn, given: TypeName | undefined, survey: Survey): Steps<TypedColumn> {
   const { name } = column;
-  const { firstNotLong, firstNotDouble } = readCells(column, notationOf('point'), false);
+  const { firstNotLong, firstNotDouble } = yield* readCells(column, notationOf('point'), false);
   if (given === 'long' && firstNotLong) {
     throw survey.problemAt(firstNotLong.row, `${show(name)} holds ${firstNotLong.value}, which is not a long`);
   }
@@ -206,11 +212,12 @@ function kindOf(value: Sighting['value']): Kind {
 }
 
 /** JSON, Parquet and Avro state the type of each value, so `"12"` is text. So is a boolean, which Druid has no type for. */
-function typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, typing: Typing): TypedColumn {
+function* typeOfRecords(column: SurveyedColumn, given: TypeName | undefined, typing: Typing): Steps<TypedColumn> {
   const { name } = column;
   const { survey, settings } = typing;
   const first: Partial<Record<Kind | 'special' | 'fraction' | 'inexact' | 'huge', Sighting>> = {};
   for (const sighting of column.values()) {
+    if (endsStep()) yield;
     const { value } = sighting;
     const kind = kindOf(value);
     first[typeof value === 'string' && SPECIAL_DOUBLE.test(value) ? 'special' : kind] ??= sighting;

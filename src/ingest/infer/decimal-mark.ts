@@ -1,5 +1,6 @@
 /** Decides whether a table writes its fractions after a point or a comma. One mark holds for all its columns. */
 import { show } from '../../base/schema.js';
+import { endsStep, type Steps } from '../../base/steps.js';
 import { firstCodeIn, unitOf } from './lookalikes.js';
 import { MISSING_NUMBER, notationOf, SPECIAL_DOUBLE } from './number-spelling.js';
 import type { DecimalMark, Settings } from './options.js';
@@ -11,7 +12,11 @@ import type { Sighting, Survey, SurveyedColumn } from './survey.js';
  */
 type Evidence = Partial<Record<DecimalMark | 'fraction' | 'eitherWithPoint' | 'eitherWithComma', Sighting>>;
 
-export function chooseDecimalMark(survey: Survey, columns: readonly SurveyedColumn[], settings: Settings): DecimalMark {
+export function* chooseDecimalMark(
+  survey: Survey,
+  columns: readonly SurveyedColumn[],
+  settings: Settings,
+): Steps<DecimalMark> {
   const { decimal, spell } = settings;
   const { layout } = survey;
   if (decimal !== undefined || layout.type !== 'table') return decimal ?? 'point';
@@ -22,7 +27,7 @@ export function chooseDecimalMark(survey: Survey, columns: readonly SurveyedColu
 
   let all: Evidence = {};
   for (const column of columns) {
-    const evidence = evidenceIn(column, settings.types.has(column.name));
+    const evidence = yield* evidenceIn(column, settings.types.has(column.name));
     const { eitherWithPoint, eitherWithComma } = evidence;
     const isSettled = evidence.point ?? evidence.comma;
     if (eitherWithPoint && eitherWithComma && !isSettled) throw mixed(eitherWithComma, eitherWithPoint);
@@ -41,12 +46,13 @@ export function chooseDecimalMark(survey: Survey, columns: readonly SurveyedColu
 }
 
 /** A column with a word in it is text, and shows nothing, unless the user gave its type. */
-function evidenceIn(column: SurveyedColumn, isTyped: boolean): Evidence {
+function* evidenceIn(column: SurveyedColumn, isTyped: boolean): Steps<Evidence> {
   if (!isTyped && firstCodeIn(column)) return {};
   const unit = isTyped ? unitOf(column) : undefined;
   const [point, comma] = [notationOf('point', unit), notationOf('comma', unit)];
   const evidence: Evidence = {};
   for (const sighting of column.values()) {
+    if (endsStep()) yield;
     const text = String(sighting.value).trim();
     const withPoint = point.syntax.test(text);
     const withComma = comma.syntax.test(text);

@@ -63,8 +63,7 @@ function* choose(
   const longRows = findLongRows(survey, settings);
   for (const name of settings.types.keys()) survey.column(name);
   if (input.kind !== 'inline' && !settings.noTime) checkIsNoWrapper(survey, settings);
-  yield;
-  const time = chooseTime(survey, settings);
+  const time = yield* chooseTime(survey, settings);
   if (!time) checkHasOneHeader(survey);
   // A row that is skipped, such as a total or a row of units, has no say in the types.
   const skipped = new Set([...longRows, ...(time && settings.maxBadRows > 0 ? rowsWithoutTime(time, survey) : [])]);
@@ -77,12 +76,11 @@ function* choose(
   }
   const { storedTypes } = target;
   const mayBeNumbers = others.filter(({ name }) => (settings.types.get(name) ?? storedTypes.get(name)) !== 'string');
-  yield;
-  const mark = chooseDecimalMark(survey, mayBeNumbers, settings);
+  const mark = yield* chooseDecimalMark(survey, mayBeNumbers, settings);
   const columns: TypedColumn[] = [];
   for (const column of others) {
     yield;
-    columns.push(typeColumn(column, { survey, settings, mark, storedTypes }));
+    columns.push(yield* typeColumn(column, { survey, settings, mark, storedTypes }));
   }
   const maxBadRows = settings.maxBadRows - longRows.length;
   return {

@@ -1,6 +1,7 @@
 /** Finds the column that holds the time, and the formats that read all of it. */
 import { stringifyJson, WholeDouble } from '../../base/json.js';
 import { show } from '../../base/schema.js';
+import { endsStep, type Steps } from '../../base/steps.js';
 import { TIME_COLUMN } from '../../base/types.js';
 import type { Interval } from '../../time/interval.js';
 import { formatIso, parseIso } from '../../time/iso.js';
@@ -24,7 +25,7 @@ const THREE_NUMBERS = /^\D*\d\d?\D+\d+\D+\d+/;
 const VALUES_LOOKED_AT = 20;
 
 /** Gives nothing for an input without a time. */
-export function chooseTime(survey: Survey, settings: Settings): TimeChoice | undefined {
+export function* chooseTime(survey: Survey, settings: Settings): Steps<TimeChoice | undefined> {
   const { timeColumn, timeFormat, noTime } = settings;
   if (noTime) return undefined;
   const column = timeColumn === undefined ? findTimeColumn(survey, settings) : survey.column(timeColumn);
@@ -32,7 +33,7 @@ export function chooseTime(survey: Survey, settings: Settings): TimeChoice | und
   if (survey.declares('times', column.name)) return { column: column.name, formats: [timeFormat ?? 'millis'] };
   return {
     column: column.name,
-    formats: timeFormat === undefined ? formatsOf(column, survey, settings) : [timeFormat],
+    formats: timeFormat === undefined ? yield* formatsOf(column, survey, settings) : [timeFormat],
   };
 }
 
@@ -77,14 +78,15 @@ function holdsMostly(column: SurveyedColumn, test: (text: string) => boolean): b
   return passed > 0 && passed >= seen.size / 2;
 }
 
-function formatsOf(column: SurveyedColumn, survey: Survey, settings: Settings): string[] {
+function* formatsOf(column: SurveyedColumn, survey: Survey, settings: Settings): Steps<string[]> {
   const { spell } = settings;
-  const order = settings.dateOrder ?? chooseOrder(column, survey, settings);
+  const order = settings.dateOrder ?? (yield* chooseOrder(column, survey, settings));
   const patternOf = patternFinder();
   const dates = new Set<string>();
   const counts = new Map<string, Sighting<string>>();
   const others: Sighting<string>[] = [];
   for (const sighting of textsOf(column)) {
+    if (endsStep()) yield;
     const pattern = patternOf(sighting.value, order);
     const count = pattern === undefined ? formatByHint(sighting.value) : undefined;
     if (pattern !== undefined) dates.add(pattern);
@@ -116,7 +118,7 @@ function inOrderOfTrial(patterns: string[]): string[] {
 }
 
 /** The one order of day and month that every date allows. */
-function chooseOrder(column: SurveyedColumn, survey: Survey, { spell }: Settings): DateOrder {
+function* chooseOrder(column: SurveyedColumn, survey: Survey, { spell }: Settings): Steps<DateOrder> {
   const patternOf = patternFinder();
   const parsers = new Map<string, TimestampParser>();
   const timeOf = (text: string, order: DateOrder) => {
@@ -131,6 +133,7 @@ function chooseOrder(column: SurveyedColumn, survey: Survey, { spell }: Settings
   let narrowedBy: Sighting<string> | undefined;
   let open: Sighting<string> | undefined;
   for (const sighting of textsOf(column)) {
+    if (endsStep()) yield;
     const { value: text, row } = sighting;
     const day = THREE_NUMBERS.exec(text)?.[0];
     if (day === undefined || daysSeen.has(day) || patternOf(text, 'dmy') === patternOf(text, 'mdy')) continue;
