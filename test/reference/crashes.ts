@@ -16,6 +16,10 @@ const CRASHES: Record<string, Crash> = {
     message: /Cannot construct instance .* Function\[replace\] encountered unknown exception/,
     needs: /replace\(/,
   },
+  'a bound filter crashes on the index of an mv-filtered column of unnested values': {
+    message: /Index\[-1\] < 0/,
+    needs: /"mv-filtered","delegate":"item".*"type":"bound"/,
+  },
   'a theta sketch of a float column crashes': {
     message: /theta sketch merging \[class java.lang.Float\]/,
     needs: /"thetaSketch"/,

@@ -145,6 +145,17 @@ export function withoutRankingByText(query, table: Table) {
   return isChanged && { aggregations };
 }
 
+/** Makes an expression with `least` or `greatest` read as text the column that is numeric in some segments. */
+export function withTextInExtremes(query) {
+  let isChanged = false;
+  const changed = mapObjects(query, (part) => {
+    if (!/(least|greatest)\(.*"shifting"/.test(part.expression)) return part;
+    isChanged = true;
+    return { ...part, expression: part.expression.replaceAll('"shifting"', "cast(shifting, 'STRING')") };
+  });
+  return isChanged && changed;
+}
+
 /** Where the second argument of an `array_contains` is null, makes it an array that nothing contains. */
 export function withArraysSought(query) {
   const text = stringifyJson(query);

@@ -18,6 +18,7 @@ import {
   withDimensions,
   withoutChunks,
   withoutRankingByText,
+  withTextInExtremes,
   withTypedRows,
 } from './query-changes.js';
 import { discoveringSchemas, loadsDiscovering, virtualNamed } from './stored-types.js';
@@ -90,6 +91,11 @@ export const REWRITES: Record<string, Rewrite> = {
   "Druid's fault: array_contains looks for some null arrays as for a null element": {
     asks: 'druid',
     fields: withArraysSought,
+  },
+
+  'changed after 33: a null string makes least and greatest compare numbers as strings (ReduceFunction)': {
+    asks: 'both',
+    fields: withTextInExtremes,
   },
 
   "Druid's fault: timeBoundary reads only the outermost segments, even if the intervals miss their rows": {
