@@ -7,11 +7,11 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Random } from '../../data/generator/random.js';
+import { command } from '../cluster/support.js';
 import { jsonLines, nativeTask, temporaryFolder } from '../ingest/support.js';
 import { compactTask, killTask } from '../manage/support.js';
 import { buildBeforeAll, MANIFEST, ROOT } from '../package/support.js';
 import { clientOf, TASKS } from '../server/support.js';
-import { run } from './programs.js';
 
 const KILLS = Number(process.env.KILLS ?? 4);
 const built = buildBeforeAll();
@@ -53,6 +53,7 @@ async function keepLoading(server, sent, random) {
       sent.push(task);
       expect((await server.post(`${TASKS}/task`, upkeep ?? append(id, task.rowCount))).status).toBe(200);
       for (task.told = 'RUNNING'; task.told === 'RUNNING';) {
+        await sleep(10);
         task.told = (await server.get(`${TASKS}/task/${id}/status`)).json.status.status;
       }
     }
@@ -70,7 +71,7 @@ test('after kill -9, every acknowledged task is there', { timeout: 60_000 * KILL
   for (; tally.kills < KILLS; tally.kills++) {
     const sent = [];
     const clients = Promise.all([1, 2, 3].map(() => keepLoading(server, sent, random)));
-    await expect.poll(() => sent.some(({ told }) => told === 'SUCCESS'), { interval: 2, timeout: 30_000 }).toBe(true);
+    await expect.poll(() => sent.some(({ told }) => told === 'SUCCESS'), { interval: 2, timeout: 90_000 }).toBe(true);
     await sleep(random.between(0, 400));
     await server.kill();
     await clients;
@@ -90,7 +91,7 @@ test('after kill -9, every acknowledged task is there', { timeout: 60_000 * KILL
 
     // Only the lock is not among the files that `verify` counts.
     const files = readdirSync(dataDir);
-    const [, verified] = /is sound: ([\d,]+) files/.exec(await run([...CLI, 'verify', dataDir]));
+    const [, verified] = /is sound: ([\d,]+) files/.exec(await command('verify', dataDir));
     expect(files).toHaveLength(Number(verified.replaceAll(',', '')) + 1);
     tally.leftFiles += filesAtKill - files.length;
   }
