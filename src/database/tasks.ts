@@ -110,6 +110,9 @@ export class TaskRunner {
       record.report = await this.store.transact((transaction) =>
         work({ transaction: this.givingReceipt(transaction, record, signal), signal, recordProgress }),
       );
+      // A task that had nothing to commit has no receipt, so only its file can keep its success.
+      const hasReceipt = this.store.snapshot.catalog.receipts.some(({ taskNumber }) => taskNumber === record.number);
+      if (!hasReceipt) await this.history.save({ ...record, state: 'succeeded', endedAt: this.endOf(record) });
       record.state = 'succeeded';
       return record.report;
     } catch (error) {
@@ -118,12 +121,16 @@ export class TaskRunner {
       if (error instanceof IngestError) record.report = error.report;
       throw error;
     } finally {
-      // The clock may have been set back meanwhile.
-      record.endedAt = Math.max(record.startedAt, this.clock());
+      record.endedAt = this.endOf(record);
       this.unfinished.delete(record.id);
       // If this fails, the receipt or its absence still tells the outcome.
       await Promise.allSettled([this.history.save(record)]);
     }
+  }
+
+  /** The clock may have been set back since the start. */
+  private endOf({ startedAt = 0 }: TaskRecord): number {
+    return Math.max(startedAt, this.clock());
   }
 
   private givingReceipt(transaction: Transaction, record: TaskRecord, signal: AbortSignal): Transaction {

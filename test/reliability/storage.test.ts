@@ -9,7 +9,7 @@ import { command, folderWith } from '../cluster/support.js';
 import { open } from '../database/support.js';
 import { daily, killTask, THREE_DAYS } from '../manage/support.js';
 import { damageEachFile } from './storage-damage.js';
-import { SimulatedDisk } from './storage-disk.js';
+import { SimulatedDisk, systemError } from './storage-disk.js';
 import { rowsOf } from './storage-support.js';
 import { CHANGES, cutPowerAtEachStep, simulatedFolder } from './storage-sweeps.js';
 
@@ -26,6 +26,16 @@ test('a folder opens after a power cut while it was being made', async () => {
     await (await openOn(remains)).close();
     expect(await remains.list()).toEqual(['mini-druid.catalog']);
   }
+});
+
+test('a task with nothing to commit succeeds only once that is on disk', async () => {
+  const [openOn, disk] = [simulatedFolder(), new SimulatedDisk()];
+  await using druid = await openOn(disk);
+  let writes = 0;
+  disk.onStep = (step) => {
+    if (step === 'write' && ++writes > 1) throw systemError('EIO', step);
+  };
+  await expect(druid.ingest(killTask())).rejects.toThrow('Cannot write /disk/mini-druid.task-1');
 });
 
 test('a damaged catalog is refused by its name', async () => {
