@@ -174,3 +174,21 @@ test('gathered values agree with a calculation, however the rows fall into segme
   });
   await fc.assert(property, { seed: 5, numRuns: 10 });
 });
+
+test('a row of several values is aggregated alike where another file lacks their column, or has numbers in it', async () => {
+  await using other = await MiniDruid.open();
+  const load = (row, dimensions) => {
+    const task = taskSpec({ type: 'inline', data: jsonLines([row]) }, 'orders');
+    task.spec.dataSchema.dimensionsSpec.dimensions = dimensions;
+    return other.ingest(task);
+  };
+  const ask = () => other.sql('SELECT BIT_OR(tags) AS bits, EARLIEST(tags) AS earliest FROM orders');
+  const expected = [{ bits: 0, earliest: '[1, 2]' }];
+  await load({ time: '2024-03-01', tags: ['1', '2'] }, ['tags']);
+  expect(await ask()).toEqual(expected);
+  await load({ time: '2024-03-02', shop: 'north' }, ['shop']);
+  expect(await ask()).toEqual(expected);
+  await load({ time: '2024-03-03', tags: 0 }, [{ type: 'long', name: 'tags' }]);
+  await load({ time: '2024-03-04', tags: '0' }, ['tags']);
+  expect(await ask()).toEqual(expected);
+});

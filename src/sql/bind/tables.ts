@@ -3,7 +3,7 @@ import { commonType } from '../../base/cast.js';
 import { invalidInput, suggest } from '../../base/errors.js';
 import { TIME_COLUMN } from '../../base/types.js';
 import type { NamedExpr, Plan } from '../../engine/plan.js';
-import { cast, column } from '../../expression/expr.js';
+import { cast, column, eachValue } from '../../expression/expr.js';
 import { lookupTable } from '../../query/data-source.js';
 import type { Snapshot } from '../../store/store.js';
 import type { Slice } from '../../store/timeline.js';
@@ -73,14 +73,21 @@ function mergedSchema(names: readonly string[], snapshot: Snapshot): readonly Ta
   }));
 }
 
-/** Only a column that some segment lacks, or stores in another type, needs converting. */
+/** Only a column that some segment lacks, or stores in another type, may need converting. */
 function conversions(schema: readonly TableColumn[], slices: readonly Slice[], snapshot: Snapshot): NamedExpr[] {
   const packs = [...new Set(slices.map(({ segment }) => snapshot.packOf(segment)))];
   const allStored = packs.flatMap((pack) => pack.columns);
   const storedByName = Map.groupBy(allStored, ({ name }) => name);
   const isUniform = ({ name, type }: TableColumn) =>
     storedByName.get(name)?.filter((stored) => stored.type === type).length === packs.length;
-  return schema.filter((each) => !isUniform(each)).map(({ name, type }) => ({ name, expr: cast(column(name), type) }));
+  // A column that a file lacks reads as null strings. A cast would hide from aggregates that a row has several values.
+  const isAllText = ({ name, type }: TableColumn) =>
+    type === 'STRING' && storedByName.get(name)?.every((stored) => stored.type === type);
+  const convert = ({ name, type }: TableColumn) => {
+    const converted = cast(column(name), type);
+    return { name, expr: type === 'STRING' ? eachValue(converted) : converted };
+  };
+  return schema.filter((each) => !isUniform(each) && !isAllText(each)).map(convert);
 }
 
 export function withIds(
