@@ -123,7 +123,7 @@ const ROOMY = {
   'druid.processing.numThreads': availableParallelism(),
   'druid.processing.numMergeBuffers': 4,
   'druid.processing.buffer.sizeBytes': '400MiB',
-  'druid.query.groupBy.maxOnDiskStorage': '10GB',
+  'druid.query.groupBy.maxOnDiskStorage': '10GiB',
   'druid.server.http.maxSubqueryRows': 1_000_000,
 };
 
