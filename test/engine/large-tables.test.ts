@@ -141,3 +141,21 @@ test('keeps a group whose sum is zero, of either sign', async () => {
     perGroup(EDITS, 'channel', () => [0]),
   );
 });
+
+test('sums wide longs exactly, through nulls and past 2^53', async () => {
+  const rows = await druid.sql(`SELECT channel, SUM(added * 1099511627777) AS total,
+    SUM(id) FILTER (WHERE added > 4898) AS few FROM edits GROUP BY 1`);
+  const exactSum = (values) =>
+    values.length === 0
+      ? null
+      : BigInt.asIntN(
+          64,
+          values.reduce((a, b) => a + b),
+        );
+  const expected = perGroup(EDITS, 'channel', (group) => [
+    exactSum(group.flatMap(({ added }) => (added === null ? [] : BigInt(added) * 1_099_511_627_777n))),
+    exactSum(group.flatMap(({ added, id }) => (added > 4898 ? BigInt(id) : []))),
+  ]);
+  const found = rows.map(({ channel, total, few }) => [channel, BigInt(total), few === null ? null : BigInt(few)]);
+  expect(new Set(found)).toEqual(new Set(expected));
+});

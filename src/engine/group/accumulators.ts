@@ -1,11 +1,13 @@
 /** Compiles each fold into statements of the aggregation loop, and reads its result afterwards. */
 import type { Fold, FoldOf } from '../../aggregate/fold.js';
+import { addLongs, multiplyLongs } from '../../base/long.js';
 import type { NumericType, Value } from '../../base/types.js';
 import { bind, bindCondition } from '../../expression/bind.js';
 import type { Bound } from '../../expression/bound.js';
 import { ALWAYS, allOf, type Code, NEVER, negate, plus, truthOf } from '../../expression/code.js';
 import { cast, type Expr } from '../../expression/expr.js';
 import type { Generator } from '../../expression/generate.js';
+import { vectorOf } from '../../segment/build-vector.js';
 import { type Column, lazyColumn, type Table, takeRows } from '../../segment/table.js';
 import { takeOrNull } from '../../segment/take.js';
 import { isInt32, type Range, safeRange } from '../../segment/vector.js';
@@ -35,6 +37,9 @@ export interface GroupMark {
 }
 
 export type ResultReader = (outcome: Outcome) => Column | Promise<Column>;
+
+/** About the square root of the greatest safe integer. */
+const HALF = 2 ** 26;
 
 const COMPARISONS = { min: '<', max: '>', first: '<', last: '>=' };
 const REVERSED_TIES = { first: '<=', last: '>' };
@@ -118,6 +123,7 @@ export class Accumulators {
     const bound = this.bind(cast(input, type));
     const range = kind === 'sum' ? rangeOfSum(bound.range, this.rowCount) : bound.range;
     if (type === 'LONG' && !range) {
+      if (bound.range && this.rowCount < HALF) return this.sumInHalves(bound, filter);
       return this.add({ kind: 'reduce', reducer: 'wideLong', inputs: [cast(input, type)], options: kind, filter });
     }
     const code = this.generator.generate(bound);
@@ -137,6 +143,25 @@ export class Accumulators {
         : this.combiningCell(kind, type, value, weight);
     if (canMarkGroups) this.sumOfEveryRow ??= valueCell;
     return (outcome) => lazyColumn(() => this.readNumbers(outcome, type, valueCell, countCell, range));
+  }
+
+  /** For longs that are exact as doubles when their sum may not be. The sums of their high and low bits are. */
+  private sumInHalves(bound: Bound, filter: Expr | undefined): ResultReader {
+    const { layout, generator, execution } = this;
+    const code = generator.generate(bound);
+    const weight = this.weightOf(filter, code);
+    const [whole, high] = [generator.kernel.newName('whole'), generator.kernel.newName('high')];
+    this.preamble.push(`const ${whole} = ${weight} === 0 ? 0 : ${code.value};`);
+    this.preamble.push(`const ${high} = Math.floor(${whole} * ${1 / HALF});`);
+    this.isMaskable = false;
+    const cells = [layout.total(weight), layout.total(high), layout.total(`${whole} - ${high} * ${HALF}`)];
+    return ({ read }) =>
+      lazyColumn(() => {
+        const [counts, highs, lows] = cells.map(read);
+        const sumOf = (count: number, group: number) =>
+          count === 0 ? null : addLongs(multiplyLongs(highs[group], HALF), lows[group]);
+        return vectorOf('LONG', Array.from(counts, sumOf), execution.scope);
+      });
   }
 
   private combiningCell(kind: 'sum' | 'min' | 'max', type: NumericType, value: string, weight: string): number {
