@@ -94,12 +94,14 @@ export async function startDruid(options: ClusterOptions) {
   const services = clusterServices(options, folder).map((service) => (options.timesQueries ? tuned(service) : service));
   await Promise.all(services.map((service) => requireFreePort(service.port)));
   writeFileSync(join(folder, 'zoo.cfg'), zooKeeperConfig(services[0].port, folder));
+  const launchedAt = performance.now();
   const stops = services.map((service) => launch(service, classPath, folder));
   const client = new DruidClient(`http://${HOST}:${options.port}`);
   await prepare(client);
   return {
     client,
     folder,
+    millisToStart: Math.round(performance.now() - launchedAt),
     async [Symbol.asyncDispose]() {
       await Promise.all(stops.map((stop) => stop()));
     },

@@ -6,8 +6,7 @@ import { DEFAULT_PORT } from './services.js';
 const { values } = parseArgs({
   options: { port: { type: 'string', default: String(DEFAULT_PORT) }, tuned: { type: 'boolean' } },
 });
-const { client, folder } = await startDruid({ port: Number(values.port), timesQueries: values.tuned });
-const millis = Math.round(performance.now());
+const { client, folder, millisToStart } = await startDruid({ port: Number(values.port), timesQueries: values.tuned });
 console.log(
-  `Apache Druid ${await client.version()} is ready at ${client.url} after ${millis} ms (process ${process.pid}, logs in ${folder})`,
+  `Apache Druid ${await client.version()} is ready at ${client.url} after ${millisToStart} ms (process ${process.pid}, logs in ${folder})`,
 );
