@@ -56,7 +56,9 @@ async function playRound({ runs, expected }: Trial, round: number, failures: Fai
   const figures: Record<string, number> = {};
   const answers: Record<string, Row[]> = {};
   for (const turn of sides.keys()) {
-    const side = sides[(round + turn) % sides.length];
+    // Every other round runs backwards, so that no side always follows the same one.
+    const step = Math.floor(round / 2) + turn;
+    const side = (round % 2 === 0 ? sides : sides.toReversed())[step % sides.length];
     try {
       ({ figure: figures[side], rows: answers[side] } = await runs[side]());
     } catch (error) {

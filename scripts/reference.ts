@@ -92,7 +92,10 @@ export function referencePages(): Record<string, string> {
     ['The characters of a string that a function makes', number(MOST_CHARACTERS)],
     ['The elements of an array that a function makes', number(MOST_ELEMENTS)],
     ['The size of one column of one stored file', '2 GiB'],
-    ['Computed strings and other JavaScript values', "80% of Node's heap, which `--max-old-space-size` sets"],
+    [
+      'Computed strings and other JavaScript values',
+      "80% of Node's heap for lasting objects, which `--max-old-space-size` sets",
+    ],
   ];
   const limits = Object.entries(LIMITS).map(([name, { value, summary }]) => [code(name), number(value), summary]);
   const warnings = Object.entries(WARNINGS).map(([name, summary]) => [code(name), summary]);

@@ -1,4 +1,4 @@
-/** Every query over HTTP, beside the same call to the library and beside a real Druid, whose answers are then the right ones. */
+/** Every query over HTTP, beside a real Druid, whose answers are then the right ones, or else beside the library. */
 import { timeRequests } from '../../src/cli/bench/timing.js';
 import { type Workload, workloadsOf } from '../cases/all.js';
 import type { Asked, Case } from '../cases/case.js';
@@ -13,6 +13,7 @@ import { attemptOf, SUBJECT, warmRounds } from '../trials.js';
 const CLIENTS = 8;
 /** Enough to keep every client busy. */
 const LEAST_REQUESTS = 3 * CLIENTS;
+const ROUNDS_FOR_A_JVM = { warmUp: 10, enoughMillis: 4000 };
 
 type Servers = Record<string, Server>;
 
@@ -31,8 +32,9 @@ export async function httpSection(options: Options, report: Report): Promise<voi
     for (const workload of workloads) yield* measureWorkload(workload, workload.peers, rates, options);
   }
   const sides = { subject: SUBJECT, peers: druid ? ['Druid'] : [] };
+  const variants = druid ? [] : ['Library'];
   const size = `on ${formatCount(rows)} rows`;
-  await report.add({ title: `Latency over HTTP ${size}`, unit: 'ms', ...sides, variants: ['Library'] }, latencies());
+  await report.add({ title: `Latency over HTTP ${size}`, unit: 'ms', ...sides, variants }, latencies());
   await report.add(
     { title: `${CLIENTS} clients ${size}`, unit: 'queries a second', ...sides, isMoreBetter: true },
     rates,
@@ -43,10 +45,12 @@ export async function httpSection(options: Options, report: Report): Promise<voi
 async function* measureWorkload({ database, cases }: Workload, peers: Servers, rates: Measurement[], options: Options) {
   await using engine = await openStored(database, { engine: 'mini-druid', threads: options.threads, isServer: true });
   const servers = { [SUBJECT]: serverAt(String(engine.url)), ...peers };
-  const sides: Servers = { ...servers, Library: (question) => engine.ask(question) };
+  // The library shares the server's process, and would warm it up for each question.
+  const sides: Servers = options.druid ? servers : { ...servers, Library: (question) => engine.ask(question) };
+  const rounds = options.druid ? { ...ROUNDS_FOR_A_JVM, timed: options.rounds ?? 11 } : warmRounds(options);
   const answered: Case[] = [];
   for (const each of cases) {
-    const outcome = await measure(warmRounds(options), (round) => latencyTrial(each.ask(round, database.rows), sides));
+    const outcome = await measure(rounds, (round) => latencyTrial(each.ask(round, database.rows), sides));
     if (Object.keys(servers).every((side) => side in outcome.figures)) answered.push(each);
     yield { name: each.name, ...outcome };
   }

@@ -31,12 +31,12 @@ export function parseJson(text: string, limit?: ValueLimit): Json {
   return value;
 }
 
-/** Gives the error, where the text is not JSON. */
+/** Gives the error, where the text is not JSON. Text that is past the limit is no mistake to skip, so that throws. */
 export function tryParseJson(text: string): Json | DruidError {
   try {
     return parseJson(text, DATA_LIMIT);
   } catch (error) {
-    if (error instanceof DruidError) return error;
+    if (error instanceof DruidError && error.code !== 'resourceLimit') return error;
     throw error;
   }
 }

@@ -178,7 +178,7 @@ export class Database {
   /** Reads an input, and writes the spec that would load it. The task raises the warnings, so this raises none. */
   async infer(request: InferRequest, origin: TaskOrigin): Promise<Inference> {
     this.checkOpen();
-    const environment = this.environment(() => {}, this.preparation.signal);
+    const environment = this.environment(() => {}, this.ownSignal());
     const { infer } = await import('../ingest/infer/infer.js');
     const inference = await infer(request, { ...origin, inputMap: this.settings.inputMap }, environment);
     environment.signal.throwIfAborted();
@@ -204,10 +204,15 @@ export class Database {
     this.lifetime.checkOpen();
   }
 
+  /** The heap's check tells one piece of work from another by its signal. */
+  private ownSignal(): AbortSignal {
+    return AbortSignal.any([this.preparation.signal]);
+  }
+
   private async enqueue(options: TaskOptions, check: TaskCheck): Promise<SubmittedTask> {
     const { warnings = this.collectWarnings(), workingDir, inputRoots, inputHosts, upload, failOnLoss } = options;
     const origin = { workingDir, inputRoots, inputHosts, upload, inputMap: this.settings.inputMap };
-    const { abandoned = this.preparation.signal } = options;
+    const { abandoned = this.ownSignal() } = options;
     const task = await this.parts.store.holding(() => check(this.environment(warnings.warn, abandoned), origin));
     abandoned.throwIfAborted();
     const run = options.interceptor?.task(task.run) ?? task.run;

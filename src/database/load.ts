@@ -19,8 +19,8 @@ import { schemaOf } from '../sql/table-schema.js';
 import { condense, type Interval } from '../time/interval.js';
 import type { Caller } from './caller.js';
 import { Database } from './database.js';
+import type { Profile } from './dry-run.js';
 import { temporaryParts } from './parts.js';
-import type { Profile } from './profile.js';
 
 export interface LoadOptions extends InferOptions {
   /** Called now and then while the input is read, which happens twice. */
@@ -86,7 +86,7 @@ async function loadNow(database: Database, request: LoadRequest): Promise<LoadRe
   };
   if (!settings.dryRun) return runIn(database);
 
-  const { profileOf } = await import('./profile.js');
+  const { profileOf } = await import('./dry-run.js');
   await using scratch = new Database({ ...database.settings, dataDir: undefined }, temporaryParts(database.parts));
   const report = await runIn(scratch);
   return { ...report, segments: [], profile: await profileOf(scratch, report) };

@@ -1,5 +1,6 @@
 /** Runs a plan. */
 import type { Table } from '../segment/table.js';
+import { checkpoint } from './checkpoint.js';
 import { materialize } from './evaluate.js';
 import { type Execution, withScope } from './execution.js';
 import { aggregate } from './group/aggregate.js';
@@ -8,7 +9,6 @@ import { joinParts } from './join/join.js';
 import { limitEach, limitParts } from './limit.js';
 import { collectParts } from './parts.js';
 import type { Plan, PlanOf } from './plan.js';
-import { checkpoint } from './pool.js';
 import { scanParts } from './scan.js';
 import { selectRows } from './select-rows.js';
 import { sort, sortEach } from './sort/sort.js';

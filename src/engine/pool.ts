@@ -4,8 +4,7 @@ import { arenaBuffers } from '../base/arena.js';
 import { DruidError } from '../base/errors.js';
 import { checkHeap } from '../base/heap.js';
 import type { Portable, Recipe } from '../base/portable.js';
-import type { Steps } from '../base/steps.js';
-import { nextTurn } from '../base/timer.js';
+import { checkpoint } from './checkpoint.js';
 import type { Environment } from './execution.js';
 import {
   type Checkpoint,
@@ -26,24 +25,9 @@ export type { Checkpoint, LaneTask };
 
 type Threads = Pick<Environment, 'threads' | 'signal'>;
 
-const MILLIS_BETWEEN_YIELDS = 10;
 /** A process may have just one job. Starting a worker, and stopping it at exit, costs more than it gains on a short one. */
 const MILLIS_OF_FIRST_JOB_ALONE = 150;
-let lastYield = 0;
-let lastInLine = Promise.resolve();
 let jobCount = 0;
-
-/** Keeps a long query from stalling the event loop, and is where a timeout or a cancellation takes effect. */
-export async function checkpoint({ signal }: Pick<Environment, 'signal'>): Promise<void> {
-  if (performance.now() - lastYield > MILLIS_BETWEEN_YIELDS) {
-    checkHeap(signal);
-    // Each turn resumes one piece of work, so a request waits no longer behind many queries than behind one.
-    lastInLine = lastInLine.then(() => nextTurn());
-    await lastInLine;
-    lastYield = performance.now();
-  }
-  signal.throwIfAborted();
-}
 
 function helpersFor(laneCount: number, { threads }: Threads): number {
   return Math.min(threads, laneCount) - 1;
@@ -52,15 +36,6 @@ function helpersFor(laneCount: number, { threads }: Threads): number {
 /** For a job that is known to be long, whose workers should not wait for it to prove that. */
 export function startWorkersFor(laneCount: number, environment: Threads): void {
   ensureWorkers(helpersFor(laneCount, environment));
-}
-
-/** Does long work on this thread, with a checkpoint after each step. */
-export async function inTurns<Result>(steps: Steps<Result>, environment: Pick<Environment, 'signal'>): Promise<Result> {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-    await checkpoint(environment);
-  }
 }
 
 /** The result of each lane. When this settles, no thread is touching the job's memory any more. */

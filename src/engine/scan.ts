@@ -11,9 +11,9 @@ import type { NumberVector } from '../segment/vector.js';
 import type { Segment } from '../store/catalog.js';
 import type { Slice } from '../store/timeline.js';
 import type { Interval } from '../time/interval.js';
+import { inTurns } from './checkpoint.js';
 import type { Execution } from './execution.js';
 import type { PlanOf } from './plan.js';
-import { inTurns } from './pool.js';
 import type { Span } from './spans.js';
 import { type Part, type View, viewOf } from './view.js';
 

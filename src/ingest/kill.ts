@@ -2,8 +2,8 @@
 import { fillAscending, sumOf } from '../base/collections.js';
 import { DruidError } from '../base/errors.js';
 import type { Scope } from '../base/memory.js';
+import { checkpoint } from '../engine/checkpoint.js';
 import { type Environment, type Execution, inNewScope } from '../engine/execution.js';
-import { checkpoint } from '../engine/pool.js';
 import { PackEncoder } from '../segment/pack-encoder.js';
 import { takeRows } from '../segment/table.js';
 import { type Catalog, entriesOf, hasRows, idsOf, isUsed, type Segment, segmentId } from '../store/catalog.js';

@@ -1,6 +1,7 @@
 /** Partitions and rolls up rows that are in memory, and writes them as packs whose segments the task then commits. */
+
+import { checkpoint } from '../engine/checkpoint.js';
 import type { Execution } from '../engine/execution.js';
-import { checkpoint } from '../engine/pool.js';
 import type { Provenance } from '../segment/pack.js';
 import { PackEncoder } from '../segment/pack-encoder.js';
 import type { Table } from '../segment/table.js';

@@ -5,8 +5,8 @@
 import { compareScalars } from '../base/compare.js';
 import type { Json } from '../base/json.js';
 import type { Scope } from '../base/memory.js';
+import { checkpoint } from '../engine/checkpoint.js';
 import type { Execution } from '../engine/execution.js';
-import { checkpoint } from '../engine/pool.js';
 import { once } from '../segment/table.js';
 import { addObservation, estimateHyperUnique, type HyperUnique, observeBytes } from '../sketch/hyper-unique.js';
 import { murmur3x86_32 } from '../sketch/murmur3.js';

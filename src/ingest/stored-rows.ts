@@ -2,10 +2,10 @@
 import { sumOf } from '../base/collections.js';
 import type { Scope } from '../base/memory.js';
 import { isSketch, TIME_COLUMN } from '../base/types.js';
+import { checkpoint } from '../engine/checkpoint.js';
 import { collect } from '../engine/execute.js';
 import type { Execution } from '../engine/execution.js';
 import { filtered } from '../engine/plan.js';
-import { checkpoint } from '../engine/pool.js';
 import { timesOf } from '../engine/scan.js';
 import { nullVector } from '../segment/build-vector.js';
 import { type Table, vectorNamed } from '../segment/table.js';

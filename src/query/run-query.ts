@@ -3,8 +3,8 @@ import { invalidInput, isStackOverflow, limitExceeded } from '../base/errors.js'
 import { isJsonObject } from '../base/json.js';
 import { parseRequest } from '../base/schema.js';
 import type { Warn } from '../base/warnings.js';
+import { checkpoint } from '../engine/checkpoint.js';
 import type { Environment, Execution } from '../engine/execution.js';
-import { checkpoint } from '../engine/pool.js';
 import { querySchema } from './query-schema.js';
 import type { Renderer } from './render.js';
 import type { Rows } from './shape.js';

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { parseJson } from '../../src/base/parse-json.js';
 import { firstDifference } from '../../src/cli/bench/difference.js';
 import { percentile } from '../../src/cli/bench/timing.js';
 import { run as bench } from '../../src/cli/bench.js';
@@ -83,6 +84,13 @@ test("times a folder's queries, runs no INSERT, and keeps a file's name as text 
   expect(output).toContain("Timed 3 of 4 queries.\nmini-druid's times do not predict those of a Druid cluster.");
   expect(chart).toContain('>a&#38;&#60;script&#62;\ufffd.json:1</text>');
   expect(chart).not.toMatch(/<script|NaN/);
+});
+
+test('a large float is no whole number, though it has no fraction', () => {
+  const differ = (...texts) =>
+    firstDifference(...texts.map((text) => parseJson(text)), { fractions: 1e-5, integers: 0 });
+  expect(differ('[1.6777216E7]', '[1.6777218E7]')).toBeUndefined();
+  expect(differ('[16777216]', '[16777218]')).toBe('[0] is 16777216, against 16777218');
 });
 
 test('compares two datasources, and times only the queries whose answers agree', async () => {

@@ -205,3 +205,9 @@ test.each([
 ])('two carriage returns end a line as one does (%#)', async (format, text) => {
   expect((await load(nativeTask(text, { format, dimensions: ['a'] }))).values).toEqual([['x'], ['y']]);
 });
+
+test('a row of too many values fails the load, even where bad rows may be skipped', async () => {
+  const text = `${JSON_TEXT}{"t":"2024-01-03","k":[${'0,'.repeat(2_000_000)}0]}`;
+  const task = nativeTask(text, { dimensions, tuning: { maxParseExceptions: 10 } });
+  await expect(load(task)).rejects.toThrow('more than 2000000 values');
+});

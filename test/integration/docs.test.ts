@@ -71,7 +71,7 @@ const EXAMPLES = {
       console.log(await druid.sql('SELECT page FROM visits'));`,
   },
   'docs/management.md': { prints: ['"numChangedSegments":1', '"status":"SUCCESS"'] },
-  'docs/reliability.md': { prints: [] },
+  'docs/reliability.md': { prints: ['is sound'] },
   'docs/sql-ingestion.md': { prints: ['sales'] },
   'docs/timing.md': { prints: ['median ms', 'do not predict'] },
   'docs/tutorials.md': { prints: ['"status":"SUCCESS"', /"edits" ?: ?\d+/] },

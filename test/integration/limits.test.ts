@@ -47,6 +47,11 @@ test.each([
     '2000000 values',
   ],
   [
+    'the same row without spaces',
+    () => upload('a.json.gz', Buffer.concat([bomb('{"a":[', '[0],', 40), gzipSync('1]}')])),
+    '2000000 values',
+  ],
+  [
     'text that is JSON of empty objects',
     () => expression(`parse_json('[' + repeat('{},', 15000000) + '1]')`),
     '2000000 values',

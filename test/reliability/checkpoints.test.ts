@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { sortedInSteps } from '../../src/base/steps.js';
-import { checkpoint, inTurns } from '../../src/engine/pool.js';
+import { checkpoint, inTurns } from '../../src/engine/checkpoint.js';
 
 const NEVER_STOPPED = { signal: new AbortController().signal };
 

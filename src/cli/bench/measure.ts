@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { sumOf } from '../../base/collections.js';
 import { DruidError } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
-import { parseExactly } from '../../cluster/http.js';
+import { parseJson } from '../../base/parse-json.js';
 import { Database } from '../../database/database.js';
 import { requestOfBody, sqlText } from '../../database/sql.js';
 import { asJsonText } from '../../query/render.js';
@@ -66,7 +66,7 @@ async function differenceOf(body: JsonObject, sides: readonly Side[], tolerance:
   const [one, other] = await Array.fromAsync(sides, async (side) => {
     const answer = await text(answerOf(side, side.adapt(body)));
     try {
-      return parseExactly(answer);
+      return parseJson(answer);
     } catch {
       throw new DruidError('RUNTIME_FAILURE', `${side.name}: The answer is not JSON, or was cut short`);
     }

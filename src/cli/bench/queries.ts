@@ -9,6 +9,7 @@ import { NATIVE_PATH, SQL_PATH } from '../../testing/call.js';
 import { subjectOf } from '../../testing/subject.js';
 import { queriesIn, queryFiles } from '../replay-input.js';
 import { note } from '../terminal.js';
+import { plain } from './difference.js';
 import { NO_CACHES } from './timing.js';
 
 export interface BenchQuery {
@@ -95,8 +96,9 @@ export function comparable(body: JsonObject, answer: unknown): unknown {
 function sorted(rows: readonly unknown[]): unknown[] {
   const keyed = rows.map((row) => {
     const cells = Object.entries(Object(row)).sort(([a], [b]) => (a < b ? -1 : 1));
+    const values = cells.map(([, value]) => plain(value));
     const [texts, numbers] = [false, true].map((wanted) =>
-      cells.filter(([, value]) => (typeof value === 'number') === wanted).map(([, value]) => value),
+      values.filter((value) => (typeof value === 'number') === wanted),
     );
     return { row, text: stringifyJson(texts), numbers: numbers as number[] };
   });

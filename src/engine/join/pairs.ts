@@ -2,8 +2,8 @@
 import { overLimit } from '../../base/limits.js';
 import type { Scope } from '../../base/memory.js';
 import { gather } from '../../segment/take.js';
+import { checkpoint } from '../checkpoint.js';
 import type { Execution } from '../execution.js';
-import { checkpoint } from '../pool.js';
 import type { Ids } from './key-index.js';
 import { NO_MATCH } from './number-ids.js';
 

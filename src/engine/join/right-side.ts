@@ -5,10 +5,10 @@ import { anyValue, choose, column, FALSE, TRUE } from '../../expression/expr.js'
 import { NULL_CODE } from '../../segment/dictionary.js';
 import { type Column, type Table, withColumns } from '../../segment/table.js';
 import { hasSeveralValues, type Vector } from '../../segment/vector.js';
+import { checkpoint } from '../checkpoint.js';
 import { columnOf } from '../evaluate.js';
 import type { Execution } from '../execution.js';
 import type { JoinKey, PlanOf } from '../plan.js';
-import { checkpoint } from '../pool.js';
 import { resolve, unusedName, type View } from '../view.js';
 import { type CombinedIndex, combineKeys, findIds, indexKey, type KeyIndex, type KeyVector } from './key-index.js';
 import { NO_MATCH } from './number-ids.js';

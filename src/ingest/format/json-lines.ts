@@ -4,7 +4,7 @@
  */
 import { DruidError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
-import { tryParseJson } from '../../base/parse-json.js';
+import { DATA_LIMIT, tryParseJson } from '../../base/parse-json.js';
 import { EntryBuilder } from '../../segment/entry-builder.js';
 import {
   BACKSLASH,
@@ -163,7 +163,8 @@ export class JsonLineReader implements LineReader {
   private readListOrObject(field: Field, bytes: Buffer, start: number): number {
     const opens = bytes[start] === OPEN_BRACKET || bytes[start] === OPEN_BRACE;
     const end = opens && !field.isTime ? endOfCompactJson(bytes, start) : SURPRISE;
-    if (end < 0) return this.readAnyValue(field, bytes, start);
+    // A value takes two bytes at least, so only a longer text needs its values counted.
+    if (end < 0 || end - start > 2 * DATA_LIMIT.most) return this.readAnyValue(field, bytes, start);
     this.rows.text.write(bytes, start, end);
     this.rows.setJsonText(field);
     return end;

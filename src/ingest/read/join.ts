@@ -2,8 +2,8 @@
 import { sumOf } from '../../base/collections.js';
 import type { Scope } from '../../base/memory.js';
 import { isNumeric } from '../../base/types.js';
+import { checkpoint } from '../../engine/checkpoint.js';
 import type { Execution } from '../../engine/execution.js';
-import { checkpoint } from '../../engine/pool.js';
 import { nullVector } from '../../segment/build-vector.js';
 import { concatVectors, joinCodes } from '../../segment/concat.js';
 import { type Entries, shareEntries } from '../../segment/dictionary.js';

@@ -5,8 +5,9 @@
 import { sumOf } from '../../base/collections.js';
 import { invalidInput } from '../../base/errors.js';
 import { portable } from '../../base/portable.js';
+import { checkpoint } from '../../engine/checkpoint.js';
 import type { Execution } from '../../engine/execution.js';
-import { checkpoint, runLanes, startWorkersFor } from '../../engine/pool.js';
+import { runLanes, startWorkersFor } from '../../engine/pool.js';
 import type { Batch, Batcher } from '../batches.js';
 import { type FieldSelection, selectFields } from '../fields.js';
 import { needsJqLibrary } from '../flatten/jq.js';

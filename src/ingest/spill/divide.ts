@@ -1,8 +1,8 @@
 /** Divides a chunk that is too large for one pack into shares, so that rows with equal keys are in the same share. */
 import { compareScalars, nullsFirst } from '../../base/compare.js';
 import { firstIndex } from '../../base/search.js';
+import { checkpoint } from '../../engine/checkpoint.js';
 import type { Environment, Execution } from '../../engine/execution.js';
-import { checkpoint } from '../../engine/pool.js';
 import { once } from '../../segment/table.js';
 import { valueAt } from '../../segment/vector.js';
 import { asStrings } from '../coercion.js';

@@ -2,8 +2,8 @@
 import { fillAscending, sumOf } from '../../base/collections.js';
 import type { Scope } from '../../base/memory.js';
 import { isSketch, TIME_COLUMN } from '../../base/types.js';
+import { checkpoint } from '../../engine/checkpoint.js';
 import { type Environment, type Execution, inNewScope } from '../../engine/execution.js';
-import { checkpoint } from '../../engine/pool.js';
 import { narrowNumbers } from '../../segment/build-vector.js';
 import type { Provenance } from '../../segment/pack.js';
 import { PackEncoder } from '../../segment/pack-encoder.js';

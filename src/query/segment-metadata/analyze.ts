@@ -1,8 +1,8 @@
 /** Analyses segments one by one. */
 import { sumOf } from '../../base/collections.js';
 import { type ColumnType, isArray, isComplex, isSketch, TIME_COLUMN } from '../../base/types.js';
+import { checkpoint } from '../../engine/checkpoint.js';
 import type { Execution } from '../../engine/execution.js';
-import { checkpoint } from '../../engine/pool.js';
 import { NULL_CODE } from '../../segment/dictionary.js';
 import { ownTypesName } from '../../segment/own-types.js';
 import type { PackColumn } from '../../segment/pack.js';

@@ -5,11 +5,11 @@
 import { crc32 } from 'node:zlib';
 import { COLLECTION_REDUCER } from '../../aggregate/collection.js';
 import type { Scope } from '../../base/memory.js';
+import { checkpoint } from '../../engine/checkpoint.js';
 import { collect } from '../../engine/execute.js';
 import { type Execution, inNewScope } from '../../engine/execution.js';
 import { type Aggregation, inTwoSteps } from '../../engine/group/aggregate.js';
 import type { Plan } from '../../engine/plan.js';
-import { checkpoint } from '../../engine/pool.js';
 import { batchBytesOf } from '../../ingest/batches.js';
 import { hasValues, overlay, type RawTable } from '../../ingest/raw.js';
 import { bytesOfPieces, consume, Part, type Piece, readPieces, writeRows } from '../../ingest/spill/part.js';

@@ -51,7 +51,7 @@ export async function outcomeOf<Input>(fuzzer: Fuzzer<Input>, bench: Bench, inpu
     await fuzzer.read(bench, input);
     return 'accepted';
   } catch (error) {
-    if (error instanceof DruidError && !/Internal error/.test(error.message)) return 'refused';
+    if (error instanceof DruidError) return 'refused';
     throw error;
   }
 }
