@@ -28,7 +28,7 @@ export class Cursor {
   }
 
   peek(ahead = 0): Token {
-    return this.tokens[Math.min(this.index + ahead, this.tokens.length - 1)];
+    return this.tokens[this.index + ahead] ?? this.tokens[this.tokens.length - 1];
   }
 
   /** The token after the parentheses that open `ahead` tokens from here. */
@@ -45,17 +45,23 @@ export class Cursor {
 
   /** Whether these keywords and symbols come next, in this order. */
   sees(...keys: string[]): boolean {
-    return keys.every((key, ahead) => this.peek(ahead).key === key);
+    return this.areNext(keys);
   }
 
   accept(...keys: string[]): boolean {
-    const isThere = this.sees(...keys);
+    const isThere = this.areNext(keys);
     if (isThere) this.index += keys.length;
     return isThere;
   }
 
+  /** The grammar asks this many times for each token, and mostly before V8 has optimized anything. */
+  private areNext(keys: readonly string[]): boolean {
+    for (let ahead = 0; ahead < keys.length; ahead++) if (this.peek(ahead).key !== keys[ahead]) return false;
+    return true;
+  }
+
   acceptOneOf<const Key extends string>(...keys: Key[]): Key | undefined {
-    return keys.find((key) => this.accept(key));
+    return keys.includes(this.peek().key as Key) ? (this.next().key as Key) : undefined;
   }
 
   expect(...keys: string[]): void {
