@@ -34,7 +34,9 @@ interface Key {
    * The last piece overlaps the one before.
    */
   readonly first: number;
-  readonly middle: readonly number[];
+  readonly second: number;
+  /** The pieces between the second and the last, which few keys have. */
+  readonly others: readonly number[];
   readonly last: number;
   next: Key | undefined;
 }
@@ -189,9 +191,10 @@ function newKey(field: Field, spelling: Buffer): Key {
   const { length } = spelling;
   const size = length < DOUBLE_WORD ? WORD : DOUBLE_WORD;
   const pieceAt = (at: number) => (size === WORD ? spelling.readInt32LE(at) : spelling.readDoubleLE(at));
-  const middle: number[] = [];
-  for (let at = size; at < length - size; at += size) middle.push(pieceAt(at));
-  return { field, length, first: pieceAt(0), middle, last: pieceAt(length - size), next: undefined };
+  const [first, second, last] = [0, Math.min(size, length - size), length - size].map(pieceAt);
+  const others: number[] = [];
+  for (let at = 2 * size; at < length - size; at += size) others.push(pieceAt(at));
+  return { field, length, first, second, others, last, next: undefined };
 }
 
 /** Equal doubles have equal bytes, but for the zeros, which no key spells. A key that spells a NaN is merely slow. */
@@ -201,10 +204,14 @@ function isSpelledAt(key: Key, view: DataView, start: number, blockLength: numbe
   if (key.length < DOUBLE_WORD) {
     return view.getInt32(start, true) === key.first && view.getInt32(end - WORD, true) === key.last;
   }
-  for (let at = start + DOUBLE_WORD, index = 0; at < end - DOUBLE_WORD; at += DOUBLE_WORD) {
-    if (view.getFloat64(at, true) !== key.middle[index++]) return false;
-  }
-  return view.getFloat64(start, true) === key.first && view.getFloat64(end - DOUBLE_WORD, true) === key.last;
+  if (view.getFloat64(start, true) !== key.first || view.getFloat64(end - DOUBLE_WORD, true) !== key.last) return false;
+  if (key.length <= 2 * DOUBLE_WORD) return true;
+  if (view.getFloat64(start + DOUBLE_WORD, true) !== key.second) return false;
+  return key.length <= 3 * DOUBLE_WORD || hasOtherPieces(key, view, start);
+}
+
+function hasOtherPieces({ others }: Key, view: DataView, start: number): boolean {
+  return others.every((piece, index) => view.getFloat64(start + (2 + index) * DOUBLE_WORD, true) === piece);
 }
 
 function skipSpaces(bytes: Buffer, start: number): number {

@@ -119,7 +119,7 @@ async function* plainChunks(path: string, start: number, onRead: (bytes: number)
 async function* inflatedChunks(path: string, mostBufferBytes: number, onRead: (bytes: number) => void): Chunks {
   // Every few new buffers set off a full garbage collection, so a large file is inflated into few large ones.
   const chunkSize = Math.max(CHUNK_BYTES, Math.min(mostBufferBytes, (await stat(path)).size));
-  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES / 2 });
+  const file = createReadStream(path, { highWaterMark: 2 * CHUNK_BYTES });
   const options = { chunkSize, highWaterMark: 8 * CHUNK_BYTES };
   try {
     // An error reaches whoever iterates the last stream.
