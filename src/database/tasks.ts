@@ -1,8 +1,10 @@
 /** Runs tasks one at a time, in the order in which they came. So two that touch one interval never lose rows. */
+
 import { once } from 'node:events';
 import { DruidError, invalidInput, messageOf } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import { show } from '../base/schema.js';
+import { uniqueId } from '../base/unique-id.js';
 import type { PortabilityWarning } from '../base/warnings.js';
 import { IngestError, type IngestProgress, type IngestReport } from '../ingest/report.js';
 import type { CatalogChange, Store, Transaction } from '../store/store.js';
@@ -145,5 +147,7 @@ export class TaskRunner {
 
 /** Druid puts eight letters from a to p in the ids that it makes. */
 function randomLetters(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => 'abcdefghijklmnop'[byte % 16]).join('');
+  return uniqueId()
+    .slice(-8)
+    .replace(/./g, (digit) => 'abcdefghijklmnop'[Number.parseInt(digit, 16)]);
 }

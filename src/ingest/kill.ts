@@ -44,7 +44,7 @@ async function repack(segments: readonly Segment[], transaction: Transaction, ex
   const old = snapshot.packOf(segments[0]);
   const { rows, firstRows } = rowsOf(segments, scope);
   const table = takeRows(old.table(scope), rows, scope);
-  const pack = new PackEncoder(table, old.provenance, scope, () => checkpoint(execution));
+  const pack = new PackEncoder(transaction.newFile(), table, old.provenance, scope, () => checkpoint(execution));
   await transaction.write(pack);
   const bytesPerRow = pack.bytes / rows.length;
   return segments.map(({ rowCount }, index) => ({

@@ -68,7 +68,7 @@ async function writePacks(
   );
   for (const { table, segments, mixed } of packsByTypes(layout, cuts, typed.autoColumns, optional, scope)) {
     const provenance = { ...provenanceOf(typed, table, spec), mixed };
-    const pack = new PackEncoder(table, provenance, scope, () => checkpoint(execution));
+    const pack = new PackEncoder(transaction.newFile(), table, provenance, scope, () => checkpoint(execution));
     await transaction.write(pack);
     for (const cut of segments) {
       const bytes = Math.ceil(cut.rowCount * (pack.bytes / table.rowCount));

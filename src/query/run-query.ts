@@ -1,7 +1,9 @@
 /** From a query's JSON to the pieces of its response. */
+
 import { invalidInput, isStackOverflow, limitExceeded } from '../base/errors.js';
 import { isJsonObject } from '../base/json.js';
 import { parseRequest } from '../base/schema.js';
+import { uniqueId } from '../base/unique-id.js';
 import type { Warn } from '../base/warnings.js';
 import { checkpoint } from '../engine/checkpoint.js';
 import type { Environment, Execution } from '../engine/execution.js';
@@ -26,7 +28,7 @@ export function prepareQuery(input: unknown, warn: Warn): PreparedQuery {
   refuseOtherRequests(input);
   const query = parseRequest(querySchema, input, 'query', warn);
   return {
-    id: query.context.queryId ?? crypto.randomUUID(),
+    id: query.context.queryId ?? uniqueId(),
     queryType: query.queryType,
     timeoutMillis: query.context.timeout ?? undefined,
     isStreamed: query.queryType === 'scan',

@@ -12,7 +12,6 @@ import type { Vector } from './vector.js';
 const LEAST_BATCH_BYTES = 4 * 2 ** 20;
 
 export class PackEncoder {
-  readonly file = `${crypto.randomUUID()}.pack`;
   /** The size in memory of the columns so far. */
   bytes = 0;
   private fileBytes = 0;
@@ -21,6 +20,7 @@ export class PackEncoder {
 
   /** `pause` is awaited between columns. */
   constructor(
+    readonly file: string,
     private readonly table: Table,
     private readonly provenance: Provenance,
     private readonly scope: Scope,

@@ -1,9 +1,11 @@
 /** A SQL request, from the body of Druid's API or from the arguments of the library. */
+
 import { isDate } from 'node:util/types';
 import * as v from 'valibot';
 import { invalidInput } from '../base/errors.js';
 import { isJsonObject, type Json, type JsonObject } from '../base/json.js';
 import { flag, json, mapOf, object, oneOf, parseRequest, show, text } from '../base/schema.js';
+import { uniqueId } from '../base/unique-id.js';
 import type { Warn } from '../base/warnings.js';
 import type { SqlParameter } from './literals.js';
 import type { PlannedColumn } from './plan-statement.js';
@@ -42,7 +44,7 @@ export function requestOfBody(input: unknown, warn: Warn): SqlRequest {
       throw invalidInput('', `Cannot include '${field}' without 'header'; set header to true`);
   }
   const context = Object.fromEntries(body.context);
-  return { ...body, context: { ...context, sqlQueryId: context.sqlQueryId ?? crypto.randomUUID() } };
+  return { ...body, context: { ...context, sqlQueryId: context.sqlQueryId ?? uniqueId() } };
 }
 
 export function requestOfCall(query: unknown, values: unknown, context: unknown, warn: Warn): SqlRequest {

@@ -3,7 +3,9 @@
  * old one then makes the whole change visible at once, so a crash leaves the old state or the new. A pack's file goes
  * when neither the catalog, a running query nor a kept version refers to it.
  */
+
 import { DruidError, messageOf } from '../base/errors.js';
+import { uniqueId } from '../base/unique-id.js';
 import { damagedFile, PACK_FILE_NAME, Pack, type PackRef } from '../segment/pack.js';
 import type { PackEncoder } from '../segment/pack-encoder.js';
 import { type Catalog, EMPTY_CATALOG, hasRows, type Segment, type SegmentEntry } from './catalog.js';
@@ -47,6 +49,8 @@ export class Snapshot {
 
 /** How a task changes the store: it writes any number of packs, and then commits once. */
 export interface Transaction {
+  /** A name for a pack. */
+  newFile(): string;
   write(pack: PackEncoder): Promise<void>;
   /** Writes a pack that only the task will read. */
   spill(pack: PackEncoder): Promise<SpilledPack>;
@@ -161,6 +165,8 @@ export class Store {
   async transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
     const files: string[] = [];
     const written: PackRef[] = [];
+    // On disk, a name must also differ from those of every other process.
+    const newFile = () => `${this.isDurable ? crypto.randomUUID() : uniqueId()}.pack`;
     const write = async (pack: PackEncoder) => {
       files.push(pack.file);
       await this.storage.write(pack.file, pack.batches());
@@ -173,7 +179,7 @@ export class Store {
       return { pack: new Pack(pack.ref, this.storage), remove: () => this.discardUncommitted([file]) };
     };
     try {
-      return await work({ write, spill, commit: (change) => this.commit(change, written) });
+      return await work({ newFile, write, spill, commit: (change) => this.commit(change, written) });
     } finally {
       await this.discardUncommitted(files);
     }

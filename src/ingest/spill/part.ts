@@ -51,7 +51,7 @@ export class Part {
       times.length,
       named.map(({ vector }, index) => [String(index), vector]),
     );
-    const pack = new PackEncoder(table, NO_PROVENANCE, scope, () => checkpoint(execution));
+    const pack = new PackEncoder(transaction.newFile(), table, NO_PROVENANCE, scope, () => checkpoint(execution));
     const file = await transaction.spill(pack);
     const fieldOfColumn = named.map(({ field }) => field);
     const part = new Part(file, fieldOfColumn, pack.bytes / times.length);
