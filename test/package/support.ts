@@ -1,24 +1,42 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, inject, vi } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const MANIFEST = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
-/** Builds the package into a folder of its own before the file's tests, so that they never see a stale `dist`. */
+/** Puts a fresh build of the package in a folder of its own before the file's tests, so they never see a stale `dist`. */
 export function buildBeforeAll() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'mini-druid-build-')));
-  beforeAll(() => {
+  beforeAll(async () => {
     for (const path of ['LICENSE', 'data']) cpSync(join(ROOT, path), join(folder, path), { recursive: true });
-    // Before npm 11, `npm pack` runs the `prepare` script even when told not to.
     writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...MANIFEST, scripts: {} }));
-    execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts', '--out', join(folder, 'dist')], {
-      cwd: ROOT,
-    });
+    cpSync(await sharedBuild(), join(folder, 'dist'), { recursive: true });
   }, 120_000);
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+async function sharedBuild() {
+  const [claim, draft, finished] = ['claim', 'draft', 'dist'].map((name) => join(inject('sharedBuild'), name));
+  // It gives a path only to the caller that made the folder.
+  if (mkdirSync(claim, { recursive: true })) {
+    execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts', '--out', draft], { cwd: ROOT });
+    renameSync(draft, finished);
+  }
+  await vi.waitUntil(() => existsSync(finished), { timeout: 100_000 });
+  return finished;
 }
