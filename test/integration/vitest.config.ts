@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/integration/**/*.test.ts'],
+    globalSetup: 'test/package/shared-build.ts',
     env: { TZ: 'Pacific/Chatham' },
     maxWorkers: 2,
     // A test here may start a browser, a JVM or npm.
