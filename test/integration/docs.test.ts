@@ -5,7 +5,7 @@ import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync 
 import { delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { jsonLines, temporaryFolder } from '../database/support.js';
+import { inlineSpec, jsonLines, taskSpec, temporaryFolder } from '../database/support.js';
 import { blocksOf, PAGES } from '../docs/pages.js';
 import { MANIFEST } from '../package/support.js';
 import { ROOT, run } from './programs.js';
@@ -19,24 +19,13 @@ const NOT_RUN = /^(npm|docker|test\/integration|REAL_DRUID_URL|node bench)|--pub
 const OTHER_PAGES = ['docs/testing.md', 'docs/clients.md', 'docs/performance.md', 'test/reference/README.md'];
 
 const EDITS = ['Oak', 'Oak', 'Elm'].map((page, at) => ({ time: `2024-03-0${at + 1}T01:00:00Z`, page, added: 10 }));
-const editsSpec = (dataSource, inputSource) => ({
-  type: 'index_parallel',
-  spec: {
-    dataSchema: {
-      dataSource,
-      timestampSpec: { column: 'time' },
-      dimensionsSpec: { dimensions: ['page', { type: 'long', name: 'added' }] },
-    },
-    ioConfig: { inputSource, inputFormat: { type: 'json' } },
-  },
-});
-const EDITS_SPEC = editsSpec('edits', { type: 'inline', data: jsonLines(EDITS) });
+const EDITS_SPEC = inlineSpec(EDITS);
 
 /** What the pages suppose that the reader has. */
 const FILES = {
   'edits.json': EDITS_SPEC,
-  'by-hour.json': editsSpec('edits_by_hour', EDITS_SPEC.spec.ioConfig.inputSource),
-  'spec.json': editsSpec('logs', { type: 's3', uris: ['s3://logs/app/a.json'] }),
+  'by-hour.json': inlineSpec(EDITS, 'edits_by_hour'),
+  'spec.json': taskSpec({ type: 's3', uris: ['s3://logs/app/a.json'] }, 'logs'),
   'fixtures/a.json': jsonLines(EDITS),
   'sales.csv': 'date,city,zip,price\n2024-03-01,Bern,3000,1.5\n',
   'april.csv': 'date,city,zip,price\n2024-04-01,Chur,7000,2.5\n',
@@ -177,7 +166,7 @@ class Reader {
   async send(json) {
     if (json.type === 'hadoop') return;
     const isSource = json.type === 'druid';
-    this.write('body.json', isSource ? editsSpec('copy', json) : json);
+    this.write('body.json', isSource ? taskSpec(json, 'copy') : json);
     const path = Array.isArray(json) ? 'coordinator/v1/rules/another' : 'indexer/v1/task';
     const curl = ['curl', '-H', 'Content-Type: application/json', '-d', '@body.json', `${this.url}/druid/${path}`];
     const tasks = await this.run(curl);
